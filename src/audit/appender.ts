@@ -74,9 +74,21 @@ export class Appender {
 
   /** Call it after the commit. The events reach the disk first, so a power cut cannot leave the head ahead of them. */
   seal(): void {
+    const wal = `${this.db.file}-wal`;
+    if (existsSync(wal)) syncToDisk(wal);
+    this.#moveHead();
+  }
+
+  /** Like `seal`, but the thread is free for other work while the disk is busy. */
+  async sealInBackground(): Promise<void> {
+    const wal = await process.getBuiltinModule('node:fs/promises').open(`${this.db.file}-wal`);
+    await wal.sync().finally(() => wal.close());
+    this.#moveHead();
+  }
+
+  #moveHead(): void {
     const { db, path, key } = this;
     const mark = this.#mark;
-    if (existsSync(`${db.file}-wal`)) syncToDisk(`${db.file}-wal`);
     db.transaction(() => {
       const head = readHead(path);
       const isSound = head && isSignedBy(key, head);

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Digest } from '../model/event.js';
 
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+export const sha256 = (data: string | Uint8Array): string => hash('sha256', data);
 
 /** The hash of a shorter text would confirm a guess at a password in it. */
 const MIN_HASHED_BYTES = 256;
@@ -15,21 +15,21 @@ export function digestOf(value: unknown): Digest {
 
 /** Equal for equal values, whatever the order of their keys. Takes any value, also cyclic or deeply nested. */
 export function fingerprintOf(value: unknown): string {
-  const hash = createHash('sha256');
+  let spelling = '';
   const seen = new Set<object>();
   const pending = [value];
   while (pending.length > 0) {
     const item = pending.pop();
     if (typeof item !== 'object' || item === null || item instanceof Date) {
       const text = item instanceof Date ? String(item.getTime()) : String(item);
-      hash.update(`${typeof item} ${text.length} `).update(text);
-    } else if (seen.has(item)) hash.update('again ');
+      spelling += `${typeof item} ${text.length} ${text}`;
+    } else if (seen.has(item)) spelling += 'again ';
     else {
       seen.add(item);
       const entries = Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1));
-      hash.update(`${Array.isArray(item) ? 'list' : 'map'} ${entries.length} `);
+      spelling += `${Array.isArray(item) ? 'list' : 'map'} ${entries.length} `;
       for (const entry of entries) pending.push(...entry);
     }
   }
-  return hash.digest('hex');
+  return sha256(spelling);
 }

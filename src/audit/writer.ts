@@ -4,14 +4,13 @@ import type { AuditEvent, NewEvent } from '../model/event.js';
 import { messageOf } from '../system/errors.js';
 import { type Database, isCorruption } from '../system/sqlite.js';
 import { Appender } from './appender.js';
+import { DelayedSeal } from './delayed-seal.js';
 import { markGap } from './gaps.js';
 import { LogKey } from './head.js';
 import { prepareEvent } from './prepare.js';
 import { LogReader } from './reader.js';
 import { spool } from './spool.js';
 import { identityOf, openStore, setAside } from './store.js';
-
-const SEAL_DELAY_MS = 100;
 
 export interface WriterOptions {
   /**
@@ -24,10 +23,9 @@ export interface WriterOptions {
 export class LogWriter {
   readonly #path: string;
   readonly #resident: boolean;
+  readonly #seal = new DelayedSeal();
   #db: Database | undefined;
   #identity: number | undefined;
-  #unsealed: Appender | undefined;
-  #timer: NodeJS.Timeout | undefined;
 
   /** Touches nothing until the first append. */
   constructor(path: string, { resident = false }: WriterOptions = {}) {
@@ -69,7 +67,7 @@ export class LogWriter {
   }
 
   close(): void {
-    this.#seal();
+    this.#seal.now();
     this.#db?.close();
     this.#db = undefined;
   }
@@ -79,7 +77,7 @@ export class LogWriter {
       return this.#commit(events);
     } catch (error) {
       if (!isCorruption(error)) throw error;
-      this.#unsealed = undefined;
+      this.#seal.forget();
       this.close();
       const aside = setAside(this.#path, this.#identity);
       return this.#commit(events, aside && `the database was damaged, and was set aside as ${aside}`);
@@ -93,12 +91,8 @@ export class LogWriter {
       appender.addBacklog(events[0]?.session);
       return { appender, seqs: events.map((event) => appender.add(keyed(event, appender.key))) };
     });
-    this.#unsealed = appender;
-    if (!this.#resident || appender.recovered) this.#seal();
-    else if (!this.#timer) {
-      this.#timer = setTimeout(this.#seal, SEAL_DELAY_MS).unref();
-      process.once('exit', this.#seal);
-    }
+    if (this.#resident && !appender.recovered) this.#seal.soon(appender);
+    else this.#seal.now(appender);
     return seqs;
   }
 
@@ -111,20 +105,6 @@ export class LogWriter {
     this.#identity = identityOf(this.#path);
     return this.#db;
   }
-
-  readonly #seal = (): void => {
-    if (this.#timer) {
-      clearTimeout(this.#timer);
-      process.off('exit', this.#seal);
-    }
-    const unsealed = this.#unsealed;
-    this.#timer = this.#unsealed = undefined;
-    try {
-      unsealed?.seal();
-    } catch {
-      // The events are stored. The head may lag, and the next append moves it.
-    }
-  };
 
   #spool(events: readonly NewEvent[], secrets?: readonly string[]): boolean {
     try {
