@@ -19,6 +19,7 @@ export interface FactsOptions {
   readonly session?: SessionFacts;
   /** What has already been learnt during this call. */
   readonly files?: FileFacts;
+  readonly projectRoots?: readonly string[];
 }
 
 /** Facts about this machine, now. They are remembered once asked for, so make new ones for each call. */
@@ -38,6 +39,7 @@ class MachineFacts implements Facts {
     this.env = options.env;
     this.files = options.files;
     this.session = options.session;
+    this.known.projectRoots = options.projectRoots;
     this.home = this.files.realPath(homeOf(this.env));
   }
 

@@ -89,15 +89,11 @@ export class Ledger {
   }
 
   fileFor(kind: 'files' | 'calls', key: string): string {
-    return join(
-      this.folder,
-      kind,
-      process.getBuiltinModule('node:crypto').createHash('sha1').update(key).digest('hex'),
-    );
+    return `${this.folder}/${kind}/${process.getBuiltinModule('node:crypto').hash('sha1', key)}`;
   }
 
   put(file: string, value: unknown): void {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     const draft = `${file}.${Math.random().toString(36).slice(2)}`;
     writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
     renameSync(draft, file);

@@ -17,6 +17,10 @@ import { History } from './history.js';
 import type { HookRequest } from './request.js';
 import { secretsAround } from './secrets.js';
 
+const BUNDLES = dirname(fileURLToPath(import.meta.url));
+/** The installed package; of a checkout only what runs, so that an agent can still work on the source. */
+const OWN_CODE = BUNDLES.includes('/node_modules/') ? dirname(BUNDLES) : BUNDLES;
+
 /** An event for the log, without what the scene adds. */
 export type Entry<Event = NewEvent> = Event extends NewEvent ? Omit<Event, 'session'> : never;
 
@@ -38,10 +42,11 @@ export interface Scene extends Surroundings, PolicyInForce {
 export function policyFor(
   request: HookRequest,
   projectRoots: readonly string[],
+  files?: FileFacts,
 ): PolicyInForce & Pick<LoadedPolicy, 'files'> {
   const { stateDir, configFile, env, pinned } = request;
   if (pinned?.policy) return { policy: pinned.policy, problems: [], notices: [], files: [] };
-  return loadPolicy({ stateDir, policyFile: configFile, projectRoots, env, underHook: true });
+  return loadPolicy({ stateDir, policyFile: configFile, projectRoots, env, files, underHook: true });
 }
 
 export function sceneOf(
@@ -56,14 +61,15 @@ export function sceneOf(
   // A `cd` must not move the project.
   const startDir = pinned?.startDir ?? event.startDir ?? log.read((reader) => reader.projectOf(session)) ?? event.cwd;
   const projectRoots = projectRootsOf(startDir, files.realPath(homeOf(env)), files);
-  const { files: policyFiles, ...loaded } = policyFor(request, projectRoots);
+  const { files: policyFiles, ...loaded } = policyFor(request, projectRoots, files);
   const history = new History(session, log, event.kind === 'call' ? event.call : undefined);
   const facts = machineFacts({
     startDir,
+    projectRoots,
     env,
     stateDir,
     files,
-    ownPaths: [...policyFiles, ownCode()],
+    ownPaths: [...policyFiles, OWN_CODE],
     session: history,
   });
   return {
@@ -81,12 +87,6 @@ export const childEventId = (subagent: string): string => `child-${sha256(subage
 function rootSessionOf({ session, subagent }: HookEvent, log: LogWriter): string {
   const startedBy = subagent?.startedBy;
   return (startedBy && log.read((reader) => reader.sessionOf(childEventId(startedBy)))) || session;
-}
-
-/** The installed package; of a checkout only what runs, so that an agent can still work on the source. */
-function ownCode(): string {
-  const bundles = dirname(fileURLToPath(import.meta.url));
-  return bundles.includes('/node_modules/') ? dirname(bundles) : bundles;
 }
 
 /** What a handler makes of an event. */

@@ -2,6 +2,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { diskFiles } from '../facts/files.js';
 import type { Environment } from '../model/facts.js';
+import type { FileFacts } from '../model/files.js';
 import type { Policy } from '../model/policy.js';
 import { messageOf } from '../system/errors.js';
 import { homeOf } from '../system/state.js';
@@ -22,6 +23,8 @@ export interface LoadOptions {
   /** `facts.projectRoots`. */
   readonly projectRoots: readonly string[];
   readonly env: Environment;
+  /** What has already been learnt during this call. */
+  readonly files?: FileFacts;
   /** A repository can set a hook's environment, so there the variables can only tighten. */
   readonly underHook?: boolean;
   /** False keeps remote rules from being refreshed in the background. */
@@ -60,7 +63,7 @@ class Loading {
   private incomplete: string | undefined;
 
   constructor(private readonly options: LoadOptions) {
-    const files = diskFiles();
+    const { files = diskFiles() } = options;
     this.ground = { files, home: files.realPath(homeOf(options.env)), projectRoots: options.projectRoots };
   }
 

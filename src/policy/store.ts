@@ -1,5 +1,5 @@
 // What the policy keeps in the state folder: compiled layers, trust and remote copies, one small JSON file each.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, UserError } from '../system/errors.js';
@@ -9,7 +9,7 @@ import { MAX_POLICY_BYTES } from './layer.js';
 
 const FORMAT = 1;
 
-export const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
+export const sha256 = (data: string | Uint8Array): string => hash('sha256', data);
 
 export const recordPath = (stateDir: string, shelf: 'compiled' | 'trusted' | 'remote', name: string): string =>
   join(stateDir, 'policies', shelf, `${sha256(name).slice(0, 32)}.json`);

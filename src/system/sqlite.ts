@@ -62,10 +62,10 @@ export class Database {
 
   /** Takes the write lock at the start, so that what `work` reads still holds when it writes. */
   transaction<Result>(work: () => Result): Result {
-    this.exec('BEGIN IMMEDIATE');
+    this.#prepared('BEGIN IMMEDIATE').run();
     try {
       const result = work();
-      this.exec('COMMIT');
+      this.#prepared('COMMIT').run();
       return result;
     } catch (error) {
       if (this.#connection.isTransaction) this.exec('ROLLBACK');
