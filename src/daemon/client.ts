@@ -1,9 +1,12 @@
 // Commands to a running daemon, from the command line or from another daemon that is starting.
 import { spawnSync } from 'node:child_process';
-import { connect } from 'node:net';
+import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { commandOf, signal } from '../confine/limits/procfs.js';
+import { attempt } from '../facts/files.js';
 import type { Environment } from '../model/facts.js';
-import { type Address, FIELDS, type Message, readAddress, SILENCE_SECONDS } from './protocol.js';
+import { codeOf } from '../system/errors.js';
+import { type Address, fifoPath, messageText, readAddress, SILENCE_SECONDS } from './protocol.js';
 
 export interface Status {
   readonly pid: number;
@@ -19,32 +22,61 @@ export interface Status {
   readonly notes: readonly string[];
 }
 
-/** `hung`: something took the connection and said nothing. */
+/** `hung`: it holds its lines and says nothing, or has none left. */
 export type Standing = Status | 'absent' | 'hung';
 
+const POLL_MS = 2;
+
+class Silence extends Error {}
+
 /** `offer` carries variables for the sinks. */
-export function ask(stateDir: string, command: 'status' | 'stop', offer: Environment = {}): Promise<Standing> {
+export async function ask(stateDir: string, command: 'status' | 'stop', offer: Environment = {}): Promise<Standing> {
   const address = readAddress(stateDir);
-  if (!address) return Promise.resolve('absent');
-  const message: Partial<Message> = { event: command, payload: JSON.stringify(offer) };
-  return new Promise((resolve) => {
-    let heard = '';
-    const socket = connect(address.port, '127.0.0.1', () => socket.write(`${address.secret}\n`));
-    socket.setEncoding('utf8').setTimeout(SILENCE_SECONDS * 1000, () => {
-      resolve(isDaemon(address, stateDir) ? 'hung' : 'absent');
-      socket.destroy();
-    });
-    socket.once('data', (greeting: string) => {
-      if (!greeting.startsWith(`${address.proof} `)) return void socket.destroy();
-      socket.on('data', (text) => (heard += text)).write(FIELDS.map((field) => `${message[field] ?? ''}\0`).join(''));
-    });
-    socket
-      .on('error', () => {})
-      .on('close', () => {
-        const [, stdout, end] = heard.split('\0');
-        resolve(stdout && end === '' ? JSON.parse(stdout) : 'absent');
-      });
-  });
+  if (!address) return 'absent';
+  const opened: number[] = [];
+  const open = (name: Parameters<typeof fifoPath>[2], access: number): number => {
+    opened.unshift(openSync(fifoPath(stateDir, address, name), access | constants.O_NONBLOCK));
+    return opened[0] as number;
+  };
+  try {
+    const letter = await readUntil(open('free', constants.O_RDONLY), /./);
+    const replies = open(`${letter}.replies`, constants.O_RDONLY);
+    const number = (await readUntil(replies, /\d\n/)).trim();
+    const message = messageText({ number, event: command, payload: JSON.stringify(offer) });
+    await writeAll(open(`${letter}.calls`, constants.O_WRONLY), Buffer.from(message));
+    const [, stdout = ''] = (await readUntil(replies, /\0.*\0/s)).split('\0');
+    attempt(() => writeSync(open('free', constants.O_WRONLY), letter));
+    return JSON.parse(stdout);
+  } catch (error) {
+    return error instanceof Silence && isDaemon(address, stateDir) ? 'hung' : 'absent';
+  } finally {
+    for (const fd of opened) closeSync(fd);
+  }
+}
+
+/** A byte at a time, because what follows is the next caller's. Throws if the daemon has gone. */
+async function readUntil(fd: number, end: RegExp): Promise<string> {
+  const [byte, heard] = [Buffer.alloc(1), [] as number[]];
+  while (!end.test(Buffer.from(heard).toString())) {
+    if ((await whenReady(() => readSync(fd, byte))) === 0) throw new Error('the daemon has gone');
+    heard.push(...byte);
+  }
+  return Buffer.from(heard).toString();
+}
+
+async function writeAll(fd: number, bytes: Buffer): Promise<void> {
+  for (let sent = 0; sent < bytes.length; ) sent += await whenReady(() => writeSync(fd, bytes, sent));
+}
+
+async function whenReady(transfer: () => number): Promise<number> {
+  for (const deadline = performance.now() + SILENCE_SECONDS * 1000; ; await pause(POLL_MS)) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      if (performance.now() > deadline) throw new Silence();
+    }
+  }
 }
 
 /** The number in an old address may by now be another program's. */

@@ -5,7 +5,9 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { version } from '../../package.json';
 import type { HookOutput } from '../agents/adapter.js';
 import { headPathOf, logPathIn } from '../audit/files.js';
-import { installationPathIn } from '../hook/setup/installation.js';
+import { attempt } from '../facts/files.js';
+import { installationPathIn, readInstallation } from '../hook/setup/installation.js';
+import { renewScripts } from '../hook/setup/scripts.js';
 import type { Environment } from '../model/facts.js';
 import { type Lock, tryLockFile } from '../system/lock.js';
 import { askOrKill, type Status } from './client.js';
@@ -13,7 +15,7 @@ import { environmentIn, listingOf } from './environment.js';
 import { Watcher } from './limits/watcher.js';
 import { daemonFile, stampOf } from './paths.js';
 import { Pool } from './pool.js';
-import { type Message, writeAddress } from './protocol.js';
+import { framed, type Message, writeAddress } from './protocol.js';
 import { type Call, type Listener, listen } from './server.js';
 import { Forwarder } from './sinks/forwarder.js';
 
@@ -75,12 +77,15 @@ class Daemon {
   }
 
   async start(): Promise<void> {
-    const { stateDir } = this.options;
+    const { stateDir, dist } = this.options;
+    const installation = readInstallation(stateDir);
+    if (installation)
+      attempt(() => renewScripts(stateDir, installation, { node: process.execPath, dist, home: installation.home }));
     const address = daemonFile(stateDir, 'address');
     rmSync(address, { force: true });
     for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(name, () => this.retire());
     await this.pool.open();
-    this.listener = await listen((call) => this.answer(call));
+    this.listener = listen(stateDir, installation?.searchPath ?? [], (call) => this.answer(call));
     writeAddress(stateDir, this.listener.address);
     this.stamps.set(address, stampOf(address));
     rmSync(daemonFile(stateDir, 'starting'), { force: true });
@@ -89,33 +94,22 @@ class Daemon {
     this.tick();
   }
 
-  private async answer({ id, message, isAbandoned }: Call): Promise<HookOutput | undefined> {
-    const { agent, event, payload, policyFile, parent } = message;
-    if (!message.dist) return this.obey(message);
-    const { stateDir, dist } = this.options;
-    if (message.dist !== dist || this.hasChanged(this.code)) this.retire();
+  private async answer(call: Call): Promise<string | undefined> {
+    const { message } = call;
+    if (!message.dist) return framed(message.number, this.obey(message));
+    if (message.dist !== this.options.dist || this.hasChanged(this.code)) this.retire();
     if (this.retiring) return undefined;
 
     const listing = listingOf(message);
-    const request = {
-      id,
-      agent,
-      event,
-      payload,
-      listing,
-      stateDir,
-      configFile: policyFile || undefined,
-      caller: Number(parent),
-    };
-    const output = await this.pool.judge(request, isAbandoned);
-    this.counts[output ? 'answered' : 'declined']++;
+    const rest = await this.pool.judge({ ...call, listing });
+    this.counts[rest === undefined ? 'declined' : 'answered']++;
     this.lastBusy = performance.now();
     setImmediate(() => {
       this.watcher.refresh();
       this.forwarder.offer(environmentIn(listing));
       this.forwarder.pushSoon();
     });
-    return output;
+    return rest;
   }
 
   private obey({ event, payload }: Message): HookOutput {

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 
-type Name = 'address' | 'daemon.lock' | 'starting' | 'errors' | 'confirmed.json' | 'watched' | 'news';
+type Name = 'address' | 'lines' | 'daemon.lock' | 'starting' | 'errors' | 'confirmed.json' | 'watched' | 'news';
 
 export const daemonFolderIn = (stateDir: string): string => join(stateDir, 'daemon');
 

@@ -3,7 +3,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { BUDGET_SECONDS } from '../hook/budget.js';
-import type { HookOutput } from '../hook/index.js';
 import type { Task } from './worker.js';
 
 const MAX_THREADS = 2;
@@ -21,8 +20,7 @@ const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 25
 interface Job {
   readonly task: Task;
   readonly arrived: number;
-  isAbandoned(): boolean;
-  settle(output?: HookOutput): void;
+  settle(rest?: string): void;
 }
 
 interface Thread {
@@ -49,10 +47,10 @@ export class Pool {
     await once(this.addThread(), 'message');
   }
 
-  /** Undefined if the call is declined. */
-  judge(task: Task, isAbandoned: () => boolean): Promise<HookOutput | undefined> {
+  /** Resolves to what the thread has not sent of its reply, or to undefined if the call is declined. */
+  judge(task: Task): Promise<string | undefined> {
     return new Promise((settle) => {
-      this.queue.push({ task, isAbandoned, settle, arrived: performance.now() });
+      this.queue.push({ task, settle, arrived: performance.now() });
       this.dispatch();
     });
   }
@@ -82,7 +80,7 @@ export class Pool {
     const queuedMs = now - job.arrived;
     const heldUpMs = now - Math.max(...this.threads.flatMap((thread) => (thread.job ? thread.since : [])));
     const isFull = this.threads.length === MAX_THREADS && this.threads.every((thread) => thread.job);
-    if (job.isAbandoned() || queuedMs > MAX_QUEUED_MS || (isFull && heldUpMs >= HOPELESS_MS)) {
+    if (queuedMs > MAX_QUEUED_MS || (isFull && heldUpMs >= HOPELESS_MS)) {
       job.settle();
       return true;
     }
@@ -99,8 +97,8 @@ export class Pool {
     const thread: Thread = { worker, ready: false, since: performance.now() };
     this.threads.push(thread);
     return worker
-      .on('message', (output: HookOutput | undefined) => {
-        thread.job?.settle(output);
+      .on('message', (rest: string | undefined) => {
+        thread.job?.settle(rest);
         Object.assign(thread, { ready: true, job: undefined, since: performance.now() });
         this.dispatch();
       })

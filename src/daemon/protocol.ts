@@ -1,53 +1,74 @@
-// What the shim and the daemon say to each other over loopback. The shim's half is in src/hook/setup/relay.ts.
+// What the shim and the daemon say to each other. The shim's half is in src/hook/setup/relay.ts.
 //
-//   shim    SECRET \n
-//   daemon  PROOF ID \n
+// Bash can open a FIFO but cannot make one, so the daemon makes lines of two FIFOs each and lends them out by letter.
+// A caller takes a letter from the FIFO `free`, and has that line to itself:
+//
+//   daemon  NUMBER \n, which was left there for the next caller
 //   shim    the FIELDS, each ending with a NUL
 //   daemon  \n any number of times, to show that it is alive
-//   daemon  CODE SIZE \n STDERR \0 STDOUT \0, where SIZE counts the bytes of STDOUT
+//   daemon  NUMBER CODE SIZE \n STDERR \0 STDOUT \0, where SIZE counts the bytes of STDOUT
+//           or NUMBER CODE \n if both are empty, or NUMBER \n to decline the call
 //
-// The daemon declines a call by closing the connection.
+// Only a caller that has heard all of that puts the letter back, so nobody meets what another has left unread.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { HookOutput } from '../agents/adapter.js';
 import { attempt } from '../facts/files.js';
 import { replaceFile } from '../system/replace.js';
 import { daemonFile } from './paths.js';
 
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** After this much silence, the daemon counts as hung. Bash 3.2 waits only for whole seconds. */
 export const SILENCE_SECONDS = 2;
 
-export const FIELDS = ['agent', 'event', 'dist', 'policyFile', 'pid', 'parent', 'exports', 'payload'] as const;
+export const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+
+const FIELDS = ['number', 'agent', 'event', 'dist', 'policyFile', 'pid', 'parent', 'exports', 'payload'] as const;
+export const FIELD_COUNT = FIELDS.length;
 
 /** With no `dist`, the `event` is a command for the daemon itself. */
 export type Message = Readonly<Record<(typeof FIELDS)[number], string>>;
 
-export function parseMessage(bytes: Buffer): Message {
-  const values = bytes.toString().split('\0');
-  return Object.fromEntries(FIELDS.map((field, index) => [field, values[index] ?? ''])) as Message;
+export const messageText = (message: Partial<Message>): string =>
+  FIELDS.map((field) => `${message[field] ?? ''}\0`).join('');
+
+export function parseMessage(text: string): Message {
+  const values = text.split('\0');
+  const message: Record<string, string> = {};
+  for (const [index, field] of FIELDS.entries()) message[field] = values[index] ?? '';
+  return message as Message;
 }
 
-export const framed = ({ exitCode, stdout, stderr }: HookOutput): string =>
-  `${exitCode} ${Buffer.byteLength(stdout)}\n${stderr}\0${stdout}\0`;
+/** The reply to a call, and the number of the next one. No `output` declines the call. */
+export function framed(number: string, output?: HookOutput): string {
+  const next = `${Number(number) + 1}\n`;
+  if (!output) return `${number}\n${next}`;
+  const { exitCode, stdout, stderr } = output;
+  return stdout || stderr
+    ? `${number} ${exitCode} ${Buffer.byteLength(stdout)}\n${stderr}\0${stdout}\0${next}`
+    : `${number} ${exitCode}\n${next}`;
+}
 
-/** Where a daemon listens. Both secrets are new at each start, and only the user can read them. */
 export interface Address {
   readonly pid: number;
-  readonly port: number;
-  readonly secret: string;
-  readonly proof: string;
+  /** New at each start. It names the folder of lines, and begins the id of each call. */
+  readonly run: string;
 }
 
-export function writeAddress(stateDir: string, { pid, port, secret, proof }: Address): void {
-  replaceFile(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${port} ${secret} ${proof}\n`);
+export const fifoPath = (
+  stateDir: string,
+  { run }: Address,
+  name: 'free' | `${string}.${'calls' | 'replies'}`,
+): string => join(daemonFile(stateDir, 'lines'), run, name);
+
+export function writeAddress(stateDir: string, { pid, run }: Address): void {
+  replaceFile(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run}\n`);
 }
 
 /** A daemon that was killed leaves its address behind. */
 export function readAddress(stateDir: string): Address | undefined {
   const text = attempt(() => readFileSync(daemonFile(stateDir, 'address'), 'utf8')) ?? '';
-  const [version, pid, port, secret, proof] = text.trim().split(' ');
-  return Number(version) === PROTOCOL && secret && proof
-    ? { pid: Number(pid), port: Number(port), secret, proof }
-    : undefined;
+  const [version, pid, run] = text.trim().split(' ');
+  return Number(version) === PROTOCOL && run ? { pid: Number(pid), run } : undefined;
 }

@@ -1,25 +1,37 @@
-// Takes messages from whoever shows the secret. It decides nothing, so that it is always free to show that it is alive.
-import { randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
-import { once } from 'node:events';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
-import type { HookOutput } from '../agents/adapter.js';
-import { type Address, FIELDS, framed, type Message, parseMessage, SILENCE_SECONDS } from './protocol.js';
+// Keeps the lines and takes messages from them. It decides nothing, so that it is always free to show that it is alive.
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { constants, mkdirSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
+import { Socket, type SocketConstructorOpts, type TcpNetConnectOpts } from 'node:net';
+import { dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { attempt } from '../facts/files.js';
+import { daemonFile } from './paths.js';
+import {
+  type Address,
+  FIELD_COUNT,
+  fifoPath,
+  framed,
+  LETTERS,
+  type Message,
+  parseMessage,
+  SILENCE_SECONDS,
+} from './protocol.js';
 
 const HEARTBEAT_MS = (SILENCE_SECONDS * 1000) / 5;
-const MAX_SILENT_CLIENT_MS = 10_000;
-const MAX_CONNECTIONS = 512;
-/** Anything larger is left to the hook's own process, which gives the memory back. */
+const MAX_SILENT_CALLER_MS = 10_000;
+/** More than the shim ever sends. */
 const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
 
 export interface Call {
   readonly id: string;
   readonly message: Message;
-  /** Whether the shim has stopped waiting. */
-  isAbandoned(): boolean;
+  /** The descriptor that its reply goes to. */
+  readonly replies: number;
 }
 
-/** Undefined declines the call. */
-type Answer = (call: Call) => Promise<HookOutput | undefined>;
+/** Resolves to whatever of the framed reply is still to be sent. Undefined declines the call. */
+type Answer = (call: Call) => Promise<string | undefined>;
 
 export interface Listener {
   readonly address: Address;
@@ -27,53 +39,97 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-export async function listen(answer: Answer): Promise<Listener> {
-  const secrets = { secret: randomBytes(16).toString('hex'), proof: randomBytes(16).toString('hex') };
-  const greeting = Buffer.from(`${secrets.secret}\n`);
-  const strangers = new Set<Socket>();
-
-  const server = createServer({ noDelay: true }, (client) => {
-    // Connections that never show the secret must not keep out those that do.
-    if (strangers.size >= MAX_CONNECTIONS / 2) strangers.values().next().value?.destroy();
-    strangers.add(client);
-    client.setTimeout(MAX_SILENT_CLIENT_MS, () => client.destroy());
-    client.on('error', () => client.destroy()).on('close', () => strangers.delete(client));
-    client.once('data', (shown) => {
-      strangers.delete(client);
-      if (shown.length !== greeting.length || !timingSafeEqual(shown, greeting)) return void client.destroy();
-      const id = randomUUID();
-      client.write(`${secrets.proof} ${id}\n`);
-      onMessage(client, (message) => respond(client, answer({ id, message, isAbandoned: () => !client.writable })));
-    });
+/** Call it while holding the daemon's lock. `searchPath` is where to look for `mkfifo`. */
+export function listen(stateDir: string, searchPath: readonly string[], answer: Answer): Listener {
+  const address = { pid: process.pid, run: randomUUID() };
+  const free = fifoPath(stateDir, address, 'free');
+  const lines = [...LETTERS].map((letter) => ({
+    name: `${address.run}-${letter}`,
+    calls: fifoPath(stateDir, address, `${letter}.calls`),
+    replies: fifoPath(stateDir, address, `${letter}.replies`),
+  }));
+  discard(daemonFile(stateDir, 'lines'));
+  mkdirSync(dirname(free), { recursive: true, mode: 0o700 });
+  execFileSync('mkfifo', ['-m', '600', free, ...lines.flatMap(({ calls, replies }) => [calls, replies])], {
+    env: { PATH: ['/usr/bin', '/bin', ...searchPath].join(':') },
+    stdio: 'pipe',
   });
-  server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen({ host: '127.0.0.1', port: 0, backlog: 4096 }), 'listening');
+
+  const inProgress = new Set<Promise<void>>();
+  for (const line of lines) {
+    const replies = hold(line.replies);
+    const caller = new Socket({ fd: replies, readable: false }).on('error', () => {});
+    caller.write('1\n');
+    onMessages(hold(line.calls), (message) => {
+      const reply = respond(caller, message, answer({ id: line.name + message.number, message, replies }));
+      inProgress.add(reply);
+      reply.finally(() => inProgress.delete(reply));
+    });
+  }
+  writeSync(hold(free), LETTERS);
 
   return {
-    address: { pid: process.pid, port: (server.address() as AddressInfo).port, ...secrets },
+    address,
     async close() {
-      for (const client of strangers) client.destroy();
-      await once(server.close(), 'close');
+      discard(dirname(free));
+      // The call that asked for this is not yet among them.
+      await nextTurn();
+      await Promise.all(inProgress);
     },
   };
 }
 
-function onMessage(client: Socket, take: (message: Message) => void): void {
-  const chunks: Buffer[] = [];
-  let fields = 0;
-  client.on('data', (chunk) => {
-    if (fields >= FIELDS.length || client.bytesRead > MAX_MESSAGE_BYTES) return void client.destroy();
-    chunks.push(chunk);
-    for (let end = chunk.indexOf(0); end >= 0; end = chunk.indexOf(0, end + 1)) fields++;
-    if (fields >= FIELDS.length) take(parseMessage(Buffer.concat(chunks.splice(0))));
-    // Bash cannot switch off Nagle's algorithm: its next piece would wait 40 ms for a delayed acknowledgement.
-    else client.write('\n');
-  });
+/** With both ends open, no caller waits to open a FIFO, and each hears at once when the daemon has gone. */
+const hold = (fifo: string): number => openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
+
+/** Moved first: a shim that met only some of a line would make a plain file in place of the rest. */
+function discard(folder: string): void {
+  attempt(() => renameSync(folder, `${folder}.old`));
+  attempt(() => rmSync(`${folder}.old`, { recursive: true, force: true }));
 }
 
-async function respond(client: Socket, answer: ReturnType<Answer>): Promise<void> {
-  const heartbeat = setInterval(() => client.write('\n'), HEARTBEAT_MS);
-  const output = await answer.catch(() => undefined);
+const buffer = Buffer.allocUnsafeSlow(2 ** 16);
+
+function onMessages(fd: number, take: (message: Message) => void): void {
+  let [chunks, bytes, fields]: [Buffer[], number, number] = [[], 0, 0];
+  let abandoned: NodeJS.Timeout | undefined;
+  const callback = (size: number): boolean => {
+    const chunk = buffer.subarray(0, size);
+    for (let end = chunk.indexOf(0); end >= 0; end = chunk.indexOf(0, end + 1)) fields++;
+    bytes += size;
+    clearTimeout(abandoned);
+    if (fields >= FIELD_COUNT) {
+      const whole = chunks.length === 0 ? chunk : Buffer.concat([...chunks, chunk]);
+      [chunks, bytes, fields] = [[], 0, 0];
+      take(parseMessage(whole.toString()));
+    } else if (bytes > MAX_MESSAGE_BYTES) hangUp();
+    else {
+      chunks.push(Buffer.from(chunk));
+      abandoned = setTimeout(hangUp, MAX_SILENT_CALLER_MS);
+    }
+    return true;
+  };
+  // `onread` skips the stream machinery, which is slow when calls come seldom.
+  const options: SocketConstructorOpts & Pick<TcpNetConnectOpts, 'onread'> = {
+    fd,
+    writable: false,
+    onread: { buffer, callback },
+  };
+  const calls = new Socket(options).on('error', () => {});
+  function hangUp(): void {
+    chunks = [];
+    calls.destroy();
+  }
+}
+
+async function respond(caller: Socket, { number }: Message, answer: ReturnType<Answer>): Promise<void> {
+  const heartbeat = setInterval(() => caller.write('\n'), HEARTBEAT_MS);
+  const rest = (await answer.catch(() => undefined)) ?? framed(number);
   clearInterval(heartbeat);
-  client.end(output ? framed(output) : '');
+  if (!rest) return;
+  // A caller that has gone reads no more.
+  await new Promise((resolve) => {
+    const timer = setTimeout(resolve, MAX_SILENT_CALLER_MS);
+    caller.write(rest, () => resolve(clearTimeout(timer)));
+  });
 }

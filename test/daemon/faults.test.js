@@ -1,47 +1,80 @@
-// The daemon is dead, hung, slow or an impostor. Every server here is the test's own, on loopback.
+// The daemon is dead, hung or slow, or its callers are.
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { closeSync, constants, existsSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { addressOf, bashPayload, callHook, isAlive, statusOf, until } from '../support/daemon.js';
+import { LETTERS, PROTOCOL } from '../../src/daemon/protocol.ts';
+import { attempt } from '../../src/facts/files.ts';
+import { addressOf, bashPayload, callHook, isAlive, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
 import { DENIED, editShim, eventsOf, hookedWorld, withPlugin } from './support.js';
 
 const call = (world, command, fields) => callHook(world, bashPayload(world, command, fields));
+const hold = (fifo) => openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
 
-/** Sends the shim to `serve` instead of the daemon, with the daemon's secrets. Returns a function that undoes it. */
-async function divert(world, serve) {
-  const server = createServer((client) => serve(client.on('error', () => {})));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  const port = `127.0.0.1/${server.address().port}`;
-  editShim(world, (script) => script.replace('127.0.0.1/$_port', port));
-  return () => editShim(world, (script) => script.replace(port, () => '127.0.0.1/$_port'));
+/** Stands in for a daemon with one line, whose next call is number 7. */
+function standIn(world) {
+  const folder = join(stateOf(world), 'daemon/lines/stand-in');
+  const fifos = ['free', 'a.calls', 'a.replies'].map((name) => join(folder, name));
+  mkdirSync(folder, { recursive: true });
+  execFileSync('mkfifo', fifos);
+  const open = fifos.map(hold);
+  const [free, calls, replies] = open;
+  const die = () => open.splice(0).forEach((fd) => void closeSync(fd));
+  onTestFinished(die);
+  writeSync(free, 'a');
+  writeSync(replies, '7\n');
+  world.put({ '.curfew/daemon/address': `${PROTOCOL} ${process.pid} stand-in\n` });
+  const heard = (fd) => attempt(() => readSync(fd, Buffer.alloc(4096)));
+  return { die, isCalled: () => heard(calls), hasLineBack: () => heard(free), say: (text) => writeSync(replies, text) };
 }
 
-/** The daemon does all of its work, and the connection ends before all of its answer has arrived. */
-const cutOff = (world, keep) =>
-  divert(world, (client) => {
-    const daemon = connect(addressOf(world).port, '127.0.0.1');
-    client
-      .pipe(daemon)
-      .on('data', (chunk) => (chunk.includes(0) ? client.end(chunk.subarray(0, keep)) : client.write(chunk)));
-  });
+/** The daemon does all of its work, and its answer is lost. */
+const loseAnswers = (world) =>
+  editShim(world, (script) => script.replace('[[ $_answered == "$_number" ]] || return', 'return'));
 
-test.each([0, 3, 20])('a call that was recorded, with %i bytes of its answer sent, is recorded once', async (keep) => {
+test('a call that was recorded but not answered is recorded once', async () => {
   const world = hookedWorld();
-  await cutOff(world, keep);
+  loseAnswers(world);
   expect(await call(world, DENIED)).toMatchObject({ verdict: 'deny', stderr: '', exitCode: 0 });
   expect(statusOf(world).answered).toBe(1);
   expect(eventsOf(world, 'call')).toHaveLength(1);
+});
+
+test.each([
+  ['nothing', ''],
+  ['half a line', '7 0'],
+  ['half a warning', '7 0 2\nwarn'],
+  ['half its output', '7 0 2\n\0{'],
+  ['its output, unended', '7 0 2\n\0{}'],
+  ["an earlier call's answer", '6 0\n'],
+])('a daemon that says %s and dies is not believed', async (_, said) => {
+  const world = hookedWorld({ start: false });
+  const daemon = standIn(world);
+  const reply = call(world, DENIED);
+  await until(daemon.isCalled);
+  daemon.say(said);
+  daemon.die();
+  expect(await reply).toMatchObject({ verdict: 'deny', stderr: '', exitCode: 0 });
+});
+
+test('a hook whose call is declined gives the line back', async () => {
+  const world = hookedWorld({ start: false });
+  const daemon = standIn(world);
+  // A real daemon would take the stand-in's place.
+  editShim(world, (script) => script.replace(' $PPID $_id', ''));
+  const reply = call(world, DENIED);
+  await until(daemon.isCalled);
+  daemon.say('\n\n7\n8\n');
+  expect((await reply).verdict).toBe('deny');
+  expect(daemon.hasLineBack()).toBe(1);
 });
 
 test('an approval that the daemon spent on a call is still good for that call, and for no other', async () => {
   const world = hookedWorld();
   const asking = () => call(world, 'sudo apt-get install jq', { permission_mode: 'bypassPermissions' });
   world.curfew(['approve', /curfew approve (\w+)/.exec((await asking()).stdout)[1]]);
-  await cutOff(world, 0);
+  loseAnswers(world);
   expect([(await asking()).verdict, (await asking()).verdict]).toEqual(['pass', 'deny']);
   expect(eventsOf(world, 'call').map(({ outcome }) => outcome)).toEqual(['refused', 'approved', 'refused']);
 });
@@ -68,33 +101,49 @@ test('hung, it is replaced, and the call is judged all the same', async () => {
   expect(eventsOf(world, 'call')).toHaveLength(1);
 });
 
-test('a daemon that stops reading does not block a payload larger than the socket holds', async () => {
+test.each([30_000, 70_000, 3_000_000, 5_000_000])(
+  'a daemon that stops reading does not block %i bytes',
+  async (size) => {
+    const world = hookedWorld({ start: false });
+    standIn(world);
+    expect(await call(world, DENIED, { padding: 'x'.repeat(size) })).toMatchObject({
+      stdout: expect.stringContaining('Curfew refused this call. It'),
+      stderr: '',
+    });
+  },
+);
+
+test('more hooks at once than there are lines each get their own answer', async () => {
   const world = hookedWorld();
-  await divert(world, (client) => client.write(`${addressOf(world).proof} some-id\n`));
-  expect(await call(world, DENIED, { padding: 'x'.repeat(4 * 2 ** 20) })).toMatchObject({
-    stdout: expect.stringContaining('Curfew refused this call. It'),
-    stderr: '',
-  });
+  const paths = Array.from({ length: LETTERS.length * 2 }, (_, n) => `.ssh/key-${n}-of-many`);
+  const replies = await Promise.all(paths.map((path) => call(world, `cat ~/${path}`)));
+  expect(replies.map(({ stdout }) => /\.ssh\/key-\d+-of-many/.exec(stdout)?.[0])).toEqual(paths);
+  expect(eventsOf(world, 'call')).toHaveLength(paths.length);
 });
 
-test('a program on the port that lacks the proof hears no call, and its answer is ignored', async () => {
+test('the answer to a hook that was killed reaches no other', async () => {
+  const world = hookedWorld(
+    withPlugin("if (event.input.command === 'ls') { fs.writeFileSync('judging', ''); await pause(300); } return true"),
+  );
+  const hook = spawn(shimOf(world), ['claude', 'PreToolUse'], { env: world.env, stdio: ['pipe', 'ignore', 'ignore'] });
+  hook.stdin.end(bashPayload(world, 'ls'));
+  await until(() => existsSync(join(world.project, 'judging')));
+  hook.kill('SIGKILL');
+  await once(hook, 'exit');
+  await until(() => statusOf(world).answered === 1);
+  world.put({ '.curfew/policy.yaml': '' });
+  for (const _ of LETTERS) expect((await call(world, DENIED)).verdict).toBe('deny');
+  expect(statusOf(world).answered).toBe(1 + LETTERS.length);
+});
+
+test('with no line left, it is replaced, and the call is judged all the same', async () => {
   const world = hookedWorld();
-  const heard = [];
-  await divert(world, (client) => {
-    heard.push(text(client).catch(() => ''));
-    client.write(`${'0'.repeat(32)} some-id\n0 0\n\0\0`);
-  });
+  const { pid, lines } = addressOf(world);
+  const free = hold(join(lines, 'free'));
+  expect(readSync(free, Buffer.alloc(100))).toBe(LETTERS.length);
+  closeSync(free);
   expect((await call(world, DENIED)).verdict).toBe('deny');
-  expect(heard).toHaveLength(1);
-  expect((await heard[0]).replace(`${addressOf(world).secret}\n`, '')).toBe('');
-});
-
-test('without the secret, nobody hears a byte or gets a call judged', async () => {
-  const world = hookedWorld();
-  const { port, proof } = addressOf(world);
-  for (const greeting of [`${proof}\n`, '\n', 'POST / HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n'])
-    expect(await text(connect(port, '127.0.0.1').end(greeting))).toBe('');
-  expect(statusOf(world)).toMatchObject({ state: 'running', answered: 0 });
+  await until(() => !isAlive(pid) && statusOf(world).state === 'running');
 });
 
 test.each([1, 3])('%i slow calls hold up no other session', async (slow) => {

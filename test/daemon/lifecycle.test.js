@@ -1,10 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { argumentsOf, pidsIn } from '../../src/confine/limits/procfs.ts';
 import { addressOf, bashPayload, callHook, isAlive, stateOf, statusOf, until } from '../support/daemon.js';
-import { DENIED, eventsOf, hookedWorld } from './support.js';
+import { DENIED, editShim, eventsOf, hookedWorld } from './support.js';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const call = (world, command = 'ls') => callHook(world, bashPayload(world, command));
@@ -17,7 +17,9 @@ test('the first hook decides alone and starts the daemon, which answers the next
   await until(() => addressOf(world));
   expect((await call(world, DENIED)).verdict).toBe('deny');
   expect(statusOf(world)).toMatchObject({ state: 'running', answered: 1, pid: addressOf(world).pid });
-  for (const path of ['daemon', 'daemon/address']) expect(statSync(join(stateOf(world), path)).mode & 0o077).toBe(0);
+  const folder = join(stateOf(world), 'daemon');
+  for (const path of ['.', ...readdirSync(folder, { recursive: true })].filter((path) => !/lock|starting/.test(path)))
+    expect(statSync(join(folder, path)).mode & 0o077, path).toBe(0);
   expect(world.curfew(['doctor', '--agent', 'claude']).stdout).toMatch(/^ok +Daemon: Running as process \d+/m);
 });
 
@@ -106,5 +108,14 @@ test('after an upgrade, the very next call is judged by the new code', async () 
   await ended(pid);
   await until(() => addressOf(world));
   expect((await call(world, DENIED)).stdout).toContain('The upgrade refused');
+  expect(statusOf(world).answered).toBe(1);
+});
+
+test('after an upgrade that changes how hooks talk to it, the daemon renews the hook', async () => {
+  const world = hookedWorld({ start: false });
+  editShim(world, (script) => script.replace(/_version == \d+/, '_version == 0'));
+  expect((await call(world, DENIED)).verdict).toBe('deny');
+  await until(() => addressOf(world));
+  expect((await call(world, DENIED)).verdict).toBe('deny');
   expect(statusOf(world).answered).toBe(1);
 });

@@ -12,10 +12,10 @@ export const shimOf = (world) => join(stateOf(world), 'bin/hook');
 /** What the daemon wrote down, if anything: it may have been killed since. */
 export function addressOf(world) {
   try {
-    const [, pid, port, secret, proof] = readFileSync(join(stateOf(world), 'daemon/address'), 'utf8')
+    const [, pid, run] = readFileSync(join(stateOf(world), 'daemon/address'), 'utf8')
       .trim()
       .split(' ');
-    return { pid: Number(pid), port: Number(port), secret, proof };
+    return { pid: Number(pid), lines: join(stateOf(world), 'daemon/lines', run) };
   } catch {
     return undefined;
   }

@@ -3,55 +3,59 @@
 import { shellQuoted as quoted } from '../../agents/command.js';
 import { PROTOCOL, SILENCE_SECONDS } from '../../daemon/protocol.js';
 
-/** This much fits in a socket's buffer, so writing it cannot block. */
+/** With the other fields, this much fits in a FIFO on Linux, so writing it cannot block. */
 const SMALL_BYTES = 32_768;
 /** Past this, Node reads a payload so much faster than Bash that it is worth starting. */
 const LARGE_BYTES = 4 * 2 ** 20;
 
+export const SPEAKS_PROTOCOL = `[[ $_version == ${PROTOCOL} ]]`;
+
 /**
- * Exits if the daemon answers. Otherwise `_id` is set if it took the call, and then `_payload` holds what has been
- * read. A sender that a hung daemon has blocked may be left running in the background.
+ * Exits if the daemon answers. Otherwise `_payload` is set if any has been read, and `_id` if the daemon may have it.
+ * A sender that a hung daemon has blocked may be left running in the background.
+ *
+ * A FIFO is opened both ways first, which never waits, and then one way, which shows when the daemon has gone.
  */
 export function relayToDaemon(cat: string): string {
   const hear = `read -r -t ${SILENCE_SECONDS}`;
   return `_relay() {
-  local _version _pid _port _secret _proof _line _given _code _size _errors _output= _exports=
-  read -r _version _pid _port _secret _proof <"$_state/daemon/address" && [[ $_version == ${PROTOCOL} ]] || return
+  read -r _version _pid _run <"$_state/daemon/address" && ${SPEAKS_PROTOCOL} || return
   # The daemon must be alive and the user's, and see the same files as the agent.
-  if [[ /proc/$$ -ef /proc/self ]]; then
-    [[ /proc/$_pid/ns/mnt -ef /proc/self/ns/mnt ]] || return
-  else
+  if ! [[ /proc/$_pid/ns/mnt -ef /proc/$$/ns/mnt && /proc/$$ -ef /proc/self ]]; then
     [[ ! -d /proc/self ]] && kill -0 "$_pid" || return
     _exports=$(export -p)
   fi
-  local LC_ALL=C
-  trap '' PIPE
-  {
-    echo "$_secret" >&3 && IFS=' ' ${hear} _line _given <&3 && [[ $_line == "$_proof" ]] || return
-    _id=$_given
-    IFS= read -r -N ${SMALL_BYTES} _payload
-    case $? in
-      1) _send "$@" ;;
-      0)
-        IFS= read -r -N ${LARGE_BYTES} _line && _payload+=$_line && return
-        _payload+=$_line
-        _send "$@" & ;;
-      *)
-        _payload=$(${quoted(cat)})
-        _send "$@" & ;;
-    esac
-    while ${hear} _code _size <&3 || return; [[ ! $_code ]]; do :; done
-    IFS= ${hear} -d '' _errors <&3 || return
-    if ((_size > 0)); then
-      IFS= ${hear} -N "$_size" _output <&3 || { (($? == 2)) && IFS= ${hear} -d '' _output <&3; } || return
+  local LC_ALL=C _lines=$_state/daemon/lines/$_run
+  IFS= read -r -N ${SMALL_BYTES} _payload
+  case $? in
+    1) ;;
+    0)
+      IFS= read -r -N ${LARGE_BYTES} _more && _payload+=$_more && return
+      _large=1 _payload+=$_more ;;
+    *) _large=1 _payload=$(${quoted(cat)}) ;;
+  esac
+  ${hear} -n 1 _letter 3<>"$_lines/free" <"$_lines/free" 3>&- && {
+    ${hear} _number || return
+    _id=$_run-$_letter$_number
+    set -- "$_number" "$1" "$2" "$_dist" "$_policy" $$ $PPID "$_exports"
+    if [[ $_large$_exports ]]; then
+      printf '%s\\0' "$@" "$_payload" >"$_lines/$_letter.calls" 3>&- 4>&- &
+    else
+      printf '%s\\0' "$@" "$_payload" >&3
     fi
-    printf %s "$_output"
-    printf %s "$_errors" >&4
-    exit "$_code"
-  } 3<>"/dev/tcp/127.0.0.1/$_port"
+    while ${hear} _answered _code _size || return; [[ ! $_answered ]]; do :; done
+    [[ $_answered == "$_number" ]] || return
+    if [[ $_size ]]; then
+      IFS= ${hear} -d '' _errors || return
+      ((_size == 0)) || IFS= ${hear} -N "$_size" _output || (($? == 2)) || return
+      IFS= ${hear} -d '' _more || return
+      _output+=$_more
+    fi
+    printf %s "$_letter" 1<>"$_lines/free"
+    [[ $_size ]] && { printf %s "$_output"; printf %s "$_errors" >&4; }
+    [[ $_code ]] && exit "$_code"
+  } 3<>"$_lines/$_letter.replies" <"$_lines/$_letter.replies" 3<>"$_lines/$_letter.calls"
 }
-_send() {
-  printf '%s\\0' "$1" "$2" "$_dist" "$_policy" $$ $PPID "$_exports" "$_payload" >&3 4>&-
-}
+_relay "$1" "$2" 4>&2 2>/dev/null
 `;
 }

@@ -7,7 +7,7 @@ import { replaceFile } from '../../system/replace.js';
 import { UNSAFE_VARIABLES } from '../environment.js';
 import type { Installation } from './installation.js';
 import { shimPathIn, unhookPathIn } from './paths.js';
-import { relayToDaemon } from './relay.js';
+import { relayToDaemon, SPEAKS_PROTOCOL } from './relay.js';
 
 export interface Runtime {
   readonly node: string;
@@ -17,7 +17,7 @@ export interface Runtime {
 }
 
 /** The scripts' own, which must neither come from the environment nor be passed on in it. */
-const OWN_VARIABLES = '_state _node _dist _policy _id _payload';
+const OWN_VARIABLES = '_state _node _dist _policy _id _payload _exports _large _more _output';
 
 /** Below the home folder: nvm, fnm, mise, asdf and Volta. */
 const VERSION_MANAGERS = [
@@ -38,18 +38,29 @@ export function writeScripts(stateDir: string, installation: Installation, runti
   replaceFile(shim, header + shimBody(installation, runtime), { mode: 0o700 });
 }
 
+/** An upgrade in place leaves the old scripts, whose relay a newer daemon may not understand. */
+export function renewScripts(stateDir: string, installation: Installation, runtime: Runtime): void {
+  const shim = readFileSync(shimPathIn(stateDir), 'utf8');
+  const isOwn = shim.includes(`_dist=${quoted(runtime.dist)}\n`);
+  if (installation.daemon && isOwn && !shim.includes(SPEAKS_PROTOCOL)) writeScripts(stateDir, installation, runtime);
+}
+
 const programAt = (name: string, { searchPath }: Installation): string =>
   ['/bin', ...searchPath].map((folder) => join(folder, name)).find(existsSync) ?? `/bin/${name}`;
 
-function headerOf(stateDir: string, installation: Installation, { node }: Runtime): string {
-  const { libraryPath } = installation;
-  return `#!${programAt('bash', installation)} -p
+const headerOf = (
+  stateDir: string,
+  installation: Installation,
+  { node }: Runtime,
+): string => `#!${programAt('bash', installation)} -p
 # Written by \`curfew install-hook\`. With -p, Bash ignores BASH_ENV, SHELLOPTS and exported functions.
-unset ${UNSAFE_VARIABLES.join(' ')} \${!LD_@} \${!DYLD_@} ${OWN_VARIABLES}
-${libraryPath ? `export LD_LIBRARY_PATH=${quoted(libraryPath)}\n` : ''}_state=${quoted(stateDir)}
-_node=${quoted(node)}
+unset TMOUT ${OWN_VARIABLES}
+_state=${quoted(stateDir)} _node=${quoted(node)}
 `;
-}
+
+const beforeStartingNode = ({ libraryPath }: Installation): string =>
+  `unset ${UNSAFE_VARIABLES.join(' ')} \${!LD_@} \${!DYLD_@}
+${libraryPath ? `export LD_LIBRARY_PATH=${quoted(libraryPath)}\n` : ''}`;
 
 function foldersToSearch({ searchPath }: Installation, { home }: Runtime): string {
   const fixed = new Set([...searchPath, '/opt/homebrew/bin', '/usr/local/bin', '/usr/bin']);
@@ -61,13 +72,14 @@ function foldersToSearch({ searchPath }: Installation, { home }: Runtime): strin
 /** A parent's number tells the hook that there should be a daemon. */
 function decide(installation: Installation): string {
   const hook = '"$_node" "$_dist/hook.cjs" "$_state" "$_policy" "$1" "$2"';
-  if (!installation.daemon) return `if [[ -x $_node && -f $_dist/hook.cjs ]]; then\n  exec ${hook}\nfi\n`;
+  const ifInstalled = `${beforeStartingNode(installation)}if [[ -x $_node && -f $_dist/hook.cjs ]]; then`;
+  if (!installation.daemon) return `${ifInstalled}\n  exec ${hook}\nfi\n`;
   const cat = programAt('cat', installation);
-  return `${relayToDaemon(cat)}if [[ -x $_node && -f $_dist/hook.cjs ]]; then
-  _relay "$1" "$2" 4>&2 2>/dev/null
-  [[ $_id ]] || exec ${hook} $PPID
+  return `${relayToDaemon(cat)}
+${ifInstalled}
+  [[ \${_payload+read} ]] || exec ${hook} $PPID
   { kill -KILL %% && wait %%; } 2>/dev/null
-  { printf %s "$_payload"; ${quoted(cat)}; } 2>/dev/null | ${hook} $PPID "$_id"
+  { printf %s "$_payload"; ${quoted(cat)}; } 2>/dev/null | ${hook} $PPID $_id
   exit
 fi
 `;
@@ -111,7 +123,7 @@ esac
 }
 
 function unhookBody(installation: Installation, runtime: Runtime): string {
-  return `
+  return `${beforeStartingNode(installation)}
 for folder in "\${_node%/*}" ${foldersToSearch(installation, runtime)}; do
   if "$folder/node" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
     exec "$folder/node" "$_state/bin/unhook.cjs" "$_state"
