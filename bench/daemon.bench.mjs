@@ -1,14 +1,21 @@
 // The whole hook process with the daemon behind it, against cc-safety-net's hook. Commands are judged, never run.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { bashPayload, shimOf, statusOf } from '../test/support/daemon.js';
+import { bashPayload, shimOf, stateOf, statusOf } from '../test/support/daemon.js';
 import { makeWorld } from '../test/support/world.js';
 import { EVERYDAY } from './everyday.mjs';
 import { interleave, median, percentile, reportRatio } from './measure.mjs';
+import { byNode, byPosixSpawn } from './start.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 400);
-const PEER = resolve(import.meta.dirname, '../node_modules/.bin/cc-safety-net');
+const PEER = [
+  process.execPath,
+  resolve(import.meta.dirname, '../node_modules/.bin/cc-safety-net'),
+  'hook',
+  '--coding-cli',
+];
 /** About what a desktop session has. */
 const VARIABLES = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`SETTING_${index}`, 'x'.repeat(50)]));
 
@@ -22,73 +29,33 @@ function installed(...flags) {
   return world;
 }
 
-const optionsIn = (world) => ({
-  env: { ...world.env, ...VARIABLES, CLAUDE_PROJECT_DIR: world.project },
-  cwd: world.project,
-  encoding: 'utf8',
-});
-
-function run(world, [program, ...args], input) {
-  const { status, stdout, stderr } = spawnSync(program, args, { ...optionsIn(world), input });
-  if (status !== 0 || stdout) throw new Error(`${program} did not pass ${input.slice(0, 300)}: ${stdout}${stderr}`);
-}
-
-/** Node's own cost of starting any program is most of a hook's time, so this times the same from a small parent. */
-function interleaveInBash(world, programs, payloadOf) {
-  const names = Object.keys(programs);
-  const timed = (name, round) =>
-    `start=$EPOCHREALTIME; ${programs[name].map(quoted).join(' ')} <<<${quoted(payloadOf(round))} || exit; echo ${name} $start $EPOCHREALTIME`;
-  world.put({
-    rounds: Array.from({ length: ROUNDS }, (_, round) => names.map((name) => timed(name, round)))
-      .flat()
-      .join('\n'),
-  });
-  const output = execFileSync('bash', [join(world.home, 'rounds')], optionsIn(world));
-  const rows = output
-    .trim()
-    .split('\n')
-    .map((line) => line.split(' '));
-  if (rows.length !== ROUNDS * names.length || rows.some((row) => row.length !== 3))
-    throw new Error(`a hook did not pass its call, or Bash is older than 5: ${output.slice(0, 500)}`);
-  return Object.fromEntries(
-    names.map((name) => [name, rows.filter(([one]) => one === name).map(([, start, end]) => (end - start) * 1000)]),
-  );
-}
-
-function report(how, samples) {
-  const times = (name) => `${median(samples[name]).toFixed(1)} and ${percentile(samples[name], 0.99).toFixed(1)} ms`;
-  console.log(
-    `  ${how}, median and 99th percentile: cc-safety-net ${times('peer')}, Curfew ${times('curfew')}, an empty Bash script ${times('empty')}`,
-  );
-  const faster = (rank) => percentile(samples.peer, rank) / percentile(samples.curfew, rank);
-  reportRatio(`cc-safety-net / Curfew, ${how}, median`, faster(0.5), { atLeast: 20 });
-  reportRatio(`cc-safety-net / Curfew, ${how}, 99th percentile`, faster(0.99), { atLeast: 8 });
-}
-
-const quoted = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
+const envOf = (world) => ({ ...world.env, ...VARIABLES, SHELL: '/bin/bash', CLAUDE_PROJECT_DIR: world.project });
 const hookOf = (world, event = 'PreToolUse') => [shimOf(world), 'claude', event];
-const [resident, alone] = [installed(), installed('--no-daemon')];
-try {
-  resident.curfew(['daemon', 'start']);
-  resident.put({ empty: '#!/bin/bash -p\n' });
-  chmodSync(join(resident.home, 'empty'), 0o700);
-  const programs = {
-    peer: [process.execPath, PEER, 'hook', '--coding-cli'],
-    empty: [join(resident.home, 'empty')],
-    curfew: hookOf(resident),
-  };
-  const payloadOf = (round) =>
-    bashPayload(resident, EVERYDAY[round % EVERYDAY.length], { tool_use_id: `call-${round}` });
-  const cases = Object.entries(programs).map(([name, program]) => [
-    name,
-    (round) => run(resident, program, payloadOf(round)),
-  ]);
-  report('started by Node', await interleave(ROUNDS, Object.fromEntries(cases)));
-  report(
-    'started by Bash',
-    interleaveInBash(resident, programs, (round) => payloadOf(ROUNDS + round)),
-  );
 
+/** The peer runs before each of the others, so that each finds the processor's caches as cold as between real calls. */
+function compare(how, start, world, programs) {
+  const peer = [];
+  const samples = Object.fromEntries(Object.keys(programs).map((name) => [name, []]));
+  for (let round = 0; round < ROUNDS; round++) {
+    const payload = bashPayload(world, EVERYDAY[round % EVERYDAY.length], { tool_use_id: `${how} ${round}` });
+    for (const [name, program] of Object.entries(programs)) {
+      peer.push(start(PEER, envOf(world), payload));
+      samples[name].push(start(program, envOf(world), payload));
+    }
+  }
+  const faster = (times, rank) => percentile(peer, rank) / percentile(times, rank);
+  console.log(`  Started by ${how}: median and 99th percentile, and how many times faster than cc-safety-net`);
+  for (const [name, times] of Object.entries({ 'cc-safety-net': peer, ...samples })) {
+    const cells = [0.5, 0.99].map(
+      (rank) => `${percentile(times, rank).toFixed(1)} ms (${faster(times, rank).toFixed(1)})`,
+    );
+    console.log(`    ${name.padEnd(40)}${cells.map((cell) => cell.padStart(18)).join('')}`);
+  }
+  reportRatio(`cc-safety-net / Curfew, by ${how}, median`, faster(samples.Curfew, 0.5), { atLeast: 20 });
+  reportRatio(`cc-safety-net / Curfew, by ${how}, 99th percentile`, faster(samples.Curfew, 0.99), { atLeast: 8 });
+}
+
+async function compareLarge(resident, alone) {
   const content = 'export const answer = compute(42); // a line of source\n'.repeat(19_000);
   const large = {
     'a 1 MB Write': [
@@ -101,15 +68,36 @@ try {
     const send =
       (world, input = bashPayload(world, 'npm test', fieldsFor(world))) =>
       () =>
-        run(world, hookOf(world, event), input);
+        byNode(hookOf(world, event), envOf(world), input);
     const times = await interleave(21, { resident: send(resident), alone: send(alone) });
     const [through, without] = [times.resident, times.alone].map(median);
     reportRatio(`${label}: daemon ${through.toFixed(0)} ms / in-process ${without.toFixed(0)} ms`, through / without, {
       atMost: 1,
     });
   }
-  const { answered } = statusOf(resident);
-  console.log(`  the daemon answered ${answered} calls; ${resident.curfew(['verify']).stdout.trim()}`);
+}
+
+const [resident, alone, echoing] = [installed(), installed('--no-daemon'), installed()];
+const echo = spawn(process.execPath, [join(import.meta.dirname, 'echo.mjs'), stateOf(echoing)]);
+try {
+  await once(echo.stdout, 'data');
+  process.chdir(resident.project);
+  resident.curfew(['daemon', 'start']);
+  resident.put({ empty: '#!/bin/bash -p\n' });
+  chmodSync(join(resident.home, 'empty'), 0o700);
+  const programs = {
+    Curfew: hookOf(resident),
+    'its hook, with nothing judged or logged': hookOf(echoing),
+    'an empty Bash script': [join(resident.home, 'empty')],
+  };
+  compare('posix_spawn', byPosixSpawn, resident, programs);
+  compare('Node', byNode, resident, programs);
+  await compareLarge(resident, alone);
+  console.log(
+    `  the daemon answered ${statusOf(resident).answered} calls; ${resident.curfew(['verify']).stdout.trim()}`,
+  );
 } finally {
-  for (const world of [resident, alone]) world.remove();
+  echo.kill();
+  process.chdir('/');
+  for (const world of [resident, alone, echoing]) world.remove();
 }
