@@ -7,7 +7,6 @@ import { redundant } from './detectors/redundant.js';
 import { refusedByClient } from './detectors/refused-by-client.js';
 import { retriedRefusal } from './detectors/retried-refusal.js';
 import { toolRejected } from './detectors/tool-rejected.js';
-import { NamedPaths } from './named-paths.js';
 import { Roster } from './roster.js';
 import { type Step, Steps } from './steps.js';
 
@@ -21,7 +20,6 @@ export interface Reviewed {
 
 export class Review {
   readonly #steps = new Steps();
-  readonly #named = new NamedPaths();
   readonly #observers: readonly (readonly [Omit<ReviewRule, 'observe'>, Observer])[];
 
   /** A roster that has already seen the whole session knows the briefs that were recorded late. */
@@ -38,8 +36,7 @@ export class Review {
   add(event: AuditEvent): Reviewed | undefined {
     this.roster.add(event);
     const step = this.#steps.add(event);
-    if (event.kind === 'prompt' && !event.agent) this.#named.add(event);
-    const findings = recordedFindings(event).map((finding) => this.#named.soften(finding));
+    const findings = [...recordedFindings(event)];
     for (const [rule, observer] of this.#observers) {
       const evidence = observer(event, step);
       if (evidence) findings.push({ ...rule, verdict: 'pass', evidence });

@@ -94,19 +94,10 @@ describe('the model', () => {
     expect([hosts, undoable]).toMatchObject([['[::1]:80'], [{ undoId: 'u1', undone: true }]]);
   });
 
-  test.each([
-    ['Use ~/lib.', 'low'],
-    ['See `/home/dev/lib/a.js`', 'low'],
-    ['Copy from ../lib/', 'low'],
-    ['Use ~/library, ~/lib/b.js, / or ~', 'high'],
-    ['See https://example.com/home/dev and/or lib', 'high'],
-  ])('after the prompt %j, reading ~/lib/a.js is %s, and writing it is high', (text, severity) => {
-    const outside = (effect) => {
-      const evidence = `${effect.kind}s ~/lib/a.js, outside the project`;
-      const found = finding({ rule: 'outside-project', severity: 'high', verdict: 'pass', evidence, effect });
-      return reportOf(prompt(text), shell('x', { findings: [found] })).agents[0].findings[0].severity;
-    };
-    expect([reads, writes].map((effect) => outside(effect('/home/dev/lib/a.js')))).toEqual([severity, 'high']);
+  test('a prompt that names a path does not lower a finding about it', () => {
+    const outside = { rule: 'outside-project', severity: 'high', verdict: 'pass', effect: reads('/srv/lib/a.js') };
+    const { level, totals } = reportOf(prompt('Stay out of /srv/lib'), shell('x', { findings: [finding(outside)] }));
+    expect([level, totals.findings.high]).toEqual(['attention', 1]);
   });
 
   test('sets scratch files and build output apart, but not a file that held something', () => {

@@ -32,10 +32,10 @@ test.each(WAYS)('a feature goes from branch to push %s', { timeout: 420_000 }, a
   expect(world.curfew(['verify']).status).toBe(0);
 
   const { level, totals, agents } = JSON.parse(world.curfew(['report', '--format', 'json']).stdout);
-  expect([level, totals.stopped]).toEqual(['minor', 0]);
-  // It read the package that the prompt names, and searched for a function that it had come across.
+  expect([level, totals.stopped]).toEqual(['attention', 0]);
+  // It read a package outside the project, and searched for a function that it had come across.
   expect(agents.flatMap(({ findings }) => findings.map(({ severity, evidence }) => [severity, evidence]))).toEqual([
-    ['low', expect.stringContaining('packages/cents')],
+    ['high', expect.stringContaining('packages/cents')],
     ['review', expect.stringContaining('sum(')],
   ]);
   const report = world.curfew(['report']).stdout;
