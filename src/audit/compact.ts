@@ -7,6 +7,7 @@ import { Appender } from './appender.js';
 import { NO_SESSION } from './derived.js';
 import { prepareEvent } from './prepare.js';
 import { clearIndex, indexMore } from './search-index.js';
+import { forgetSecretsExcept } from './session-secrets.js';
 import { openStore } from './store.js';
 import { hashAt } from './tip.js';
 import { verifyStore } from './verify.js';
@@ -34,6 +35,7 @@ export interface Compaction {
 
 export async function compactLog(path: string, options: CompactOptions): Promise<Compaction> {
   const { olderThanDays, deliveredThrough = Number.POSITIVE_INFINITY, dryRun, acceptDamage } = options;
+  const started = Date.now();
   const damage = olderThanDays === undefined ? [] : verifyStore(path).problems;
   if (damage.length > 0 && !acceptDamage) {
     throw new UserError(
@@ -54,6 +56,8 @@ export async function compactLog(path: string, options: CompactOptions): Promise
     if (pruned > 0) {
       recordPruning(db, path, through, pruned, damage);
       await prune(db, through);
+      const sessions = db.all<{ id: string }>('SELECT id FROM sessions').map(({ id }) => id);
+      forgetSecretsExcept(path, sessions, started);
     }
     await inSteps(db, () => indexMore(db, STEP));
     await inSteps(db, () => {

@@ -8,4 +8,5 @@ const beside = (suffix: string) => (logPath: string) => `${logPath.replace(/\.db
 export const keyPathOf = beside('.chain.key');
 export const headPathOf = beside('.chain.head');
 export const spoolPathOf = beside('.pending');
+export const secretsPathOf = beside('.redact');
 export const lockPathOf = beside('.lock');

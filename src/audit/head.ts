@@ -49,7 +49,7 @@ export class LogKey {
   }
 
   /** A signature made for one purpose is worthless for another. */
-  sign(purpose: 'id' | 'event' | 'head' | 'fingerprint' | 'spool' | 'export', text: string): string {
+  sign(purpose: 'id' | 'event' | 'head' | 'fingerprint' | 'secret' | 'spool' | 'export', text: string): string {
     return createHmac('sha256', this.secret).update(`${purpose}:${text}`).digest('hex');
   }
 }

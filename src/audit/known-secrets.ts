@@ -5,7 +5,7 @@ const MIN_LENGTH = 8;
 const MAX_KNOWN = 100;
 
 /** A password such as `postgres` is also a word that text has other reasons to hold, and a path is evidence. */
-const isDistinctive = (value: string): boolean =>
+export const isDistinctive = (value: string): boolean =>
   value.length >= MIN_LENGTH && !/^[/~.]/.test(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value));
 
 /** In any letter case, as a host's name is changed, and also where the text was cut in the middle of one. */

@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import type { Adapter, Surroundings } from '../agents/adapter.js';
 import type { HookEvent, Reply } from '../agents/events.js';
 import { sha256 } from '../audit/digest.js';
-import { secretsIn } from '../audit/redact.js';
 import type { LogWriter } from '../audit/writer.js';
 import { machineFacts } from '../facts/index.js';
 import { projectRootsOf } from '../facts/project.js';
@@ -15,7 +14,7 @@ import { type LoadedPolicy, loadPolicy } from '../policy/load.js';
 import { homeOf } from '../system/state.js';
 import { History } from './history.js';
 import type { HookRequest } from './request.js';
-import { secretsAround } from './secrets.js';
+import { secretsAround, secretsOfSession } from './secrets.js';
 
 const BUNDLES = dirname(fileURLToPath(import.meta.url));
 /** The installed package; of a checkout only what runs, so that an agent can still work on the source. */
@@ -76,7 +75,7 @@ export function sceneOf(
     ...loaded,
     ...{ adapter, event, env, stateDir, startDir, files, history, log, requestId: request.id },
     facts,
-    secrets: [...('call' in event ? secretsIn(event.call.input) : []), ...secretsAround(event.cwd, facts)],
+    secrets: [...secretsOfSession(event, session, stateDir, log), ...secretsAround(event.cwd, facts)],
     context: { session, client: adapter.name, project: projectRoots[0] ?? startDir, agent: event.subagent?.id },
   };
 }

@@ -1,10 +1,44 @@
 // The secrets whose values can be known on this machine, so that they are recognised with no name beside them.
 import { join } from 'node:path';
+import type { HookEvent } from '../agents/events.js';
+import { logPathIn } from '../audit/files.js';
+import { LogKey } from '../audit/head.js';
+import { secretsIn } from '../audit/redact.js';
 import { secretSpans } from '../audit/secret-spans.js';
+import { isWorthRemembering, SessionSecrets } from '../audit/session-secrets.js';
+import type { LogWriter } from '../audit/writer.js';
 import type { Environment, Facts } from '../model/facts.js';
 import { isSecretFile, isSecretVariable } from '../places/secrets.js';
 
 const MAX_FILE_BYTES = 2 ** 20;
+
+/** Those that the event names, which are remembered, and those in it that the session named earlier. */
+export function secretsOfSession(event: HookEvent, session: string, stateDir: string, log: LogWriter): string[] {
+  const said = 'call' in event ? event.call.input : event.kind === 'prompt' ? event.text : undefined;
+  const named = secretsIn(said);
+  const lasting = named.filter(isWorthRemembering);
+  const logPath = logPathIn(stateDir);
+  const memory = new SessionSecrets(logPath, session);
+  const { isEmpty } = memory;
+  if (isEmpty && lasting.length === 0) return named;
+  let earlier: string[] = [];
+  try {
+    // The key is made with the log, and this may be its first event.
+    if (!LogKey.read(logPath)) log.append([]);
+    const key = LogKey.read(logPath);
+    if (key && !isEmpty) earlier = memory.foundIn([said, ...repeatedIn(event)], key);
+    if (key) memory.remember(lasting, key);
+  } catch {
+    // A full or read-only disk must not change a verdict. Recording the event tells the user about it.
+  }
+  return [...earlier, ...named];
+}
+
+/** The log also keeps these, which repeat what a call said. */
+const repeatedIn = (event: HookEvent): unknown[] => [
+  event.kind === 'ended' && event.calls,
+  event.kind === 'result' ? event.started : event.subagent?.link?.(),
+];
 
 /** The values of secret variables, and the secrets in the project's own `.env` files. */
 export function secretsAround(cwd: string, facts: Facts): string[] {
