@@ -24,7 +24,7 @@ export interface EventFilter {
 /** The same in SQLite and PostgreSQL. */
 export const NOTABLE = `kind NOT IN ('usage', 'permission') AND (kind <> 'result' OR line LIKE '%"findings":[{%')`;
 
-const wordsToFind = (text = ''): string[] =>
+export const wordsToFind = (text = ''): string[] =>
   text
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu)
@@ -35,7 +35,7 @@ const globFor = (word: string): string =>
   `*[^0-9A-Za-z\u00c0-\u1fff]${[...word].map((letter) => `[${letter}${letter.toUpperCase()}]`).join('')}*`;
 
 /** The severities of which an event must have one; none if that is no condition. */
-export function severitiesToFind({ severity, flagged, rule }: EventFilter): readonly Severity[] {
+export function severitiesToFind({ severity, flagged, rule }: Partial<EventFilter>): readonly Severity[] {
   if (severity) return [severity];
   return flagged && rule === undefined ? ['critical', 'high', 'low', 'review'] : [];
 }

@@ -10,6 +10,7 @@ import { bundlePath } from '../system/bundles.js';
 import { messageOf } from '../system/errors.js';
 import { type Access, isToken, refusalOf } from './access.js';
 import { activityOf, RANGES } from './pages/activity.js';
+import { findingsAfterwards } from './pages/afterwards.js';
 import type { Differ } from './pages/diffs.js';
 import { eventPage, sessionList } from './pages/lists.js';
 import { eventsAround, sessionPage } from './pages/session.js';
@@ -77,6 +78,7 @@ function answers({ source, policyAt, differ }: Dashboard): Record<string, (query
     activity: ({ range = '7d', machine }) => activityOf(source, range, machine),
     sessions: (query) => sessionList(source, query),
     events: ({ q, ...query }) => eventPage(source, { ...query, text: q }),
+    afterwards: ({ q, ...query }) => findingsAfterwards(source, { ...query, text: q }, policyAt),
     async session(query) {
       const { entry, events, policy } = await load(query);
       return sessionPage(entry, events, policy, query.at);

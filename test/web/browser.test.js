@@ -71,6 +71,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       [`${session}&tab=files`, 'src/retry.js'],
       [`${session}&tab=resources`, 'Peak resource use'],
       ['#/findings', MARKUP],
+      ['#/findings?when=afterwards', 'What a review of each session adds'],
       ['#/search?q=onerror', MARKUP],
       [`#/findings?rule=${encodeURIComponent(MARKUP)}`, `rule: ${MARKUP}`],
       ['#/machines', 'What this means'],
@@ -131,6 +132,21 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByRole('button', { name: 'Switch between light and dark' }).click();
     await page.reload();
     expect(await isDark()).toBe(false);
+  });
+
+  it('leads from the findings made at the time to those made afterwards', async ({ onTestFinished }) => {
+    const machine = makeMachine();
+    machine.record([
+      denialEvent('deletes the home folder', { session: 'ran', callId: 'c' }),
+      { kind: 'result', session: 'ran', callId: 'c', tool: 'Bash', ok: true },
+    ]);
+    const own = await startServe(machine);
+    onTestFinished(() => own.stop().then(machine.remove));
+    const { page } = await openTab(browser, `${own.link}#/findings?severity=critical`);
+    await page.getByRole('link', { name: 'Afterwards' }).click();
+    await textsOf(page.locator('.finding .chain b')).toEqual(['denied-but-ran']);
+    await page.getByRole('link', { name: 'Show in its session' }).click();
+    await page.locator('.action.selected').waitFor();
   });
 
   it('follows a log from before it exists until it is altered', async ({ onTestFinished }) => {

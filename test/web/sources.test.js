@@ -2,8 +2,10 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { defaultPolicy } from '../../src/model/policy.ts';
+import { buildReport } from '../../src/review/report.ts';
 import { SETUP_SQL } from '../../src/sinks/postgres/schema.ts';
 import { activityOf } from '../../src/web/pages/activity.ts';
+import { findingsAfterwards } from '../../src/web/pages/afterwards.ts';
 import { eventPage, sessionList } from '../../src/web/pages/lists.ts';
 import { eventsAround, sessionPage } from '../../src/web/pages/session.ts';
 import { localSource } from '../../src/web/sources/local.ts';
@@ -25,6 +27,8 @@ beforeAll(() => {
   machine = makeMachine();
   machine.record([
     ...callEvents(LONG, { session: 'long', ts: LAST_YEAR }),
+    denialEvent('deletes the home folder', { session: 'ran', callId: 'c', ts: LAST_YEAR }),
+    { kind: 'result', session: 'ran', callId: 'c', tool: 'Bash', ok: true, ts: LAST_YEAR },
     ...simulatedEvents({ count: 3000, perSession: 40, days: 20 }),
     denialEvent('', { findings: privateKey }),
     { kind: 'prompt', session: 'one', text: 'Fix the ÄRGER field' },
@@ -139,6 +143,26 @@ describe.each(SOURCES)('%s', (_, open, machineId) => {
     const rulesIn = async (filter) => (await eventPage(source, filter)).rows[0].findings.map(({ rule }) => rule);
     expect(await rulesIn({ flagged: true })).toEqual(['credential-store']);
     expect(await rulesIn({ rule: 'print-secret' })).toEqual(['print-secret']);
+  });
+
+  it('lists what reports find afterwards, however far back, and nothing that was found at the time', async () => {
+    const afterwards = (filter) =>
+      everyPage((before) => findingsAfterwards(source, { ...filter, before }, () => defaultPolicy));
+    const names = (pairs) => [...new Set(pairs)].sort();
+    const inReports = [...new Set(events.map(({ session }) => session))].flatMap((id) => {
+      const own = events.filter(({ session }) => session === id);
+      const recorded = own.flatMap(({ findings = [] }) => findings.map(({ rule }) => rule));
+      return buildReport(own, defaultPolicy)
+        .agents.flatMap(({ findings }) => findings)
+        .flatMap(({ rule }) => (recorded.includes(rule) ? [] : `${id} ${rule}`));
+    });
+    const rows = await afterwards({ flagged: true });
+    expect(names(rows.map(({ session, findings }) => `${session} ${findings[0].rule}`))).toEqual(names(inReports));
+
+    const ran = [{ session: 'ran', status: 'ran', findings: [{ rule: 'denied-but-ran' }] }];
+    for (const filter of [{ severity: 'critical' }, { text: 'DENI but' }, { session: 'ran', machine: machineId }])
+      expect(await afterwards(filter)).toMatchObject(ran);
+    expect(await afterwards({ rule: 'denied-but-ran', verdict: 'deny' })).toEqual([]);
   });
 
   it.each(['24h', '7d', '90d'])('counts verdicts and rules over %s', async (range) => {

@@ -8,8 +8,8 @@ import { Review } from '../../review/review.js';
 import type { EventRow, Page, SessionEntry } from '../api.js';
 import type { FoundEvent, Positioned, Scope, SessionFilter, Source } from '../sources/source.js';
 
-const PAGE = 50;
-const MAX_SUBJECT = 600;
+export const PAGE = 50;
+export const MAX_SUBJECT = 600;
 
 /** `found` was asked for one row more than a page holds. */
 function pageOf<Found extends Positioned, Row>(found: readonly Found[], rowOf: (found: Found) => Row): Page<Row> {

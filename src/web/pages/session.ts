@@ -6,7 +6,7 @@ import { buildReport } from '../../review/report.js';
 import type { SessionEntry, SessionPage } from '../api.js';
 import type { Source } from '../sources/source.js';
 
-const MAX_EVENTS = 10_000;
+export const MAX_EVENTS = 10_000;
 const END = Number.MAX_SAFE_INTEGER;
 
 /** The whole session if it fits; else the events on both sides of `at`, or the latest. */

@@ -20,14 +20,19 @@ const linkTo = ({ machine, session, seq }: EventRow): string =>
 function EventList(props: {
   title: string;
   route: Route;
+  /** The server's list, if not all events. */
+  list?: string;
   always?: Params;
+  beside?: ComponentChildren;
+  about?: string;
   children: (rows: readonly EventRow[]) => ComponentChildren;
 }) {
   const { params } = props.route;
-  const answer = useAnswer<Page<EventRow>>('events', { ...params, ...props.always });
+  const answer = useAnswer<Page<EventRow>>(props.list ?? 'events', { ...params, ...props.always });
   return (
     <>
-      <Heading title={props.title} />
+      <Heading title={props.title}>{props.beside}</Heading>
+      {props.about && <small>{props.about}</small>}
       <search class="filters">
         <SearchField label="Search commands, paths, hosts and prompts" value={params.q} />
         <Applied name="rule" params={params} />
@@ -39,7 +44,13 @@ function EventList(props: {
       <Loaded answer={answer}>
         {({ rows, next }) => (
           <>
-            <Card>{rows.length > 0 ? props.children(rows) : <Empty>Nothing in the log fits.</Empty>}</Card>
+            <Card>
+              {rows.length > 0 ? (
+                props.children(rows)
+              ) : (
+                <Empty>{next || params.before ? 'Nothing on this page fits.' : 'Nothing in the log fits.'}</Empty>
+              )}
+            </Card>
             <Pager route={props.route} next={next} />
           </>
         )}
@@ -77,10 +88,44 @@ export function Search(route: Route) {
   );
 }
 
+const AT_THE_TIME = {
+  label: 'At the time',
+  list: 'events',
+  about:
+    'What the rules found as each call was made. Refusals by the client or by confinement, refused calls that ran, repeats and off-task searches are under Afterwards.',
+};
+const AFTERWARDS = {
+  label: 'Afterwards',
+  list: 'afterwards',
+  about:
+    'What a review of each session adds: refusals by the client or by confinement, refused calls that ran, repeats and off-task searches. Each page covers a few sessions, latest first.',
+};
+
 export function Findings(route: Route) {
   const nameOf = useMachineName();
+  const shown = route.params.when === 'afterwards' ? AFTERWARDS : AT_THE_TIME;
+  const choice = (
+    <nav class="segments" aria-label="When found">
+      {[AT_THE_TIME, AFTERWARDS].map((kind) => (
+        <a
+          key={kind.list}
+          href={href('findings', { ...route.params, before: '', when: kind === AFTERWARDS ? 'afterwards' : '' })}
+          aria-current={kind === shown}
+        >
+          {kind.label}
+        </a>
+      ))}
+    </nav>
+  );
   return (
-    <EventList title="Findings" route={route} always={{ flagged: '1' }}>
+    <EventList
+      title="Findings"
+      route={route}
+      list={shown.list}
+      always={{ flagged: '1' }}
+      beside={choice}
+      about={shown.about}
+    >
       {(rows) =>
         rows.flatMap((row) =>
           row.findings.map((finding) => (
