@@ -1,6 +1,6 @@
 // Checks lines as they stream past, in constant memory. It needs no key, and no database.
 import type { StoredEvent } from '../model/event.js';
-import { type Mark, matchesItsHash, ORIGIN, parseLine, refuseNewerFormat, statedHash } from './chain.js';
+import { FORMAT, type Mark, matchesItsHash, ORIGIN, parseLine, refuseNewerFormat, statedHash } from './chain.js';
 
 const MAX_PROBLEMS = 20;
 
@@ -56,7 +56,8 @@ export class ChainCheck {
   }
 
   #follow(event: StoredEvent): void {
-    refuseNewerFormat(event.v, `Event ${event.seq}`);
+    // Spelling out every event's number would fill the old generation, where V8 keeps such strings.
+    if (event.v > FORMAT) refuseNewerFormat(event.v, `Event ${event.seq}`);
     const { last } = this;
     if (!last) this.first = event;
     else if (event.seq <= last.seq) this.flag(event.seq, 'repeated or out of order');

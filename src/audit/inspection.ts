@@ -10,7 +10,8 @@ import { LogKey, readHead } from './head.js';
 import { LogReader } from './reader.js';
 import { findTip } from './tip.js';
 
-const PAGE = 500;
+/** Few enough that a page's text is garbage before V8 moves it to the old generation. */
+const PAGE = 25;
 
 interface Row {
   readonly seq: number;

@@ -15,6 +15,10 @@ async function sayNothingIsRecorded(): Promise<void> {
 
 const sinkCommands = () => import('../sinks/commands.js');
 
+/** A pass over the log keeps next to nothing, yet V8 would double its young generation for as long as it lasts. */
+const keepHeapSmall = (): void =>
+  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
+
 /** A log may be too damaged to compare, and then its damage is the news. */
 const unlessDamaged = (problems: readonly string[]) => (error: unknown) => {
   if (problems.length === 0) throw error;
@@ -23,6 +27,7 @@ const unlessDamaged = (problems: readonly string[]) => (error: unknown) => {
 
 async function verify(file: string | undefined, { against }: { against?: string }): Promise<void> {
   if (file !== undefined && against !== undefined) throw new UserError('Give either a file or --against, not both.');
+  keepHeapSmall();
   const { verifyExport, verifyStore } = await import('../audit/verify.js');
   const { events, last, ...own } = file === undefined ? verifyStore(logPath()) : await verifyExport(file, logPath());
   const sinks =
@@ -41,6 +46,7 @@ async function verify(file: string | undefined, { against }: { against?: string 
 }
 
 async function exportEvents({ session }: { session?: string }): Promise<void> {
+  keepHeapSmall();
   const { exportLog } = await import('../audit/export.js');
   const { findSession, readingLog } = await import('../review/sessions.js');
   const id = session === undefined ? undefined : readingLog(logPath(), (reader) => findSession(reader, session)?.id);
