@@ -14,6 +14,7 @@ export class ChainCheck {
   readonly notes: string[] = [];
   readonly #problems: { what: string; from: number; to: number }[] = [];
   #unlisted = 0;
+  #unreadable = 0;
   #prunedThrough = 0;
   #gaps = 0;
 
@@ -26,7 +27,8 @@ export class ChainCheck {
     const intact = matchesItsHash(line) ? event : undefined;
     const seq = intact?.seq ?? (this.scope === 'log' && this.last ? this.last.seq + 1 : (event?.seq ?? 0));
     if (intact) this.#follow(intact);
-    else this.flag(seq, 'altered');
+    else if (seq > 0) this.flag(seq, 'altered');
+    else this.#unreadable++;
     this.events++;
     this.last = { seq, hash: intact ? statedHash(line) : '' };
     return intact;
@@ -43,6 +45,8 @@ export class ChainCheck {
   /** Call it once, after the last line. */
   finish(): string[] {
     const problems = this.#problems.map(({ what, from, to }) => `${range(from, to)} ${what}`);
+    // Their place in the chain cannot be told, so they have no number to be named by.
+    if (this.#unreadable > 0) problems.push(`lines that are not events: ${this.#unreadable}`);
     const start = this.first?.seq ?? 1;
     if (this.scope === 'log' && start > this.#prunedThrough + 1)
       problems.unshift(`${range(this.#prunedThrough + 1, start - 1)} missing`);

@@ -41,10 +41,15 @@ export async function verifyExport(file: string, logPath: string): Promise<Verif
     }
   }
 
+  if (!closing && !asLog.first && asLog.events > 0) throw new UserError(notAnExport(file));
+
   const seal = closing ? readSeal(closing) : undefined;
   const chain = (seal && seal.session === undefined ? undefined : asSession) ?? asLog;
   const problems = chain.finish();
-  if (!closing) problems.push('the closing seal is missing: the file was cut, or is not from `curfew export`');
+  if (!closing)
+    problems.push(
+      'the closing seal is missing: the file was cut, or is not from `curfew export` (check a file sink with --against FOLDER)',
+    );
   else if (!seal) problems.push('the closing seal was altered');
   else if (seal.events !== chain.events)
     problems.push(`it was sealed with ${seal.events} events, and holds ${chain.events}`);
@@ -62,6 +67,9 @@ export async function verifyExport(file: string, logPath: string): Promise<Verif
     notes: chain.notes.concat(origin.note ?? []),
   };
 }
+
+const notAnExport = (file: string): string =>
+  `No line of ${file} is as \`curfew export\` writes it. An export that was compressed, reformatted or saved in another encoding than UTF-8 must be turned back first. To check a copy of audit.db, set CURFEW_HOME to its folder and name no file.`;
 
 function originOf({ publicKey }: Seal, { first }: ChainCheck, logPath: string): { problem?: string; note?: string } {
   const key = LogKey.read(logPath);

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chainedLine, ORIGIN } from '../../src/audit/chain.ts';
@@ -156,6 +157,25 @@ describe('an export', () => {
     expect(await log.verifyText(saved, elsewhere(log))).toMatchObject({ events: 6, problems: [] });
   });
 
+  test('names the cause when the file is something else, or was converted', async () => {
+    const log = sixEvents();
+    const lines = log.exported();
+    const text = lines.join('\n');
+    const indented = lines.map((line) => JSON.stringify(JSON.parse(line), null, 2)).join('\n');
+    for (const other of [readFileSync(log.path), gzipSync(text), Buffer.from(text, 'utf16le'), indented])
+      await expect(log.verifyText(other)).rejects.toMatchObject({
+        exitCode: 2,
+        message: expect.stringContaining('No line of'),
+      });
+  });
+
+  test('of one session counts the lines that are no events, and gives them no number', async () => {
+    const log = sixEvents();
+    const lines = log.exported('odd').toSpliced(1, 1, 'one', 'two');
+    const { problems } = await log.verifyText(lines.join('\n'));
+    expect(problems).toEqual(['lines that are not events: 2', 'it was sealed with 3 events, and holds 4']);
+  });
+
   test('verifies with the shell script in the manual', () => {
     const log = sixEvents();
     const script = /```sh\n(prev=[^`]*)```/.exec(
@@ -181,8 +201,12 @@ describe('an export', () => {
       [...lines.slice(0, at), line.slice(0, 90)],
       lines.slice(0, at),
     ]);
-    for (const variant of variants)
-      expect((await log.verifyText(variant.join('\n'), elsewhere(log))).problems).not.toEqual([]);
+    const faultsIn = (variant) =>
+      log.verifyText(variant.join('\n'), elsewhere(log)).then(
+        ({ problems }) => problems,
+        ({ message }) => message.match(/^No line of/) ?? [],
+      );
+    for (const variant of variants) expect(await faultsIn(variant)).not.toEqual([]);
   });
 
   test('shows re-chaining, under the old seal or a new one', async () => {
