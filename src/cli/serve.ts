@@ -47,8 +47,8 @@ export function addServe(program: Command): void {
       `
 Examples:
   curfew serve
-  curfew serve --db postgres://curfew_reader@db.internal/curfew
-  curfew serve --db postgres://curfew_reader@db.internal/curfew --host 0.0.0.0 --allow-host curfew.internal`,
+  curfew serve --db postgres://reader@db.example.com/audit
+  curfew serve --db postgres://reader@db.example.com/audit --host 0.0.0.0 --allow-host curfew.example.com`,
     )
     .action(run);
 }

@@ -12,7 +12,7 @@ import { accessFor, TOKEN_VARIABLE } from './access.js';
 import { dashboardApp } from './app.js';
 import { snapshotDiffer } from './pages/diffs.js';
 import { localSource } from './sources/local.js';
-import { teamSource } from './sources/team.js';
+import { PASSWORD_VARIABLE, teamSource } from './sources/team.js';
 
 const USUAL_PORT = 7411;
 
@@ -39,7 +39,7 @@ export async function serve(options: ServeOptions, env: Environment): Promise<Se
   const source =
     db === undefined
       ? localSource(logPathIn(stateDirOf(env)))
-      : await teamSource(db, env.CURFEW_POSTGRES_PASSWORD, options.silentAfter);
+      : await teamSource(db, env[PASSWORD_VARIABLE], options.silentAfter);
   // A team's projects are on other machines, so their paths mean nothing here.
   const policyAt = (project: string | null) =>
     loadPolicyAt({ cwd: (db === undefined && project) || homeOf(env), env, refresh: false }).policy;

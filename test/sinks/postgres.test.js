@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { hostname, userInfo } from 'node:os';
 import pg from 'pg';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { compareWithSink } from '../../src/sinks/compare.ts';
@@ -206,7 +207,9 @@ describe.skipIf(!hasPostgres)('the PostgreSQL sink', () => {
     const refused = await ana.run(['sink', 'status'], { CURFEW_POSTGRES_PASSWORD: 'wrong-secret' });
     expect(refused).toMatchObject({ status: 1, stdout: expect.stringContaining('password authentication failed') });
     expect(JSON.stringify(refused)).not.toContain('wrong-secret');
-    expect((await ana.run(['sink', 'status'])).stdout).toContain('wants a password');
+    expect((await ana.run(['sink', 'status'])).stdout).toContain(
+      'wants a password. Put it in CURFEW_POSTGRES_PASSWORD',
+    );
   });
 
   it.each([
@@ -219,6 +222,13 @@ describe.skipIf(!hasPostgres)('the PostgreSQL sink', () => {
     ana.record(callEvents(1));
     const message = outcome === 'failed' ? expect.stringContaining('certificate') : undefined;
     expect(await ana.push()).toMatchObject({ outcome, message });
+  });
+
+  it('labels a machine with its user, also where USER is not set', async () => {
+    const machine = addMachine(undefined);
+    machine.record(callEvents(1));
+    expect((await machine.run(['sink', 'push'], env)).status).toBe(0);
+    expect(await listed()).toMatchObject([{ person: userInfo().username, name: hostname() }]);
   });
 
   it('refuses a database from a newer Curfew', async () => {

@@ -77,7 +77,9 @@ describe.skipIf(!hasPostgres)("a team's dashboard", () => {
     const start = (url, password = PASSWORD) =>
       startServe(machines[0], ['--db', url], { CURFEW_POSTGRES_PASSWORD: password });
     await expect(start(db.writerUrl)).rejects.toThrow('granted curfew_reader');
-    await expect(start(db.readerUrl, 'wrong')).rejects.toThrow('password authentication failed');
+    await expect(start(db.readerUrl, 'wrong')).rejects.toThrow(
+      /password authentication failed.*CURFEW_POSTGRES_PASSWORD/,
+    );
     await expect(start((await postgres.createDatabase()).readerUrl)).rejects.toThrow('curfew sink setup');
     await expect(start('audit.db')).rejects.toThrow('must look like postgres://');
   });

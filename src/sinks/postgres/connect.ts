@@ -9,6 +9,7 @@ const CONNECT_MS = 10_000;
 const QUERY_MS = 60_000;
 const NO_SUCH_SCHEMA = '3F000';
 const NO_SUCH_FUNCTION = '42883';
+const WRONG_PASSWORD = '28P01';
 const NOT_ALLOWED = '42501';
 
 export function connectionString(address: string, password: string | undefined): string {
@@ -29,13 +30,19 @@ export function connectionString(address: string, password: string | undefined):
   return url.href;
 }
 
+export interface Password {
+  /** Where the user sets it. */
+  readonly variable: string;
+  readonly value: string | undefined;
+}
+
 /** Checks that the database is set up, in a version that this Curfew knows. */
-export async function connect(address: string, password: string | undefined, max: number): Promise<Pool> {
+export async function connect(address: string, password: Password, max: number): Promise<Pool> {
   const { default: pg } = await import('pg');
   let socket: Socket | undefined;
   const pool = new pg.Pool({
     stream: () => (socket = new Socket()),
-    connectionString: connectionString(address, password),
+    connectionString: connectionString(address, password.value),
     application_name: 'curfew',
     // Every query is short, and compiling one would take longer than running it.
     onConnect: (client) => client.query('SET jit = off'),
@@ -57,16 +64,18 @@ export async function connect(address: string, password: string | undefined, max
     await pool.end();
     // When it has no password to give, pg leaves the socket open, and the process would wait a minute for the server.
     socket?.destroy();
-    throw error instanceof UserError ? error : new UserError(explain(error));
+    throw error instanceof UserError ? error : new UserError(explain(error, password));
   }
 }
 
-function explain(error: unknown): string {
+function explain(error: unknown, { variable }: Password): string {
   const code = codeOf(error);
   if (code === NO_SUCH_SCHEMA || code === NO_SUCH_FUNCTION) {
     return 'The database is not set up. Have its administrator run `curfew sink setup | psql DATABASE`.';
   }
   if (code === NOT_ALLOWED) return 'This role may not use the database. Grant it curfew_writer or curfew_reader.';
-  const needsPassword = /password must be a/.test(messageOf(error));
-  return `Cannot connect to the database: ${needsPassword ? 'it wants a password, and none is set' : messageOf(error) || code}.`;
+  if (/password must be a/.test(messageOf(error)))
+    return `Cannot connect to the database: it wants a password. Put it in ${variable}.`;
+  const next = code === WRONG_PASSWORD ? ` Check ${variable}, and that the role may log in.` : '';
+  return `Cannot connect to the database: ${messageOf(error) || code}.${next}`;
 }

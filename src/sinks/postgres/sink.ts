@@ -1,13 +1,17 @@
 // Each batch is one call of `curfew.append`: it arrives whole or not at all, and a second time changes nothing.
+import { userInfo } from 'node:os';
 import { storable } from '../../audit/prepare.js';
 import type { LogLine } from '../../audit/reader.js';
+import { attempt } from '../../facts/files.js';
 import { type ConfigOf, type Context, eachBatch, type Sink } from '../sink.js';
 import { connect } from './connect.js';
 import { rowOf } from './rows.js';
 
 export async function postgresSink(config: ConfigOf<'postgres'>, { log, env }: Context): Promise<Sink> {
-  const pool = await connect(config.url, env[config.passwordEnv], 1);
-  const label = storable(config.machine ?? [env.USER, log.host].filter(Boolean).join('@'), 200);
+  const pool = await connect(config.url, { variable: config.passwordEnv, value: env[config.passwordEnv] }, 1);
+  // cron and containers do not set USER.
+  const user = env.USER ?? attempt(() => userInfo().username);
+  const label = storable(config.machine ?? [user, log.host].filter(Boolean).join('@'), 200);
   const identity = [log.id, log.token];
 
   async function append(lines: readonly LogLine[]): Promise<void> {

@@ -7,6 +7,7 @@ import type { Machine, SessionEntry } from '../api.js';
 import type { Positioned, Source } from './source.js';
 import { findTeamEvents, machineNumber } from './team-search.js';
 
+export const PASSWORD_VARIABLE = 'CURFEW_POSTGRES_PASSWORD';
 const CONNECTIONS = 4;
 /** In `curfew.tallies`. */
 const WHOLE_TEAM = 0;
@@ -37,7 +38,7 @@ const SESSIONS = `SELECT id, machine::text, client, project, prompt, ${iso('coal
 
 /** The role needs `curfew_reader`. */
 export async function teamSource(url: string, password: string | undefined, silentAfterHours: number): Promise<Source> {
-  const pool = await connect(url, password, CONNECTIONS);
+  const pool = await connect(url, { variable: PASSWORD_VARIABLE, value: password }, CONNECTIONS);
   const ask = async <Row>(sql: string, ...values: unknown[]): Promise<Row[]> => (await pool.query(sql, values)).rows;
   const [role] = await ask<{ reads: boolean }>("SELECT has_table_privilege('curfew.events', 'SELECT') AS reads");
   if (!role?.reads) {
