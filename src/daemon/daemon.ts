@@ -59,7 +59,6 @@ class Daemon {
   private readonly forwarder: Forwarder;
   private readonly counts = { answered: 0, declined: 0 };
   private listener: Listener | undefined;
-  private ticker: NodeJS.Timeout | undefined;
   private logStamp = '';
   private lastBusy = performance.now();
   private retiring = false;
@@ -85,12 +84,13 @@ class Daemon {
     rmSync(address, { force: true });
     for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(name, () => this.retire());
     await this.pool.open();
+    if (this.retiring) return;
     this.listener = listen(stateDir, installation?.searchPath ?? [], (call) => this.answer(call));
     writeAddress(stateDir, this.listener.address);
     this.stamps.set(address, stampOf(address));
     rmSync(daemonFile(stateDir, 'starting'), { force: true });
     this.forwarder.offer(this.options.offered);
-    this.ticker = setInterval(() => this.tick(), TICK_MS);
+    setInterval(() => this.tick(), TICK_MS);
     this.tick();
   }
 
@@ -130,8 +130,11 @@ class Daemon {
 
   private tick(): void {
     const { stateDir, idleSeconds } = this.options;
-    if ([...this.stamps.keys()].some((file) => this.hasChanged(file))) return void this.retire();
+    // A call keeps its deadline while the daemon retires.
     this.pool.tidy();
+    if (this.retiring) return;
+    const isOutOfDate = [...this.stamps.keys()].some((file) => this.hasChanged(file));
+    if (isOutOfDate || this.listener?.isWornOut()) return void this.retire();
     this.watcher.refresh({ thorough: true });
 
     // The head moves whoever appends: a hook's own process, `curfew run`, the library.
@@ -150,7 +153,6 @@ class Daemon {
     this.retiring = true;
     // `exit` would wait for a thread that is stuck in the system.
     setTimeout(() => process.kill(process.pid, 'SIGKILL'), RETIRING_MS).unref();
-    clearInterval(this.ticker);
     const address = daemonFile(this.options.stateDir, 'address');
     if (!this.hasChanged(address)) rmSync(address, { force: true });
     this.watcher.close();

@@ -17,7 +17,7 @@ import { attempt } from '../facts/files.js';
 import { replaceFile } from '../system/replace.js';
 import { daemonFile } from './paths.js';
 
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 /** After this much silence, the daemon counts as hung. Bash 3.2 waits only for whole seconds. */
 export const SILENCE_SECONDS = 2;
@@ -54,21 +54,23 @@ export interface Address {
   readonly pid: number;
   /** New at each start. It names the folder of lines, and begins the id of each call. */
   readonly run: string;
+  /** A payload of fewer bytes fits in a line, so sending it cannot block, even if nobody is reading. */
+  readonly room: number;
 }
 
 export const fifoPath = (
   stateDir: string,
-  { run }: Address,
+  { run }: Pick<Address, 'run'>,
   name: 'free' | `${string}.${'calls' | 'replies'}`,
 ): string => join(daemonFile(stateDir, 'lines'), run, name);
 
-export function writeAddress(stateDir: string, { pid, run }: Address): void {
-  replaceFile(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run}\n`);
+export function writeAddress(stateDir: string, { pid, run, room }: Address): void {
+  replaceFile(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run} ${room}\n`);
 }
 
 /** A daemon that was killed leaves its address behind. */
 export function readAddress(stateDir: string): Address | undefined {
   const text = attempt(() => readFileSync(daemonFile(stateDir, 'address'), 'utf8')) ?? '';
-  const [version, pid, run] = text.trim().split(' ');
-  return Number(version) === PROTOCOL && run ? { pid: Number(pid), run } : undefined;
+  const [version, pid, run, room] = text.trim().split(' ');
+  return Number(version) === PROTOCOL && run ? { pid: Number(pid), run, room: Number(room) } : undefined;
 }

@@ -1,11 +1,13 @@
 // Keeps the lines and takes messages from them. It decides nothing, so that it is always free to show that it is alive.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { constants, mkdirSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
+import { constants, mkdirSync, openSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts, type TcpNetConnectOpts } from 'node:net';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt } from '../facts/files.js';
+import { codeOf } from '../system/errors.js';
+import { FreeLetters } from './letters.js';
 import { daemonFile } from './paths.js';
 import {
   type Address,
@@ -35,41 +37,46 @@ type Answer = (call: Call) => Promise<string | undefined>;
 
 export interface Listener {
   readonly address: Address;
+  /** Whether callers that were killed have taken too many lines with them. Ask every second or so. */
+  isWornOut(): boolean;
   /** Resolves once the calls in progress are answered. */
   close(): Promise<void>;
 }
 
 /** Call it while holding the daemon's lock. `searchPath` is where to look for `mkfifo`. */
 export function listen(stateDir: string, searchPath: readonly string[], answer: Answer): Listener {
-  const address = { pid: process.pid, run: randomUUID() };
-  const free = fifoPath(stateDir, address, 'free');
+  const run = randomUUID();
+  const free = fifoPath(stateDir, { run }, 'free');
   const lines = [...LETTERS].map((letter) => ({
-    name: `${address.run}-${letter}`,
-    calls: fifoPath(stateDir, address, `${letter}.calls`),
-    replies: fifoPath(stateDir, address, `${letter}.replies`),
+    letter,
+    calls: fifoPath(stateDir, { run }, `${letter}.calls`),
+    replies: fifoPath(stateDir, { run }, `${letter}.replies`),
   }));
   discard(daemonFile(stateDir, 'lines'));
   mkdirSync(dirname(free), { recursive: true, mode: 0o700 });
-  execFileSync('mkfifo', ['-m', '600', free, ...lines.flatMap(({ calls, replies }) => [calls, replies])], {
-    env: { PATH: ['/usr/bin', '/bin', ...searchPath].join(':') },
-    stdio: 'pipe',
-  });
+  makeFifos([free, ...lines.flatMap(({ calls, replies }) => [calls, replies])], searchPath);
 
   const inProgress = new Set<Promise<void>>();
+  const letters = new FreeLetters(hold(free));
+  let capacity = buffer.length;
   for (const line of lines) {
-    const replies = hold(line.replies);
+    const [calls, replies] = [hold(line.calls), hold(line.replies)];
+    capacity = Math.min(capacity, capacityOf(calls));
     const caller = new Socket({ fd: replies, readable: false }).on('error', () => {});
     caller.write('1\n');
-    onMessages(hold(line.calls), (message) => {
-      const reply = respond(caller, message, answer({ id: line.name + message.number, message, replies }));
+    onMessages(calls, (message) => {
+      letters.noteUsed(line.letter);
+      const id = `${run}-${line.letter}${message.number}`;
+      const reply = respond(caller, message, answer({ id, message, replies }));
       inProgress.add(reply);
       reply.finally(() => inProgress.delete(reply));
     });
   }
-  writeSync(hold(free), LETTERS);
 
   return {
-    address,
+    // The rest is for the other fields, and for writes that leave pages part full.
+    address: { pid: process.pid, run, room: capacity / 2 },
+    isWornOut: () => letters.countLost() >= LETTERS.length / 2,
     async close() {
       discard(dirname(free));
       // The call that asked for this is not yet among them.
@@ -77,6 +84,13 @@ export function listen(stateDir: string, searchPath: readonly string[], answer: 
       await Promise.all(inProgress);
     },
   };
+}
+
+/** `doctor` shows the first line of what this throws. */
+function makeFifos(paths: readonly string[], searchPath: readonly string[]): void {
+  const env = { PATH: ['/usr/bin', '/bin', ...searchPath].join(':') };
+  const { status, error, stderr } = spawnSync('mkfifo', ['-m', '600', ...paths], { env, encoding: 'utf8' });
+  if (status !== 0) throw new Error(error ? `mkfifo could not be run: ${codeOf(error)}` : stderr);
 }
 
 /** With both ends open, no caller waits to open a FIFO, and each hears at once when the daemon has gone. */
@@ -89,6 +103,12 @@ function discard(folder: string): void {
 }
 
 const buffer = Buffer.allocUnsafeSlow(2 ** 16);
+
+/** Usually 64 KB on Linux, but as little as 4 KB for a user who has many pipes open. */
+function capacityOf(fd: number): number {
+  writeSync(fd, buffer);
+  return readSync(fd, buffer);
+}
 
 function onMessages(fd: number, take: (message: Message) => void): void {
   let [chunks, bytes, fields]: [Buffer[], number, number] = [[], 0, 0];

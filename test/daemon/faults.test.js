@@ -13,7 +13,7 @@ const call = (world, command, fields) => callHook(world, bashPayload(world, comm
 const hold = (fifo) => openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
 
 /** Stands in for a daemon with one line, whose next call is number 7. */
-function standIn(world) {
+function standIn(world, room = 32_768) {
   const folder = join(stateOf(world), 'daemon/lines/stand-in');
   const fifos = ['free', 'a.calls', 'a.replies'].map((name) => join(folder, name));
   mkdirSync(folder, { recursive: true });
@@ -24,10 +24,22 @@ function standIn(world) {
   onTestFinished(die);
   writeSync(free, 'a');
   writeSync(replies, '7\n');
-  world.put({ '.curfew/daemon/address': `${PROTOCOL} ${process.pid} stand-in\n` });
+  world.put({ '.curfew/daemon/address': `${PROTOCOL} ${process.pid} stand-in ${room}\n` });
   const heard = (fd) => attempt(() => readSync(fd, Buffer.alloc(4096)));
-  return { die, isCalled: () => heard(calls), hasLineBack: () => heard(free), say: (text) => writeSync(replies, text) };
+  return {
+    die,
+    isCalled: () => heard(calls),
+    takeLine: () => heard(free),
+    say: (text) => writeSync(replies, text),
+    leaveRoomFor: (bytes) => writeSync(calls, Buffer.alloc(2 ** 16 - bytes)),
+  };
 }
+
+/** Only the daemon's end can then end a wait. */
+const neverGiveUp = (world) => editShim(world, (script) => script.replaceAll(' -t 2', ' -t 600'));
+
+const startHook = (world) =>
+  spawn(shimOf(world), ['claude', 'PreToolUse'], { env: world.env, stdio: ['pipe', 'pipe', 'ignore'] });
 
 /** The daemon does all of its work, and its answer is lost. */
 const loseAnswers = (world) =>
@@ -51,11 +63,19 @@ test.each([
 ])('a daemon that says %s and dies is not believed', async (_, said) => {
   const world = hookedWorld({ start: false });
   const daemon = standIn(world);
+  neverGiveUp(world);
   const reply = call(world, DENIED);
   await until(daemon.isCalled);
   daemon.say(said);
   daemon.die();
   expect(await reply).toMatchObject({ verdict: 'deny', stderr: '', exitCode: 0 });
+});
+
+test('a hook that waits for a line hears that the daemon has gone', async () => {
+  const world = hookedWorld({ start: false });
+  standIn(world).die();
+  neverGiveUp(world);
+  expect((await call(world, DENIED)).verdict).toBe('deny');
 });
 
 test('a hook whose call is declined gives the line back', async () => {
@@ -67,7 +87,7 @@ test('a hook whose call is declined gives the line back', async () => {
   await until(daemon.isCalled);
   daemon.say('\n\n7\n8\n');
   expect((await reply).verdict).toBe('deny');
-  expect(daemon.hasLineBack()).toBe(1);
+  expect(daemon.takeLine()).toBe(1);
 });
 
 test('an approval that the daemon spent on a call is still good for that call, and for no other', async () => {
@@ -113,6 +133,12 @@ test.each([30_000, 70_000, 3_000_000, 5_000_000])(
   },
 );
 
+test.runIf(process.platform === 'linux')('nor does one whose lines are small', async () => {
+  const world = hookedWorld({ start: false });
+  standIn(world, 4096).leaveRoomFor(8192);
+  expect((await call(world, DENIED, { padding: 'x'.repeat(20_000) })).verdict).toBe('deny');
+});
+
 test('more hooks at once than there are lines each get their own answer', async () => {
   const world = hookedWorld();
   const paths = Array.from({ length: LETTERS.length * 2 }, (_, n) => `.ssh/key-${n}-of-many`);
@@ -125,7 +151,7 @@ test('the answer to a hook that was killed reaches no other', async () => {
   const world = hookedWorld(
     withPlugin("if (event.input.command === 'ls') { fs.writeFileSync('judging', ''); await pause(300); } return true"),
   );
-  const hook = spawn(shimOf(world), ['claude', 'PreToolUse'], { env: world.env, stdio: ['pipe', 'ignore', 'ignore'] });
+  const hook = startHook(world);
   hook.stdin.end(bashPayload(world, 'ls'));
   await until(() => existsSync(join(world.project, 'judging')));
   hook.kill('SIGKILL');
@@ -134,6 +160,28 @@ test('the answer to a hook that was killed reaches no other', async () => {
   world.put({ '.curfew/policy.yaml': '' });
   for (const _ of LETTERS) expect((await call(world, DENIED)).verdict).toBe('deny');
   expect(statusOf(world).answered).toBe(1 + LETTERS.length);
+});
+
+test('a hook whose agent has stopped listening gives its line back', async () => {
+  const world = hookedWorld();
+  for (const _ of LETTERS) {
+    const hook = startHook(world);
+    hook.stdout.destroy();
+    hook.stdin.end(bashPayload(world, DENIED));
+    await once(hook, 'exit');
+  }
+  expect(statusOf(world).answered).toBe(LETTERS.length);
+});
+
+test('once killed hooks have taken half of its lines, it makes way for another', async () => {
+  const world = hookedWorld();
+  const { pid, lines } = addressOf(world);
+  const free = hold(join(lines, 'free'));
+  onTestFinished(() => closeSync(free));
+  expect(readSync(free, Buffer.alloc(LETTERS.length / 2))).toBe(LETTERS.length / 2);
+  expect((await call(world, DENIED)).verdict).toBe('deny');
+  await until(() => !isAlive(pid));
+  expect(addressOf(world)).toBeUndefined();
 });
 
 test('with no line left, it is replaced, and the call is judged all the same', async () => {

@@ -1,12 +1,21 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { expect, test } from 'vitest';
+import { spawn } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { argumentsOf, pidsIn } from '../../src/confine/limits/procfs.ts';
-import { addressOf, bashPayload, callHook, isAlive, stateOf, statusOf, until } from '../support/daemon.js';
-import { DENIED, editShim, eventsOf, hookedWorld } from './support.js';
+import { addressOf, bashPayload, callHook, isAlive, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
+import { DENIED, editFile, editShim, eventsOf, hookedWorld, installCopy, ROOT } from './support.js';
 
-const ROOT = resolve(import.meta.dirname, '../..');
 const call = (world, command = 'ls') => callHook(world, bashPayload(world, command));
 const ended = (pid) => until(() => !isAlive(pid));
 
@@ -92,18 +101,11 @@ test('a change of policy or of the files counts from the very next call', async 
 
 test('after an upgrade, the very next call is judged by the new code', async () => {
   const world = hookedWorld({ start: false });
-  const copy = join(world.root, 'agent-curfew');
-  for (const part of ['dist', 'package.json']) cpSync(join(ROOT, part), join(copy, part), { recursive: true });
-  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
-  for (const args of [
-    ['install-hook', '--agent', 'claude'],
-    ['daemon', 'start'],
-  ])
-    spawnSync(process.execPath, [join(copy, 'dist/cli.cjs'), ...args], { env: world.env });
+  const dist = installCopy(world);
   const { pid } = addressOf(world);
 
-  for (const bundle of ['hook-main.cjs', 'daemon-worker.cjs'].map((name) => join(copy, 'dist', name)))
-    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('Curfew refused this', 'The upgrade refused this'));
+  for (const bundle of ['hook-main.cjs', 'daemon-worker.cjs'])
+    editFile(join(dist, bundle), (code) => code.replaceAll('Curfew refused this', 'The upgrade refused this'));
   expect((await call(world, DENIED)).stdout).toContain('The upgrade refused');
   await ended(pid);
   await until(() => addressOf(world));
@@ -118,4 +120,54 @@ test('after an upgrade that changes how hooks talk to it, the daemon renews the 
   await until(() => addressOf(world));
   expect((await call(world, DENIED)).verdict).toBe('deny');
   expect(statusOf(world).answered).toBe(1);
+});
+
+test('a hook script whose relay is out of date is renewed, even if it still works', () => {
+  const world = hookedWorld({ start: false });
+  const script = readFileSync(shimOf(world), 'utf8');
+  editShim(world, () => script.replaceAll(' -t 2', ' -t 3'));
+  world.curfew(['daemon', 'start']);
+  expect(readFileSync(shimOf(world), 'utf8')).toBe(script);
+});
+
+test('when the package moves while its daemon runs, the very next call is judged all the same', async () => {
+  const world = hookedWorld({ start: false });
+  // It must not notice before the call comes.
+  const dist = installCopy(world, { 'daemon.cjs': (code) => code.replace(/TICK_MS = \w+/, 'TICK_MS = 1e5') });
+  const { pid } = addressOf(world);
+  onTestFinished(() => void (isAlive(pid) && process.kill(pid)));
+  mkdirSync(join(world.home, '.volta/bin'), { recursive: true });
+  symlinkSync(join(ROOT, 'dist/cli.cjs'), join(world.home, '.volta/bin/curfew'));
+  renameSync(dist, `${dist}-moved`);
+  expect(await call(world)).toMatchObject({ verdict: 'pass', exitCode: 0 });
+  expect(eventsOf(world, 'call')).toHaveLength(1);
+});
+
+test('a call that is stuck keeps its deadline while the daemon retires', async () => {
+  const world = hookedWorld({ start: false });
+  const judging = join(world.root, 'judging');
+  const stick = `require('fs').writeFileSync(${JSON.stringify(judging)}, ''); for (;;);`;
+  installCopy(world, {
+    'daemon.cjs': (code) =>
+      code.replace(/BUDGET_SECONDS = \w+/, 'BUDGET_SECONDS = 3').replace(/RETIRING_MS = \w+/, 'RETIRING_MS = 2e5'),
+    'daemon-worker.cjs': (code) => code.replace(/function handleHook\(.*/, `$& ${stick}`),
+  });
+  const { pid } = addressOf(world);
+  const reply = call(world, DENIED);
+  await until(() => existsSync(judging));
+  process.kill(pid, 'SIGTERM');
+  expect((await reply).verdict).toBe('deny');
+  await ended(pid);
+});
+
+test.each([
+  ['is missing', undefined, 'mkfifo could not be run: ENOENT'],
+  ['fails', 'echo "mkfifo: not supported here" >&2; exit 1', 'mkfifo: not supported here'],
+])('where mkfifo %s, hooks work, and the user is told why there is no daemon', async (_, script, cause) => {
+  const world = hookedWorld({ start: false });
+  const mkfifo = join(world.root, 'mkfifo');
+  if (script) writeFileSync(mkfifo, `#!/bin/sh\n${script}`, { mode: 0o700 });
+  installCopy(world, { 'daemon.cjs': (code) => code.replace('"mkfifo"', JSON.stringify(mkfifo)) });
+  expect((await call(world, DENIED)).verdict).toBe('deny');
+  expect(world.curfew(['doctor', '--agent', 'claude']).stdout).toContain(`Daemon: Not running (Error: ${cause})`);
 });

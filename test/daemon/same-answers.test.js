@@ -1,10 +1,13 @@
 // Whichever process decides, the agent hears the same and the log holds the same.
-import { readdirSync, readFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { closeSync, constants, openSync, readdirSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bashPayload, callHook, stateOf, statusOf } from '../support/daemon.js';
-import { DENIED, editShim, hookedWorld, withPlugin } from './support.js';
+import { argumentsOf } from '../../src/confine/limits/procfs.ts';
+import { bashPayload, callHook, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
+import { DENIED, editShim, eventsOf, hookedWorld, withPlugin } from './support.js';
 
 const PAYLOADS = join(import.meta.dirname, '../fixtures/payloads/claude-code');
 const ALONE = { start: false, flags: ['--no-daemon'] };
@@ -100,6 +103,27 @@ describe.each([
     expectSameLog();
   });
 });
+
+test.runIf(process.platform === 'linux')(
+  'a payload that comes late, on a pipe that does not block, is waited for',
+  async () => {
+    const world = hookedWorld();
+    const fifo = join(world.root, 'payload');
+    execFileSync('mkfifo', [fifo]);
+    const [reader, writer] = [openSync(fifo, constants.O_RDONLY | constants.O_NONBLOCK), openSync(fifo, 'w')];
+    // Node would make the child's standard input block.
+    const hook = spawn('/bin/sh', ['-c', 'exec "$0" claude PreToolUse <&3', shimOf(world)], {
+      env: world.env,
+      stdio: ['ignore', 'pipe', 'ignore', reader],
+    });
+    const said = textOf(hook.stdout);
+    await until(() => hook.exitCode !== null || argumentsOf(hook.pid)[1]?.endsWith('hook.cjs'));
+    writeSync(writer, bashPayload(world, 'ls'));
+    for (const fd of [reader, writer]) closeSync(fd);
+    expect(await said).toBe('');
+    expect(eventsOf(world, 'call')).toHaveLength(1);
+  },
+);
 
 test("one caller's environment does not reach the next", async () => {
   const world = hookedWorld();

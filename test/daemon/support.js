@@ -1,8 +1,12 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { shimOf } from '../support/daemon.js';
 import { hookSession } from '../support/session.js';
 import { makeWorld } from '../support/world.js';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
 
 /** Only ever sent as text. */
 export const DENIED = 'curfew uninstall-hook';
@@ -28,6 +32,18 @@ export const withPlugin = (body) => ({
 
 export const eventsOf = (world, kind, id) => hookSession(world, { id }).events(kind);
 
-export function editShim(world, edit) {
-  writeFileSync(shimOf(world), edit(readFileSync(shimOf(world), 'utf8')));
+export const editFile = (path, edit) => writeFileSync(path, edit(readFileSync(path, 'utf8')));
+
+export const editShim = (world, edit) => editFile(shimOf(world), edit);
+
+/** Hooks up a copy of the package, with `edits` to its bundles, and starts its daemon. Returns its `dist`. */
+export function installCopy(world, edits = {}) {
+  const copy = join(world.root, 'agent-curfew');
+  for (const part of ['dist', 'package.json']) cpSync(join(ROOT, part), join(copy, part), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
+  for (const [bundle, edit] of Object.entries(edits)) editFile(join(copy, 'dist', bundle), edit);
+  const curfew = (...args) => spawnSync(process.execPath, [join(copy, 'dist/cli.cjs'), ...args], { env: world.env });
+  curfew('install-hook', '--agent', 'claude');
+  curfew('daemon', 'start');
+  return join(copy, 'dist');
 }

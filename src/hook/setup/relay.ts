@@ -3,45 +3,47 @@
 import { shellQuoted as quoted } from '../../agents/command.js';
 import { PROTOCOL, SILENCE_SECONDS } from '../../daemon/protocol.js';
 
-/** With the other fields, this much fits in a FIFO on Linux, so writing it cannot block. */
-const SMALL_BYTES = 32_768;
 /** Past this, Node reads a payload so much faster than Bash that it is worth starting. */
 const LARGE_BYTES = 4 * 2 ** 20;
 
-export const SPEAKS_PROTOCOL = `[[ $_version == ${PROTOCOL} ]]`;
-
 /**
- * Exits if the daemon answers. Otherwise `_payload` is set if any has been read, and `_id` if the daemon may have it.
- * A sender that a hung daemon has blocked may be left running in the background.
+ * Defines `_relay AGENT EVENT`, which takes standard error as descriptor 4, and exits if the daemon answers. Otherwise
+ * `_payload` is set if any has been read, and `_id` if the daemon may have it. A sender that a hung daemon has blocked
+ * may be left running in the background.
  *
- * A FIFO is opened both ways first, which never waits, and then one way, which shows when the daemon has gone.
+ * A FIFO is opened both ways first, which never waits, and then one way, which shows when the daemon has gone. Only
+ * `exec` really closes the first: after a plain redirection, Bash keeps a copy to restore.
  */
 export function relayToDaemon(cat: string): string {
   const hear = `read -r -t ${SILENCE_SECONDS}`;
   return `_relay() {
-  read -r _version _pid _run <"$_state/daemon/address" && ${SPEAKS_PROTOCOL} || return
+  read -r _version _pid _run _room <"$_state/daemon/address" && [[ $_version == ${PROTOCOL} ]] || return
   # The daemon must be alive and the user's, and see the same files as the agent.
   if ! [[ /proc/$_pid/ns/mnt -ef /proc/$$/ns/mnt && /proc/$$ -ef /proc/self ]]; then
     [[ ! -d /proc/self ]] && kill -0 "$_pid" || return
     _exports=$(export -p)
   fi
   local LC_ALL=C _lines=$_state/daemon/lines/$_run
-  IFS= read -r -N ${SMALL_BYTES} _payload
-  case $? in
-    1) ;;
-    0)
+  IFS= read -r -N "$_room" _payload
+  case $?\${_payload+read} in
+    1read) ;;
+    0read)
       IFS= read -r -N ${LARGE_BYTES} _more && _payload+=$_more && return
       _large=1 _payload+=$_more ;;
-    *) _large=1 _payload=$(${quoted(cat)}) ;;
+    2)
+      _large=1 _payload=$(${quoted(cat)})
+      ((\${#_payload} <= ${LARGE_BYTES})) || return ;;
+    *) return ;;
   esac
-  ${hear} -n 1 _letter 3<>"$_lines/free" <"$_lines/free" 3>&- && {
+  { exec 3>&-; ${hear} -n 1 _letter; } 3<>"$_lines/free" <"$_lines/free" && {
+    exec 3>&-
     ${hear} _number || return
     _id=$_run-$_letter$_number
     set -- "$_number" "$1" "$2" "$_dist" "$_policy" $$ $PPID "$_exports"
     if [[ $_large$_exports ]]; then
-      printf '%s\\0' "$@" "$_payload" >"$_lines/$_letter.calls" 3>&- 4>&- &
+      printf '%s\\0' "$@" "$_payload" >"$_lines/$_letter.calls" 5>&- 4>&- &
     else
-      printf '%s\\0' "$@" "$_payload" >&3
+      printf '%s\\0' "$@" "$_payload" >&5
     fi
     while ${hear} _answered _code _size || return; [[ ! $_answered ]]; do :; done
     [[ $_answered == "$_number" ]] || return
@@ -54,8 +56,7 @@ export function relayToDaemon(cat: string): string {
     printf %s "$_letter" 1<>"$_lines/free"
     [[ $_size ]] && { printf %s "$_output"; printf %s "$_errors" >&4; }
     [[ $_code ]] && exit "$_code"
-  } 3<>"$_lines/$_letter.replies" <"$_lines/$_letter.replies" 3<>"$_lines/$_letter.calls"
+  } 3<>"$_lines/$_letter.replies" <"$_lines/$_letter.replies" 5<>"$_lines/$_letter.calls"
 }
-_relay "$1" "$2" 4>&2 2>/dev/null
 `;
 }

@@ -7,7 +7,7 @@ import { replaceFile } from '../../system/replace.js';
 import { UNSAFE_VARIABLES } from '../environment.js';
 import type { Installation } from './installation.js';
 import { shimPathIn, unhookPathIn } from './paths.js';
-import { relayToDaemon, SPEAKS_PROTOCOL } from './relay.js';
+import { relayToDaemon } from './relay.js';
 
 export interface Runtime {
   readonly node: string;
@@ -38,11 +38,12 @@ export function writeScripts(stateDir: string, installation: Installation, runti
   replaceFile(shim, header + shimBody(installation, runtime), { mode: 0o700 });
 }
 
-/** An upgrade in place leaves the old scripts, whose relay a newer daemon may not understand. */
+/** An upgrade in place leaves the old scripts, with the old relay. */
 export function renewScripts(stateDir: string, installation: Installation, runtime: Runtime): void {
   const shim = readFileSync(shimPathIn(stateDir), 'utf8');
   const isOwn = shim.includes(`_dist=${quoted(runtime.dist)}\n`);
-  if (installation.daemon && isOwn && !shim.includes(SPEAKS_PROTOCOL)) writeScripts(stateDir, installation, runtime);
+  if (installation.daemon && isOwn && !shim.includes(decide(installation)))
+    writeScripts(stateDir, installation, runtime);
 }
 
 const programAt = (name: string, { searchPath }: Installation): string =>
@@ -69,7 +70,10 @@ function foldersToSearch({ searchPath }: Installation, { home }: Runtime): strin
   );
 }
 
-/** A parent's number tells the hook that there should be a daemon. */
+/**
+ * A parent's number tells the hook that there should be a daemon. The relay reads the payload, so it runs only where
+ * Node can take over.
+ */
 function decide(installation: Installation): string {
   const hook = '"$_node" "$_dist/hook.cjs" "$_state" "$_policy" "$1" "$2"';
   const ifInstalled = `${beforeStartingNode(installation)}if [[ -x $_node && -f $_dist/hook.cjs ]]; then`;
@@ -77,6 +81,7 @@ function decide(installation: Installation): string {
   const cat = programAt('cat', installation);
   return `${relayToDaemon(cat)}
 ${ifInstalled}
+  _relay "$1" "$2" 4>&2 2>/dev/null
   [[ \${_payload+read} ]] || exec ${hook} $PPID
   { kill -KILL %% && wait %%; } 2>/dev/null
   { printf %s "$_payload"; ${quoted(cat)}; } 2>/dev/null | ${hook} $PPID $_id
