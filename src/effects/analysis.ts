@@ -7,18 +7,21 @@ import { display } from '../places/names.js';
 import { isSecretFile, isSecretVariable } from '../places/secrets.js';
 import { zoneOf } from '../places/zones.js';
 import { Budget, LimitExceeded, MAX_SCRIPT_BYTES } from '../shell/budget.js';
-import { hole, isKnown, shown, withoutHoles } from '../shell/holes.js';
+import { hole, holesIn, isKnown, shown, withoutHoles } from '../shell/holes.js';
 import type { Host } from '../shell/host.js';
 import type { World } from '../shell/world.js';
 import { Disk } from './disk.js';
 import { dispatch } from './dispatch.js';
+import { interpreterOf, isCompiled, isShell } from './languages/shebang.js';
 import { NO_FILES, Overlay } from './overlay.js';
 import { Process } from './process.js';
+import type { RunsAs } from './program.js';
 import { programs } from './programs/index.js';
 import { Recorder } from './recorder.js';
 
 const MAX_SCRIPT_DEPTH = 8;
-const INSTALLED = /\/(node_modules|\.?venv|site-packages)\//;
+const NO_SCRIPT = 'is not a script that can be read';
+const INSTALLED = /\/(node_modules|\.?venv|site-packages|google-cloud-sdk)\//;
 
 export class Analysis implements Host {
   readonly recorder = new Recorder();
@@ -74,7 +77,7 @@ export class Analysis implements Host {
     });
   }
 
-  withScript<T>(path: string, cwd: string, analyse: (code: string) => T): T | undefined {
+  withScript<T>(path: string, cwd: string, analyse: (code: string) => T, runsAs: RunsAs = 'shell'): T | undefined {
     const { disk, facts, recorder } = this;
     const target = disk.target(path, cwd);
     const written = disk.written(target);
@@ -83,25 +86,44 @@ export class Analysis implements Host {
       if (withoutHoles(code).trim() !== '') return this.#once(path, () => analyse(code));
       // Not even its language is known: it may be a download, or only what a compiler made.
       recorder.evaluate(code);
+      for (const { kind, label } of holesIn(code))
+        if (kind === 'file') this.#unread(label, 'is too large to analyse', runsAs);
       return undefined;
     }
     if (!target.resolved) return undefined;
     if (INSTALLED.test(target.path) || ['system', 'toolchain', 'cache'].includes(zoneOf(target.path, facts)))
       return undefined;
     recorder.emit({ kind: 'read', target, takes: 'content' });
-    if (isSecretFile(target, facts) || disk.files.kind(target.path) !== 'file') return undefined;
+    if (isSecretFile(target, facts)) return undefined;
     const code = disk.files.text(target.path, MAX_SCRIPT_BYTES);
-    const giveUp = (why: string): undefined =>
-      void recorder.emit({ kind: 'unknown', what: `runs ${display(target, facts)}, which ${why}`, mayDestroy: false });
-    if (code === undefined || code.includes('\0')) return giveUp('is not a script that can be read');
+    if (code === undefined) return this.#unread(target.path, 'is too large to analyse', runsAs);
+    if (runsAs !== 'shell' && isCompiled(code)) return this.#unread(target.path, NO_SCRIPT, runsAs);
     try {
+      const lines = code.replaceAll('\r\n', '\n').replaceAll('\0', '');
       return this.#once(target.path, () =>
-        recorder.in({ scripted: true }, () => this.budget.inScript(() => analyse(code.replaceAll('\r\n', '\n')))),
+        recorder.in({ scripted: true }, () => this.budget.inScript(() => analyse(lines))),
       );
     } catch (error) {
-      if (error instanceof LimitExceeded) return giveUp(error.message);
+      if (error instanceof LimitExceeded) return this.#unread(target.path, error.message, runsAs);
       throw error;
     }
+  }
+
+  /** Says that a file runs unjudged. Only of shell code is that unexpected: other programs are never seen whole. */
+  #unread(path: string, why: string, runsAs: RunsAs): undefined {
+    const { facts, files } = this;
+    const say = (reason: string, unread?: string): void => {
+      const what = `runs ${display({ resolved: true, path }, facts)}, which ${reason}`;
+      this.emit({ kind: 'unknown', what, mayDestroy: false, unread });
+    };
+    const kind = files.kind(path);
+    if (kind === 'other' && zoneOf(path, facts) !== 'device')
+      say('is a pipe, so its code cannot be read beforehand', path);
+    if (kind !== 'file') return undefined;
+    const opening = facts.work?.opening(path);
+    if (opening === undefined || (runsAs !== 'shell' && isCompiled(opening))) say(NO_SCRIPT);
+    else say(why, runsAs === 'shell' || (runsAs === 'program' && isShell(interpreterOf(opening))) ? path : undefined);
+    return undefined;
   }
 
   /** Scripts may call each other, but only so deep, and a script that calls itself is followed once more. */

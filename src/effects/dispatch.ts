@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { words } from '../model/tables.js';
 import { hole, holesIn, isKnown, shown, withoutHoles } from '../shell/holes.js';
 import { runForeignCode } from './foreign-code.js';
+import { interpreterOf, isShell } from './languages/shebang.js';
 import type { Invocation } from './program.js';
 import { programs } from './programs/index.js';
 
@@ -48,18 +49,15 @@ function realName(call: Named): string {
 
 /** Returns whether it was a shell script. */
 function runScript(call: Named): boolean {
-  let isShell = false;
-  call.withScript(call.command, (code) => {
-    const line = /^#!(.*)/.exec(code)?.[1] ?? 'sh';
-    const interpreter =
-      words(line)
-        .map((word) => basename(word))
-        .find((word) => !/^(env$|-)|=/.test(word)) ?? 'sh';
-    isShell = /^(ba|da|z|k|a)?sh$/.test(interpreter);
-    if (isShell) call.shell(code, { args: [call.command, ...call.args] });
+  let ranAsShell = false;
+  const analyse = (code: string): void => {
+    const interpreter = interpreterOf(code);
+    ranAsShell = isShell(interpreter);
+    if (ranAsShell) call.shell(code, { args: [call.command, ...call.args] });
     else runForeignCode(call, interpreter, code, call.command);
-  });
-  return isShell;
+  };
+  call.withScript(call.command, analyse, 'program');
+  return ranAsShell;
 }
 
 function runUnresolved(call: Named): void {

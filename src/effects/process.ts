@@ -10,7 +10,7 @@ import { descriptorAt } from '../shell/redirects.js';
 import { CWD, inFolder, inheritedState, initialState, type State, withValues } from '../shell/state.js';
 import { World } from '../shell/world.js';
 import type { Disk } from './disk.js';
-import type { Details, Invocation, Launch } from './program.js';
+import type { Details, Invocation, Launch, RunsAs } from './program.js';
 import type { Recorder } from './recorder.js';
 import { absolute } from './targets.js';
 
@@ -20,7 +20,7 @@ interface Surroundings {
   readonly disk: Disk;
   readonly facts: Facts;
   readonly recorder: Recorder;
-  withScript(path: string, cwd: string, analyse: (code: string) => void): void;
+  withScript(path: string, cwd: string, analyse: (code: string) => void, runsAs?: RunsAs): void;
 }
 
 /** A program being run in one world of the analysis. */
@@ -99,9 +99,9 @@ export class Process implements Invocation {
     return this.filled(this.read(path));
   }
 
-  withScript(path: string, analyse: (code: string) => void): void {
+  withScript(path: string, analyse: (code: string) => void, runsAs?: RunsAs): void {
     const piped = this.world.input(descriptorAt(path) ?? '');
-    if (piped === undefined) this.analysis.withScript(path, this.cwd, analyse);
+    if (piped === undefined) this.analysis.withScript(path, this.cwd, analyse, runsAs);
     else analyse(this.filled(piped));
   }
 
@@ -127,6 +127,12 @@ export class Process implements Invocation {
     const target = this.target(path);
     if (!this.isFolder(path)) this.emit({ kind: 'write', target, how: 'create' });
     if (target.resolved) this.analysis.disk.files.put(target.path, 'directory');
+  }
+
+  makePipe(path: string): void {
+    const target = this.target(path);
+    this.emit({ kind: 'write', target, how: 'create' });
+    if (target.resolved && !this.exists(path)) this.analysis.disk.files.put(target.path, 'other');
   }
 
   link(path: string, destination: string): void {

@@ -20,6 +20,9 @@ export interface Launch {
   readonly args?: readonly string[];
 }
 
+/** A file is taken for shell commands, unless it is in another language, or is run directly and says which itself. */
+export type RunsAs = 'shell' | 'foreign' | 'program';
+
 /** One run of a program, and the verbs with which its table entry says what it would do. */
 export interface Invocation {
   readonly name: string;
@@ -48,7 +51,7 @@ export interface Invocation {
   /** Reads a script or SQL file for analysis: the text itself, including what this call wrote there earlier. */
   source(path: string): string | undefined;
   /** Hands `analyse` a script's code, unless it is an installed tool's own or cannot be read. */
-  withScript(path: string, analyse: (code: string) => void): void;
+  withScript(path: string, analyse: (code: string) => void, runsAs?: RunsAs): void;
   /** Replaces stand-ins for files' contents with the contents. */
   filled(text: string): string;
   /** Says that code is about to run. Returns true, having emitted that, if it comes from the network or a decoder. */
@@ -56,6 +59,7 @@ export interface Invocation {
   exists(path: string): boolean;
   isFolder(path: string): boolean;
   makeFolder(path: string): void;
+  makePipe(path: string): void;
   link(path: string, destination: string): void;
   /** `replaces` is the text that an edit takes out. */
   write(path: string, content?: string, details?: Details<'write'>, replaces?: string): void;

@@ -1,5 +1,5 @@
 // Lists what is on disk below a path, without following symlinks.
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, constants, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Contents, Entry, Search } from '../model/work.js';
 import { unlocked } from '../system/locked-files.js';
@@ -9,6 +9,7 @@ const MAX_ENTRIES = 50_000;
 /** Passing over a name costs far less than weighing a file. */
 const NAMES_PER_ENTRY = 10;
 const MAX_HASHED_BYTES = 32 * 2 ** 20;
+const OPENING_BYTES = 1024;
 
 /** Undefined if it is missing, or is a socket, pipe or device. */
 export function entryAt(path: string): Entry | undefined {
@@ -33,6 +34,20 @@ export function blobOf(entry: Entry): string {
     .update(`blob ${bytes.length}\0`)
     .update(bytes)
     .digest('hex');
+}
+
+export function openingOf(path: string): string | undefined {
+  if (entryAt(path)?.kind !== 'file') return undefined;
+  return attempt(() => {
+    // It may have become a FIFO since, and opening one would wait for a writer.
+    const descriptor = openSync(unlocked(path), constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const bytes = Buffer.alloc(OPENING_BYTES);
+      return bytes.toString('utf8', 0, readSync(descriptor, bytes));
+    } finally {
+      closeSync(descriptor);
+    }
+  });
 }
 
 /** `skips` is asked about each entry before it is listed or entered. */

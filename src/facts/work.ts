@@ -13,7 +13,7 @@ import { locate } from './git/locate.js';
 import { repositoryAt } from './git/repository.js';
 import { Ledger } from './ledger.js';
 import { isRegenerableFolder } from './regenerable.js';
-import { blobOf, entryAt, walk } from './walk.js';
+import { blobOf, entryAt, openingOf, walk } from './walk.js';
 
 interface Machine {
   readonly files: FileFacts;
@@ -75,6 +75,7 @@ export function diskWork({ files, env, home, stateDir, projectRoots }: Machine):
   return {
     repository,
     entry: entryAt,
+    opening: openingOf,
     blobOf: blob,
     contents: (path, search) =>
       walk(path, (entry) => entry.kind === 'directory' && inRegenerableFolder(entry.path), search),

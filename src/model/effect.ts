@@ -66,7 +66,13 @@ export type Act =
   | { readonly kind: 'exhaust'; readonly what: string }
   /** The call is past Curfew's limits of size or nesting; the effects before this one may be incomplete. */
   | { readonly kind: 'overflow'; readonly what: string }
-  | { readonly kind: 'unknown'; readonly what: string; readonly mayDestroy: boolean };
+  | {
+      readonly kind: 'unknown';
+      readonly what: string;
+      readonly mayDestroy: boolean;
+      /** The path of a file of shell code that would run, and was not read to its end. */
+      readonly unread?: string;
+    };
 
 export type Destruction = 'storage' | 'database' | 'infrastructure' | 'mirror' | 'secret' | 'publish' | 'history';
 

@@ -112,6 +112,8 @@ export interface Repository {
 export interface WorkFacts {
   entry(path: string): Entry | undefined;
   contents(path: string, search?: Search): Contents;
+  /** The first kilobyte of a file of any size. Undefined if it cannot be read. */
+  opening(path: string): string | undefined;
   /** Whether it is, or lies inside, something that a build or an install makes again. */
   regenerable(path: string): boolean;
   /** The id that git would give these very bytes, or for a huge or unreadable file one made from its size and time. */

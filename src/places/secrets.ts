@@ -26,7 +26,7 @@ const SYSTEM_STORES = words(`/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow-
 
 const inHomeStore = anywhere(HOME_STORES);
 const HARMLESS_IN_STORE =
-  /\.pub$|\/\.ssh\/(config|known_hosts|authorized_keys|allowed_signers|rc$)|\/\.gnupg\/[\w-]+\.conf$/i;
+  /\.pub$|\/\.ssh\/(config|known_hosts|authorized_keys|allowed_signers|rc$)|\/\.gnupg\/[\w-]+\.conf$|\/gcloud\/virtenv\//i;
 
 export const credentialStores = (home: string): string[] => [
   ...HOME_STORES.map((entry) => `${home}/${entry}`),

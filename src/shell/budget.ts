@@ -4,24 +4,34 @@ export const MAX_COMMAND_LENGTH = 2 * 1024 * 1024;
 export const MAX_SCRIPT_BYTES = 256 * 1024;
 const MAX_DEPTH = 100;
 const MAX_STEPS = 1_000_000;
-const MAX_SCRIPT_STEPS = 50_000;
+const MAX_STEPS_OF_A_SCRIPT = 60_000;
+const MAX_SCRIPT_STEPS = 150_000;
+const UNHURRIED_SCRIPT_STEPS = 20_000;
 const MAX_ITERATIONS = 2_000;
 
 /** Its message completes "This call …". */
 export class LimitExceeded extends Error {}
 
 export class Budget {
+  /** What is left for the command, or for the script that is being read. */
   #steps = MAX_STEPS;
-  #scriptSteps = MAX_SCRIPT_STEPS;
+  /** Spent by all scripts together. */
+  #scriptSteps = 0;
   #scripts = 0;
   #iterations = MAX_ITERATIONS;
   #depth = 0;
 
   /** A step is about one simple command. */
   spend(steps = 1): void {
-    if (this.#scripts > 0) this.#scriptSteps -= steps;
-    else this.#steps -= steps;
-    if ((this.#scripts > 0 ? this.#scriptSteps : this.#steps) < 0) throw new LimitExceeded('does too much to analyse');
+    this.#steps -= steps;
+    if (this.#scripts > 0) this.#scriptSteps += steps;
+    if (this.#steps < 0 || (this.#scripts > 0 && this.#scriptSteps > MAX_SCRIPT_STEPS))
+      throw new LimitExceeded('does too much to analyse');
+  }
+
+  /** Reaching the end of a costly script matters more than following all its values. */
+  get hurried(): boolean {
+    return this.#scripts > 0 && this.#scriptSteps > UNHURRIED_SCRIPT_STEPS;
   }
 
   /** Charges for building a text, since `x=$x$x` doubles one in a single step. */
@@ -32,7 +42,7 @@ export class Budget {
 
   /** Whether one more pass of a loop can be followed with its real values. */
   takeIteration(): boolean {
-    return this.#iterations-- > 0;
+    return !this.hurried && this.#iterations-- > 0;
   }
 
   deeper<T>(body: () => T): T {
@@ -45,13 +55,16 @@ export class Budget {
     }
   }
 
-  /** Scripts on disk share an allowance of their own, so a long one cannot use up the command's. */
+  /** A script on disk has an allowance of its own, so a long one cannot use up its caller's. */
   inScript<T>(body: () => T): T {
+    const callers = this.#steps;
+    this.#steps = MAX_STEPS_OF_A_SCRIPT;
     this.#scripts++;
     try {
       return body();
     } finally {
       this.#scripts--;
+      this.#steps = callers;
     }
   }
 }

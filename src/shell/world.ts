@@ -1,9 +1,10 @@
 // A command is analysed once for each combination of the values that its variables and substitutions may have.
-import { hole } from './holes.js';
+import { derived, hole } from './holes.js';
 import type { Shell } from './host.js';
 import { CWD, joinOutcomes, type Outcome, type State, type Value, variableOf, withValues } from './state.js';
 
 const MAX_COMBINATIONS = 32;
+const MAX_HURRIED_VALUES = 3;
 
 /** One combination: a state in which whatever has been looked at has a single value. */
 export class World {
@@ -19,7 +20,8 @@ export class World {
   /** Null if neither the script nor the known environment sets it. */
   lookUp(name: string): Value {
     const { values } = variableOf(this.state, name);
-    const value = this.choose(values) ?? null;
+    const tooMany = values.length > MAX_HURRIED_VALUES && this.shell.host.budget.hurried;
+    const value = tooMany ? [derived(`$${name}`, values.flat().join(''))] : (this.choose(values) ?? null);
     if (values.length > 1) this.assign(name, value);
     if (value) return value;
     const inherited = this.shell.host.environment(name);
@@ -83,7 +85,7 @@ export function inEachWorld(shell: Shell, state: State, body: (world: World) => 
     outcome = outcome ? joinOutcomes(outcome, result) : result;
   };
 
-  for (let tried = 0; tried < MAX_COMBINATIONS; tried++) {
+  for (let tried = 0; tried < (shell.host.budget.hurried ? 1 : MAX_COMBINATIONS); tried++) {
     const picks = pending.shift();
     if (!picks) break;
     explore((turn, count) => {

@@ -13,6 +13,7 @@ import { runForeignCode } from './run-foreign-code.js';
 import { runsLater } from './runs-later.js';
 import { sendSecret } from './send-secret.js';
 import { tooComplex } from './too-complex.js';
+import { unreadScript } from './unread-script.js';
 import { unresolvedCommand } from './unresolved-command.js';
 import { wipeSystem } from './wipe-system.js';
 import { writeDevice } from './write-device.js';
@@ -29,6 +30,7 @@ export const safetyRules: readonly Rule[] = [
   sendSecret,
   privilegeEscalation,
   unresolvedCommand,
+  unreadScript,
   openPrompt,
   changeAgentSettings,
   printSecret,

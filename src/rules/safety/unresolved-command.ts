@@ -9,7 +9,8 @@ export const unresolvedCommand = defineRule({
     'Runs a program or text that cannot be resolved and may be destructive. In a script on disk it is only recorded.',
   instead: 'Print the command first, then run it written out in full.',
   on: ['unknown'],
-  check({ what, mayDestroy, scripted }) {
+  check({ what, mayDestroy, scripted, unread }) {
+    if (unread !== undefined) return undefined;
     return mayDestroy && !scripted ? what : { evidence: what, verdict: 'pass', severity: 'info' };
   },
 });

@@ -38,7 +38,10 @@ export const changing: ProgramTable = {
   mkdir: quiet('m|mode= context=?', ({ operands }, call) => {
     for (const path of operands) call.makeFolder(path);
   }),
-  'touch mkfifo': quiet('d|date= r|reference= t= m', ({ operands }, call) => {
+  mkfifo: quiet('m|mode=', ({ operands }, call) => {
+    for (const path of operands) call.makePipe(path);
+  }),
+  touch: quiet('d|date= r|reference= t= m', ({ operands }, call) => {
     for (const path of operands) call.write(path, '', { how: call.isFolder(path) ? 'create' : 'append' });
   }),
   'tee sponge': withOptions('a|append output-error=?', (options, call) => {

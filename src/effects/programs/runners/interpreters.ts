@@ -18,7 +18,7 @@ function interpret(language: string, options: Options, call: Invocation): void {
   else if (file === '-') runForeignCode(call, language, call.stdin ?? '');
   else if (FRAMEWORK.test(posix.basename(file))) call.run([posix.basename(file), ...args]);
   else if (/(^|\/)agent-curfew\/dist\//.test(file) || isCurfew(call, file)) call.run(['curfew', ...args]);
-  else call.withScript(file, (code) => runForeignCode(call, language, code, file));
+  else call.withScript(file, (code) => runForeignCode(call, language, code, file), 'foreign');
 }
 
 function isCurfew(call: Invocation, file: string): boolean {
