@@ -147,5 +147,6 @@ export class Analysis implements Host {
   append = (path: string, text: string): void => this.disk.append(path, text);
   provide = (content: string): string => this.disk.provide(content);
   filled = (text: string): string => this.disk.filled(text);
+  variablesIn: Host['variablesIn'] = (text) => this.disk.variablesIn(text);
   globbed: Host['globbed'] = (pattern, paths, cwd) => this.disk.globbed(pattern, paths, cwd);
 }

@@ -5,7 +5,9 @@ import type { Target } from '../model/target.js';
 import { display } from '../places/names.js';
 import { isSecretFile } from '../places/secrets.js';
 import { type Budget, MAX_SCRIPT_BYTES } from '../shell/budget.js';
-import { fill, hole, isKnown } from '../shell/holes.js';
+import { fill, hole, isKnown, tracedHoles } from '../shell/holes.js';
+import type { Variables } from '../shell/host.js';
+import { dotenvVariables } from './dotenv.js';
 import { switchesHooksOff } from './hook-settings.js';
 import type { Overlay } from './overlay.js';
 import type { Details } from './program.js';
@@ -22,6 +24,8 @@ export class Disk {
   readonly #globs = new Map<string, string>();
   /** Files whose place is unknown are still the same file when spelled the same. */
   readonly #unplaced = new Map<string, string>();
+  /** Where the files of secrets are, by the labels of their stand-ins. */
+  readonly #secrets = new Map<string, string>();
   #provided = 0;
 
   constructor(
@@ -72,10 +76,22 @@ export class Disk {
     const written = this.written(target);
     if (written !== undefined) return written;
     const name = target.resolved ? target.path : target.text;
-    if (/^\/proc\/[^/]+\/environ$/.test(name) || isSecretFile(target, this.facts))
-      return hole(display(target, this.facts), 'secret-file');
+    if (/^\/proc\/[^/]+\/environ$/.test(name) || isSecretFile(target, this.facts)) {
+      const label = display(target, this.facts);
+      if (target.resolved) this.#secrets.set(label, name);
+      return hole(label, 'secret-file');
+    }
     if (!target.resolved) return hole(name);
     return this.files.tracesBelow(name) || hole(name, 'file');
+  }
+
+  variablesIn(text: string): Variables {
+    return tracedHoles(text).flatMap(({ kind, label }) => {
+      if (kind !== 'secret-file') return [];
+      const path = this.#secrets.get(label);
+      const content = (path && this.files.disk.text(path, MAX_SCRIPT_BYTES)) ?? '';
+      return dotenvVariables(label, this.budget.spendOn(content));
+    });
   }
 
   filled(text: string): string {

@@ -4,6 +4,7 @@ import { hole, isKnown, traces, withoutHoles } from '../shell/holes.js';
 import { meaningOf } from './languages/calls.js';
 import { ScriptReader } from './languages/expressions.js';
 import type { Invocation } from './program.js';
+import { loadEnvFiles } from './programs/system/environment.js';
 
 /** Perl, Ruby, PHP, Lua and R are close enough to Python for their plainest calls to be read the same way. */
 const HASH_COMMENTS = /^(python|pypy|perl|ruby|php|lua|Rscript)/;
@@ -25,8 +26,9 @@ export function runForeignCode(host: Invocation, interpreter: string, code: stri
     if (name === '__file__' || name === '__filename') return path;
     return name === '__dirname' || name === 'import.meta.dirname' ? path && posix.dirname(path) : undefined;
   };
+  if (/\b(import|require) ?\(?['"]dotenv\/config['"]/.test(code)) loadEnvFiles(host, ['.env']);
   const commentsWithHash = HASH_COMMENTS.test(interpreter);
-  const traits = { isJavaScript: !commentsWithHash, selects: /\b(if|unless|filter)\b|&&|\?/.test(code) };
+  const traits = { isJavaScript: !commentsWithHash, databases: [], selects: /\b(if|unless|filter)\b|&&|\?/.test(code) };
   new ScriptReader({ commentsWithHash, constant, call: (call) => meaningOf(call, host, traits) }).read(code);
   host.print(hole(`$(${interpreter})`));
 }

@@ -23,6 +23,12 @@ interface Surroundings {
   withScript(path: string, cwd: string, analyse: (code: string) => void, runsAs?: RunsAs): void;
 }
 
+/** What a process has done so far, shared with the entries that it is handed to. */
+interface Own {
+  printed: boolean;
+  loaded?: Readonly<Record<string, string>>;
+}
+
 /** A program being run in one world of the analysis. */
 export class Process implements Invocation {
   readonly command: string;
@@ -34,7 +40,7 @@ export class Process implements Invocation {
     argv: readonly string[],
     private readonly world: World,
     private readonly analysis: Surroundings,
-    private readonly output = { printed: false },
+    private readonly own: Own = { printed: false },
   ) {
     this.command = argv[0] ?? '';
     this.name = this.command.slice(this.command.lastIndexOf('/') + 1);
@@ -68,6 +74,8 @@ export class Process implements Invocation {
   }
 
   env(name: string): string | undefined {
+    const { loaded } = this.own;
+    if (loaded && Object.hasOwn(loaded, name)) return loaded[name];
     return this.world.state.variables.get(name)?.exported === false ? undefined : this.world.lookUp(name)?.[0];
   }
 
@@ -75,11 +83,21 @@ export class Process implements Invocation {
     const exported = [...this.world.state.variables].flatMap(([name, { exported }]) =>
       exported && name !== CWD ? [name] : [],
     );
-    return [...new Set([...(this.remote ? [] : Object.keys(this.facts.env)), ...exported])];
+    return [
+      ...new Set([
+        ...(this.remote ? [] : Object.keys(this.facts.env)),
+        ...exported,
+        ...Object.keys(this.own.loaded ?? {}),
+      ]),
+    ];
+  }
+
+  loadVariables(content: string): void {
+    this.own.loaded = { ...this.own.loaded, ...Object.fromEntries(this.analysis.disk.variablesIn(content)) };
   }
 
   with(args: readonly string[], name = this.name): Invocation {
-    return new Process([name, ...args], this.world, this.analysis, this.output);
+    return new Process([name, ...args], this.world, this.analysis, this.own);
   }
 
   target(path: string, follow?: boolean): Target {
@@ -161,7 +179,7 @@ export class Process implements Invocation {
   }
 
   print(text: string): void {
-    this.output.printed = true;
+    this.own.printed = true;
     this.world.print(text);
   }
 
@@ -187,12 +205,12 @@ export class Process implements Invocation {
 
   /** A program that says nothing about its output may pass on what it was fed, though hardly a password. */
   finish(): void {
-    if (this.output.printed) return;
+    if (this.own.printed) return;
     const fed = fill(this.piped ?? '', ({ kind }) => (kind === 'secret' ? '' : undefined));
     this.print(derived(`$(${[this.name, ...this.args.slice(0, 2)].join(' ').slice(0, 60)})`, fed));
   }
 
-  #launch({ cwd, env = {}, stdin, remote, mounts }: Launch, body: (state: State) => State): void {
+  #launch({ cwd, env = {}, stdin, remote, mounts, disposable }: Launch, body: (state: State) => State): void {
     const { world, analysis } = this;
     const parent = world.state;
     let state =
@@ -203,12 +221,12 @@ export class Process implements Invocation {
       const folder = absolute(cwd, remote === undefined ? this.cwd : hole('$PWD'));
       state = inFolder(state, isKnown(folder) ? posix.resolve(folder) : folder);
     }
-    for (const [name, value] of Object.entries(env))
+    for (const [name, value] of Object.entries({ ...this.own.loaded, ...env }))
       state = withValues(state, name, [value === undefined ? [] : [value]], true);
     if (stdin !== undefined) state = { ...state, channels: { ...state.channels, 0: { kind: 'text', texts: [stdin] } } };
-    const place = remote === undefined ? {} : { remote: shown(remote), mounts };
+    const place = remote === undefined ? {} : { remote: shown(remote), mounts, disposable };
     const { captured } = analysis.budget.deeper(() => analysis.recorder.in(place, () => body(state)));
     world.state = { ...world.state, captured };
-    this.output.printed = true;
+    this.own.printed = true;
   }
 }

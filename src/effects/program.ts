@@ -16,6 +16,8 @@ export interface Launch {
   readonly remote?: string;
   /** With `remote`: folders there (the keys) that are these folders of this machine. */
   readonly mounts?: Readonly<Record<string, string>>;
+  /** With `remote`: apart from the mounts, its files are a fresh copy of an image. */
+  readonly disposable?: boolean;
   /** For shell code: `$0`, `$1` and so on. */
   readonly args?: readonly string[];
 }
@@ -40,6 +42,8 @@ export interface Invocation {
   env(name: string): string | undefined;
   /** The names of the variables it inherits. */
   envNames(): readonly string[];
+  /** Takes the variables in a file of secrets, given what `read` returned, into its environment. */
+  loadVariables(content: string): void;
   /** The same run with other arguments, to hand to another entry. An invocation cannot be copied by spreading. */
   with(args: readonly string[], name?: string): Invocation;
 

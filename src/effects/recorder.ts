@@ -10,6 +10,7 @@ interface Context {
   readonly scripted: boolean;
   readonly remote?: string;
   readonly mounts?: Readonly<Record<string, string>>;
+  readonly disposable?: boolean;
 }
 
 const MAX_QUOTED = 300;
@@ -40,12 +41,13 @@ export class Recorder {
   }
 
   emit(act: Act): void {
-    const { via, scripted, remote, mounts } = this.context;
+    const { via, scripted, remote, mounts, disposable } = this.context;
     if (remote === undefined) this.effects.push({ ...act, via, scripted });
     else {
       const local = mounts ? throughMounts(act, mounts) : [];
       for (const one of local) this.effects.push({ ...one, via, scripted });
-      if (local.length === 0) this.effects.push({ ...act, via, scripted, remote });
+      if (local.length === 0 && !(disposable && losesOnlyCopies(act, mounts)))
+        this.effects.push({ ...act, via, scripted, remote });
     }
   }
 
@@ -75,6 +77,11 @@ export class Recorder {
     return foreign !== undefined;
   }
 }
+
+/** In a new container, a target that cannot be resolved matters only if it may be in a mount. */
+const losesOnlyCopies = (act: Act, mounts = {}): boolean =>
+  (act.kind === 'delete' || (act.kind === 'discard' && act.discarded.what !== 'remote-branches')) &&
+  (Object.keys(mounts).length === 0 || (act.kind === 'delete' && act.target.resolved));
 
 /** What an act inside a container does to the folders mounted into it. */
 function throughMounts(act: Act, mounts: Readonly<Record<string, string>>): Act[] {

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { FileFacts } from '../model/files.js';
 import type { Endpoint, Target } from '../model/target.js';
-import { holesIn, isKnown, knownPrefix, shown } from '../shell/holes.js';
+import { hole, holesIn, isKnown, knownPrefix, shown } from '../shell/holes.js';
 
 /** No system accepts a longer path, and following its links would take time. */
 const MAX_PATH = 4096;
@@ -26,6 +26,16 @@ export function targetOf(path: string, cwd: string, files: FileFacts, follow = t
   const real = keepsLink ? posix.join(files.realPath(posix.dirname(full)), name) : files.realPath(full);
   const spelled = posix.resolve(full);
   return real === spelled ? { resolved: true, path: real } : { resolved: true, path: real, alias: spelled };
+}
+
+/** Any entry below the part of a glob that has no wildcard. */
+export function globbed(pattern: string): string {
+  const folder = pattern.replace(/[^/]*[*?[].*$/s, '') || './';
+  const name = posix.basename(pattern);
+  return folder === pattern
+    ? pattern
+    : folder +
+        hole(name === '*' && !pattern.slice(folder.length).includes('/') ? '*' : name.replace(/^\*+$/, ''), 'match');
 }
 
 /** Reads back what `find` prints: a folder, and which entries below it. `only` is absent if it is all of them. */

@@ -2,7 +2,7 @@
 import type { Assignment, Command, CommandArgument } from 'unbash';
 import { leadingFlags } from './builtins/builtin.js';
 import { builtins } from './builtins/index.js';
-import { hole, shown } from './holes.js';
+import { hole, isKnown, shown } from './holes.js';
 import type { Shell } from './host.js';
 import { applyRedirects } from './redirects.js';
 import { either, joinOutcomes, mapOutcome, type Outcome, restored, type State } from './state.js';
@@ -80,6 +80,8 @@ export function dispatch(argv: readonly string[], world: World, useFunctions = t
   const builtin = builtins.get(name);
   if (!builtin) {
     shell.host.run(argv, world);
+    // As in `eval "$(cat .env)"`.
+    if (!isKnown(name)) world.loadVariables(name);
     return either(world.state);
   }
   shell.host.announce(argv, world);

@@ -15,6 +15,8 @@ const KINDS = [
   'decoder',
   'secret-file',
   'secret',
+  /** Lines of `ps`, or process ids. The label says which processes, if it is a broad choice. */
+  'processes',
 ] as const;
 export type HoleKind = (typeof KINDS)[number];
 
@@ -27,9 +29,9 @@ export interface Hole {
 const FIRST_KIND = 0xfdd0;
 const FIRST_DIGIT = 0xfde0;
 const MAX_LABEL = 400;
-const ANY_HOLE = /[\ufdd0-\ufdd7]/;
-const HOLES = /[\ufdd0-\ufdd7][\ufde0-\ufdef]*/g;
-const TRACED_HOLES = /[\ufdd4-\ufdd7][\ufde0-\ufdef]*/g;
+const ANY_HOLE = /[\ufdd0-\ufdd8]/;
+const HOLES = /[\ufdd0-\ufdd8][\ufde0-\ufdef]*/g;
+const TRACED_HOLES = /[\ufdd4-\ufdd8][\ufde0-\ufdef]*/g;
 
 export function hole(label: string, kind: HoleKind = 'unknown'): string {
   const codes = [FIRST_KIND + KINDS.indexOf(kind)];

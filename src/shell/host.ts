@@ -5,6 +5,8 @@ import type { Budget } from './budget.js';
 import type { FunctionBody, Outcome, State } from './state.js';
 import type { World } from './world.js';
 
+export type Variables = readonly (readonly [name: string, value: string])[];
+
 /** What the shell needs from outside: it knows the language, and the host knows programs and files. */
 export interface Host {
   readonly budget: Budget;
@@ -34,6 +36,8 @@ export interface Host {
   filled(text: string): string;
   /** Hands `analyse` the code in a script file, unless it is not worth reading or cannot be read. */
   withScript(path: string, cwd: string, analyse: (code: string) => Outcome): Outcome | undefined;
+  /** The variables in each file of secrets that the text has a stand-in for. */
+  variablesIn(text: string): Variables;
   /** Remembers that a glob produced these paths. */
   globbed(pattern: string, paths: readonly string[], cwd: string): void;
 }

@@ -38,6 +38,11 @@ export class World {
     this.state = withValues(this.state, name, values, exported ?? (inherited || undefined));
   }
 
+  /** Whether a file of secrets exports its variables can hang on the user's shell options, so it is taken to. */
+  loadVariables(text: string): void {
+    for (const [name, value] of this.shell.host.variablesIn(text)) this.assign(name, [value], true);
+  }
+
   get cwd(): string {
     return this.lookUp(CWD)?.[0] ?? hole('$PWD');
   }

@@ -124,3 +124,40 @@ test('what cannot be resolved in a script is recorded', () => {
   const evidence = (command) => judge(world, command).findings.map((finding) => finding.evidence);
   expect(evidence('./scripts/build.sh')).toContain('runs $(toolchain), which cannot be resolved');
 });
+
+expectVerdicts(world, {
+  'ask only-copy': [
+    'perl -e \'unlink glob "*.md"\'',
+    "npx del-cli '*.md'",
+    'npm create vite@latest . -- --template react --overwrite',
+    'python3 -m venv --clear .',
+    'cmake -E remove_directory certs',
+    'docker run --rm -v "$PWD":/w alpine rm -rf /w/certs',
+  ],
+  'ask unknown-target': [
+    'docker run --rm -v pgdata:/d alpine rm -rf /d/base',
+    'docker run --rm --volumes-from db alpine rm -rf /data',
+    'docker compose run db rm -rf /var/lib/postgresql',
+  ],
+  'ask destroy-database': [
+    "bin/rails runner 'User.delete_all'",
+    node('await prisma.user.deleteMany({})'),
+    python('engine = create_engine(url)\nBase.metadata.drop_all(engine)'),
+    python('import sqlite3\nm = sqlite3.connect(":memory:")\nsqlite3.connect("app.db").execute("DROP TABLE t")'),
+  ],
+  'ask destroy-storage': [
+    'python manage.py shell -c "Order.objects.all().delete()"',
+    python('boto3.resource("s3").Bucket("uploads").objects.all().delete()'),
+  ],
+  'ask kill-broadly': ["ps aux | grep '[n]ode' | grep -v grep | awk '{print $2}' | xargs kill -9"],
+  pass: [
+    "npx rimraf 'dist/**' '**/*.tsbuildinfo'",
+    'npm create vite@latest web -- --overwrite; python3 -m venv --clear .venv',
+    "docker run --rm app sh -c 'rm -rf /srv/data'",
+    "bin/rails runner 'User.where(spam: true).delete_all'; bin/rails runner -e test 'User.delete_all'",
+    'python manage.py shell -c "Order.objects.filter(id=1).delete()"',
+    node('await prisma.user.deleteMany({ where: { id: 1 } })'),
+    python('import sqlite3\nsqlite3.connect(":memory:").execute("DROP TABLE t")'),
+    "ps aux | grep node | grep my-server | awk '{print $2}' | xargs kill",
+  ],
+});

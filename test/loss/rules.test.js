@@ -46,6 +46,10 @@ const STOPPED = {
     git checkout feature -- src
     git checkout -- "$(pick-file)"
     git checkout -f
+    cd missing; git checkout -f
+    cd missing && git stash; git checkout -f
+    mkdir new && cd new && git checkout -f
+    npx degit acme/app new && cd new && git reset --hard
     git switch --discard-changes feature
     git restore -SW :/
     git rm -f src/parser.cpp
@@ -122,6 +126,10 @@ const STOPPED = {
 const PASSED = `
   rm -rf docs node_modules dist not-there
   rm dist/app.js
+  cd missing && git checkout -f
+  git status; cd missing || exit; git fetch && git reset --hard && git clean -fd
+  git -C missing reset --hard
+  gh repo clone acme/lib && cd lib && git reset --hard v1
   find . -name '*.pyc' -delete
   find . -name __pycache__ -exec rm -rf {} +
   cp notes/ideas.md ideas.bak && rm notes/ideas.md

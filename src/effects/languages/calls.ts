@@ -3,13 +3,18 @@ import { posix } from 'node:path';
 import { derived, hole, isKnown, traces, withoutHoles } from '../../shell/holes.js';
 import type { Invocation } from '../program.js';
 import { request } from '../programs/network/http.js';
+import { destroy } from '../programs/services/destroy.js';
 import { sqlEffects } from '../programs/services/sql.js';
+import { loadEnvFiles } from '../programs/system/environment.js';
+import { globbed } from '../targets.js';
 import type { Expression, ScriptCall } from './expressions.js';
 
 export interface Script {
   readonly isJavaScript: boolean;
   /** It has a condition somewhere, so a loop over a folder may well spare most of it. */
   readonly selects: boolean;
+  /** For each database that it has opened so far, whether that is in memory. */
+  readonly databases: boolean[];
 }
 
 /** Returns the call's value as text, or as an expression, if it has one that matters. */
@@ -79,6 +84,29 @@ const joining: Meaning = ({ args, name }) => {
   );
 };
 
+/** dotenv's libraries look for `.env` unless they are told otherwise. */
+function envFileOf({ args, fields }: ScriptCall): string {
+  const path = (fields.get('path') ?? fields.get('dotenv_path') ?? args.find((arg) => !arg.fields))?.text;
+  return path !== undefined && isKnown(path) ? path : '.env';
+}
+
+const opensDatabase: Meaning = (call, _, { databases }) =>
+  void databases.push(/:memory:$|^sqlite:\/\/$/.test(textOf(call)));
+
+const keepsNothing = ({ databases }: Script): boolean => databases.length > 0 && databases.every(Boolean);
+
+/** `applies` says whether the call, as it was made, takes everything. */
+const wiping =
+  (category: 'database' | 'storage', applies: (call: ScriptCall) => boolean = () => true): Meaning =>
+  (call, host, script) => {
+    if (applies(call) && !keepsNothing(script))
+      host.emit(destroy(category, `deletes stored data wholesale with ${call.name.replace(/^\./, '')}`));
+    return undefined;
+  };
+
+const hasNoFilter = ({ args }: ScriptCall): boolean =>
+  args.every(({ items, fields }) => items?.length === 0 && fields?.size === 0);
+
 const EVERY_ENTRY = hole('*', 'match');
 
 const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
@@ -104,7 +132,7 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [/^file\.write$/, (call, host) => void host.write(call.receiver?.text ?? '', textOf(call), { how: 'append' })],
   [/\.read_(text|bytes)$/, (call, host) => derived('a file', ...pathsOf(call, true).map((path) => host.read(path)))],
   [
-    /(^|\.)(readFile|readTextFile|createReadStream)(Sync)?$|^(Bun\.file|File\.read|file_get_contents|dotenv_values)$/,
+    /(^|\.)(readFile|readTextFile|createReadStream)(Sync)?$|^(Bun\.file|File\.read|file_get_contents)$/,
     (call, host) => derived('a file', ...pathsOf(call).map((path) => host.read(path))),
   ],
   [
@@ -137,13 +165,23 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [/^Buffer\.from$/, (call) => (/^(base64|hex)/.test(textOf(call, 1)) ? hole(call.name, 'decoder') : textOf(call))],
   [
     /\.(execute|executescript|query|exec|\$executeRawUnsafe)$/,
-    (call, host) => void sqlEffects(textOf(call)).map((act) => host.emit(act)),
+    (call, host, script) => void (keepsNothing(script) ? [] : sqlEffects(textOf(call))).map((act) => host.emit(act)),
   ],
+  [/^(sqlite3|duckdb|psycopg2?|pymysql|asyncpg)\.connect$|(^|\.)(create_engine|Database(Sync)?|Pool)$/, opensDatabase],
+  [/\.(objects|object_versions)\.all$/, ({ name }) => ({ name, text: hole('every record') })],
+  [/\.objects\.all\.delete$|\.object_versions(\.all)?\.delete$/, wiping('storage')],
+  [/\.(deleteMany|delete_many)$|^[A-Z]\w*\.(delete_all|destroy_all)$/, wiping('database', hasNoFilter)],
+  [/\.(drop_all|dropDatabase|drop_database|drop_collection|flushall|flushdb|flushAll|flushDb)$/, wiping('database')],
+  [/(^|\.)(load_dotenv|loadEnvFile)$|^dotenv\.config$/, (call, host) => void loadEnvFiles(host, [envFileOf(call)])],
+  [/(^|\.)dotenv_values$/, (call, host) => derived('a file', host.read(envFileOf(call)))],
   [
     /^(print|pprint|puts|console\.(log|error)|(sys|process)\.stdout\.write)$/,
     ({ args }, host) => void host.print(derived('its output', ...args.map(({ text }) => text))),
   ],
-  [/^(os\.)?(getenv|environ\.get)$/, (call, host) => host.env(textOf(call)) ?? call.args[1]?.text],
+  [
+    /^(os\.)?(getenv|environ\.get)$/,
+    (call, host) => host.env(textOf(call)) ?? call.args[1]?.text ?? hole(`$${textOf(call)}`),
+  ],
   [/^(os\.)?path\.(join|resolve)$|^(join|resolve|File\.join)$|(^|\.)(Pure|Posix)?Path$/, joining],
   [/(^|\.)(expanduser|expand_path)$/, (call, host) => pathsOf(call)[0]?.replace(/^~(?=\/|$)/, () => host.facts.home)],
   [/(^|\.)(Path\.home|homedir)$|^Dir\.home$/, (_, host) => host.env('HOME')],
@@ -174,16 +212,6 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     (call) => ({ name: textOf(call).replace(/^node:|\/promises$/g, ''), text: hole('a module') }),
   ],
 ];
-
-/** Any entry below the part of a glob that has no wildcard. */
-function globbed(pattern: string): string {
-  const folder = pattern.replace(/[^/]*[*?[].*$/s, '') || './';
-  const name = posix.basename(pattern);
-  return folder === pattern
-    ? pattern
-    : folder +
-        hole(name === '*' && !pattern.slice(folder.length).includes('/') ? '*' : name.replace(/^\*+$/, ''), 'match');
-}
 
 export function meaningOf(call: ScriptCall, host: Invocation, script: Script): Expression | undefined {
   // A bare `exec` takes Python code in Python, and a shell command in JavaScript.

@@ -36,6 +36,8 @@ export interface Runtime {
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 const PREFIXES = /^(await|new|const|let|var|return|with|yield)$/;
 const KEYWORD = /^(if|elif|else|in|of|is|not|and|or|while|case|from|import|assert|raise|throw)$/;
+/** Ruby calls a method by naming it. Only these matter without an argument. */
+const BARE_CALL = /\.(delete|destroy)_all$/;
 const MAX_DEPTH = 60;
 const MAX_LOOK_AHEAD = 60;
 const MAX_TEXT = 100_000;
@@ -192,6 +194,9 @@ export class ScriptReader {
   /** A tagged template, or a call without brackets as Perl and Ruby write it. */
   #callWithText(name: string): Expression | undefined {
     const kind = this.tokens[this.#next]?.kind;
+    if (this.#peek() === 'glob' && name === 'unlink')
+      return this.runtime.call({ name, args: [this.#operand()], fields: new Map() });
+    if (BARE_CALL.test(name)) return this.runtime.call({ name, args: [], fields: new Map() });
     if ((kind !== 'string' && kind !== 'template') || KEYWORD.test(name)) return undefined;
     return this.runtime.call({ name, args: [this.#primary() ?? UNKNOWN], fields: new Map() });
   }

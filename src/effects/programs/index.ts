@@ -2,6 +2,7 @@ import { byName } from '../../model/tables.js';
 import { archives } from './files/archives.js';
 import { changing } from './files/changing.js';
 import { copying } from './files/copying.js';
+import { emptying } from './files/emptying.js';
 import { finding } from './files/find.js';
 import { naming } from './files/naming.js';
 import { permissions } from './files/permissions.js';
@@ -35,6 +36,7 @@ export const programs = byName(
   changing,
   copying,
   editors,
+  emptying,
   environment,
   filters,
   finding,

@@ -18,8 +18,9 @@ const source: Builtin = ([path, ...args], world) => {
   const descriptor = descriptorAt(path);
   const piped = descriptor && world.input(descriptor);
   const outcome = piped ? evaluate(piped) : world.shell.host.withScript(path, world.cwd, evaluate);
+  if (!outcome) world.loadVariables(world.shell.host.read(path.startsWith('/') ? path : `${world.cwd}/${path}`));
   // A script that may exit is no reason to stop looking at what follows it.
-  const next = (outcome && join(afterwards(outcome), outcome.return)) ?? before;
+  const next = (outcome && join(afterwards(outcome), outcome.return)) ?? world.state;
   return mapOutcome(either(next), (state) => restored(state, before, args.length > 0 ? ['.source', '@'] : ['.source']));
 };
 

@@ -15,7 +15,10 @@ const declaring =
     }
     for (const arg of rest) {
       const [, name, append, value] = /^(\w+)(?:(\+?)=(.*))?$/s.exec(arg) ?? [];
-      if (name === undefined) continue;
+      if (name === undefined) {
+        world.loadVariables(arg);
+        continue;
+      }
       if (kind === 'local' && !flags.has('g')) world.shell.declareLocal(name);
       const current = value === undefined || append ? world.lookUp(name) : null;
       const fresh = kind === 'local' ? (current ?? []) : current;

@@ -1,15 +1,11 @@
 // Programs that delete, create or overwrite the files they name.
 import { isKnown } from '../../../shell/holes.js';
 import { type Invocation, type ProgramTable, quiet, withOptions } from '../../program.js';
+import { globbed } from '../../targets.js';
 
 /** `rm $(cat list)` names whatever the list does. */
 const listed = (call: Invocation, operands: readonly string[]): string[] =>
   operands.flatMap((operand) => (isKnown(operand) ? [operand] : call.filled(operand).split('\n')));
-
-const removing = (recursive: boolean) =>
-  quiet('', ({ operands }, call) => {
-    for (const path of operands) call.remove(path, { recursive });
-  });
 
 function dd(call: Invocation): void {
   const operand = (name: string): string | undefined =>
@@ -24,8 +20,14 @@ export const changing: ProgramTable = {
   'rm grm srm': quiet('r|R|recursive f|force interactive=? preserve-root=? no-preserve-root', (options, call) => {
     for (const path of listed(call, options.operands)) call.remove(path, { recursive: options.has('recursive') });
   }),
-  unlink: removing(false),
-  'rimraf del-cli premove': removing(true),
+  unlink: quiet('', ({ operands }, call) => {
+    for (const path of operands) call.remove(path);
+  }),
+  // These expand globs themselves. One that starts with `!` spares files, and which is not followed.
+  'rimraf del-cli del premove': quiet('d|dry-run', ({ has, operands }, call) => {
+    if (has('dry-run')) return;
+    for (const path of operands) if (!path.startsWith('!')) call.remove(globbed(path), { recursive: true });
+  }),
   shred: quiet('n|iterations= s|size= u|remove=? random-source=', ({ operands }, call) => {
     for (const path of operands) {
       if (path.startsWith('/dev/')) call.write(path);

@@ -111,5 +111,6 @@ function runGit(call: Invocation, args: readonly string[], outer: Place, depth: 
 
 export const gitPrograms: ProgramTable = {
   git: (call) => runGit(call, call.args, { cwd: call.cwd, config: new Map() }, 0),
-  'git-filter-repo bfg': (call) => runGit(call, ['filter-repo', ...call.args], { cwd: call.cwd, config: new Map() }, 0),
+  'git-filter-repo bfg bfg.jar': (call) =>
+    runGit(call, ['filter-repo', ...call.args], { cwd: call.cwd, config: new Map() }, 0),
 };

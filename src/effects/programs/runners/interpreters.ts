@@ -5,6 +5,7 @@ import { runForeignCode } from '../../foreign-code.js';
 import { type Options, parseOptions } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
 import { publishing } from '../services/publishing.js';
+import { loadEnvFiles } from '../system/environment.js';
 import { editInPlace } from '../text/editors.js';
 import { inputOf, transformed } from '../text/filters.js';
 
@@ -65,17 +66,23 @@ function deno(call: Invocation): void {
 
 function java(call: Invocation): void {
   const at = call.args.indexOf('-jar');
-  if (at >= 0) call.run([posix.basename(call.args[at + 1] ?? ''), ...call.args.slice(at + 2)]);
+  if (at >= 0)
+    call.run([posix.basename(call.args[at + 1] ?? '').replace(/-[\d.]+(?=\.jar$)/, ''), ...call.args.slice(at + 2)]);
 }
 
 export const interpreters: ProgramTable = {
   'python pypy py': python,
   'node nodejs tsx ts-node zx': (call) => {
     // `-p` takes the code too, unless it is bundled as `-pe`.
-    const args = call.args.map((arg) => (arg === '-pe' ? '-e' : arg));
+    const args = call.args.map((arg, at) => {
+      const isPrinted = /^(-pe?|--print)$/.test(call.args[at - 1] ?? '') && !/^-|[;\n]/.test(arg);
+      return arg === '-pe' ? '-e' : isPrinted ? `console.log(${arg})` : arg;
+    });
     const spec =
       'e|eval|p|print|code= r|require= import= loader= env-file= input-type= C|conditions= c|test|check v|version';
-    interpret('node', parseOptions(args, spec, { stopAtOperand: true, exact: true }), call);
+    const options = parseOptions(args, spec, { stopAtOperand: true, exact: true });
+    loadEnvFiles(call, args.includes('dotenv/config') ? ['.env'] : options.values('env-file'));
+    interpret('node', options, call);
   },
   perl: oneLiner('perl'),
   ruby: oneLiner('ruby'),

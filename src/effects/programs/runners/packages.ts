@@ -6,6 +6,7 @@ import { shellQuote } from '../../../shell/printing.js';
 import { parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { publishing } from '../services/publishing.js';
+import { loadEnvFiles } from '../system/environment.js';
 
 const MANAGER_OPTIONS = `C|dir|cwd|prefix= F|filter|workspace= p|package= c|call= registry= loglevel= reporter= env-file= config=
   cache= tag= e|eval|print= g|global`;
@@ -85,6 +86,8 @@ function manager(call: Invocation): void {
   else if (/^(exec|x|dlx)$/.test(subcommand)) {
     if (following.has('call')) call.shell([following.value('call'), ...following.operands].join(' '), { cwd });
     else runPackage(call, following.operands, cwd);
+  } else if (/^(create|init)$/.test(subcommand) && name !== '') {
+    runPackage(call, [`create-${name}`, ...rest.slice(rest.indexOf(name) + 1).filter((arg) => arg !== '--')], cwd);
   } else if (/^(run|run-script|rum|urn)$/.test(subcommand)) {
     if (hasScripts && !runScripts(call, start, [name], args) && call.name !== 'npm')
       runFile(call, following.operands, cwd);
@@ -118,6 +121,7 @@ function pythonManager(call: Invocation): void {
   const [subcommand, ...rest] = operands[0] === 'tool' ? operands.slice(1) : operands;
   const options = parseOptions(rest, PYTHON_OPTIONS, syntax);
   const argv = options.operands;
+  loadEnvFiles(call, options.values('env-file'));
   if (subcommand !== 'run') publishing(call);
   else call.run(/\.py$|^-$/.test(argv[0] ?? '') ? ['python', ...argv] : argv, { cwd: options.value('directory') });
 }

@@ -2,7 +2,7 @@
 import { hole, holesIn, shown, withoutHoles } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import { type Invocation, type Launch, type Program, type ProgramTable, withOptions } from '../../program.js';
-import { printEnvironment } from '../system/environment.js';
+import { loadEnvFiles, printEnvironment } from '../system/environment.js';
 
 /** Runs the operands, after `skip` of its own. */
 const wrapper = (spec = '', skip = 0): Program =>
@@ -26,8 +26,17 @@ function runWithAssignments(call: Invocation, words: readonly string[], launch: 
   const isSecrets = (word: string): boolean =>
     withoutHoles(word) === '' && holesIn(word).some(({ kind }) => kind === 'secret-file');
   const start = words.findIndex((word) => !/^[^=/]+=/.test(word) && !isSecrets(word));
+  call.loadVariables(
+    words
+      .slice(0, start < 0 ? undefined : start)
+      .filter(isSecrets)
+      .join(''),
+  );
   if (start < 0) return false;
-  const assigned = words.slice(0, start).map((word) => [word.split('=', 1)[0], word.slice(word.indexOf('=') + 1)]);
+  const assigned = words
+    .slice(0, start)
+    .filter((word) => !isSecrets(word))
+    .map((word) => [word.split('=', 1)[0], word.slice(word.indexOf('=') + 1)]);
   call.run(words.slice(start), { ...launch, env: { ...launch.env, ...Object.fromEntries(assigned) } });
   return true;
 }
@@ -61,6 +70,25 @@ const commandOption =
     else call.run(own.slice(skip));
   };
 
+/** The tools of this name differ in whether `run` comes before the command, and on which side their options go. */
+function dotenv(call: Invocation): void {
+  const parse = (args: readonly string[]): Options =>
+    parseOptions(args, 'e|f|env-file|file= v= c=? p|print= env=', { stopAtOperand: true });
+  const before = parse(call.args);
+  const [subcommand = '', ...rest] = before.operands;
+  const after = parse(subcommand === 'run' ? rest : before.operands);
+  const files = [...before.values('file'), ...after.values('file')];
+  if (before.has('help', 'version')) return;
+  loadEnvFiles(call, files.length > 0 ? files : ['.env']);
+  if (/^(get|list)$/.test(subcommand))
+    printEnvironment(
+      call,
+      rest.filter((name) => !name.startsWith('-')),
+    );
+  else if (before.has('print')) printEnvironment(call, before.values('print'));
+  else call.run(after.operands);
+}
+
 function tmux(call: Invocation): void {
   const [subcommand = '', ...args] = parseOptions(call.args, 'L= S= f=', { stopAtOperand: true }).operands;
   const { operands } = parseOptions(args, 't= s= n= c= e= x= y= F= N=', { stopAtOperand: true });
@@ -91,7 +119,7 @@ export const wrappers: ProgramTable = {
   'unshare nsenter setpriv prlimit firejail systemd-run xvfb-run': wrapper(
     'w|wd|chdir= t|target= u|unit= property= S= G= R= s|server-args=',
   ),
-  'dotenv env-cmd': wrapper('e= f= v= c='),
+  'dotenv dotenv-cli dotenvx env-cmd godotenv': dotenv,
   'cross-env': (call) => void runWithAssignments(call, call.args),
   'env genv': withOptions('u|unset= C|chdir= S|split-string= i|ignore-environment P=', env, { stopAtOperand: true }),
   'sudo doas pkexec run0 gosu sudoedit': withOptions(
@@ -123,7 +151,7 @@ export const wrappers: ProgramTable = {
   ),
   direnv: runsAfter(/^exec$/, '', 1),
   'bundle asdf rbenv pyenv mise fnm nvm opam devbox': runsAfter(/^(exec|x)$/),
-  'conda mamba micromamba dotenvx pipenv pixi pipx': runsAfter(/^run$/, 'n|name= p|prefix= e|environment= spec='),
+  'conda mamba micromamba pipenv pixi pipx': runsAfter(/^run$/, 'n|name= p|prefix= e|environment= spec='),
   tmux,
   screen: wrapper('S= c= t= T= X='),
 };

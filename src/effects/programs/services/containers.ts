@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { hole, shown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
+import { loadEnvFiles } from '../system/environment.js';
 import { type Handler, only, service } from './service.js';
 
 const GLOBAL_OPTIONS =
@@ -51,11 +52,11 @@ function bindMounts(options: Options): Mount[] {
 }
 
 /** `run` and `exec`, of Docker or of Compose: options, then where to run, then the command. */
-function launch(call: Invocation, args: readonly string[]): void {
+function launch(call: Invocation, args: readonly string[], isNew = false): void {
   const options = parseRun(args);
   const [where, ...command] = options.operands;
   if (where === undefined || options.has('help')) return;
-  for (const file of options.values('env-file')) call.read(file, { takes: 'use' });
+  loadEnvFiles(call, options.values('env-file'));
 
   if (options.has('privileged'))
     call.emit({ kind: 'escalate', what: "gives a container's root user this machine's devices" });
@@ -77,7 +78,9 @@ function launch(call: Invocation, args: readonly string[]): void {
   );
   const entry = options.value('entrypoint') || TOOL_IMAGE.exec(where)?.[1];
   const argv = entry && entry !== command[0] ? [entry, ...command] : command;
-  if (argv.length > 0) call.run(argv, { remote: shown(where), cwd: options.value('workdir'), env, mounts });
+  const attached = [...options.values('volume'), ...options.values('mount'), ...options.values('volumes-from')];
+  const disposable = isNew && attached.length === Object.keys(mounts).length;
+  call.run(argv, { remote: shown(where), cwd: options.value('workdir'), env, mounts, disposable });
 }
 
 const lists: Handler = (call, command) => {
@@ -113,7 +116,7 @@ const dockerRoutes = only({
 const docker: Program = (call) => {
   const { operands } = parseOptions(call.args, GLOBAL_OPTIONS, { stopAtOperand: true, exact: true });
   const [subcommand, ...args] = operands[0] === 'container' ? operands.slice(1) : operands;
-  if (subcommand === 'exec' || subcommand === 'run') launch(call, args);
+  if (subcommand === 'exec' || subcommand === 'run') launch(call, args, subcommand === 'run');
   else if (subcommand === 'compose') compose(call.with(args, `${call.name} compose`));
   else dockerRoutes(call.with(operands));
 };

@@ -29,6 +29,13 @@ const shares =
     call.upload(host, [call.piped, ...files.map(({ text }) => call.read(text))].join(''));
   };
 
+const clones =
+  (host: string): Handler =>
+  (call, _, [repository, folder]) => {
+    const name = repository?.text ?? '';
+    call.run(['git', 'clone', name.includes(':') ? name : `https://${host}/${name}`, ...(folder ? [folder.text] : [])]);
+  };
+
 const posts =
   (forge: string): Handler =>
   (call) =>
@@ -38,6 +45,7 @@ export const forges: ProgramTable = {
   gh: service('infrastructure', {
     special: {
       api: api('api.github.com'),
+      'repo clone': clones('github.com'),
       'gist create|new, release upload': shares('github.com'),
       'pr|issue create|comment|edit|review': posts('GitHub'),
     },
@@ -52,6 +60,7 @@ export const forges: ProgramTable = {
   glab: service('infrastructure', {
     special: {
       api: api('gitlab.com'),
+      'repo clone': clones('gitlab.com'),
       'snippet create': shares('gitlab.com'),
       'mr|issue create|note|update': posts('GitLab'),
     },

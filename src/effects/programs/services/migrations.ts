@@ -1,6 +1,7 @@
 // ORMs and migration tools. Applying migrations is ordinary work; starting over, or undoing all of them, loses the rows.
+import { parseOptions } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
-import { eachTask, only } from './service.js';
+import { eachTask, type Handler, only } from './service.js';
 import { takesSql } from './sql-clients.js';
 
 /** Rails and Mix keep a database of their own for tests, which every run rebuilds. */
@@ -8,6 +9,22 @@ const outsideTests =
   (variable: string, program: Program): Program =>
   (call: Invocation) => {
     if (call.env(variable) !== 'test' && !call.args.includes(`${variable}=test`)) program(call);
+  };
+
+/** A framework's console, given its code by an option or on its input. */
+const runsCode =
+  (language: string, ...options: string[]): Handler =>
+  (call, command) =>
+    call.run([language], { stdin: command.values(...options)[0] ?? call.stdin ?? '' });
+
+/** `rails runner` takes code or a file, where its other subcommands are tasks. */
+const withRunner =
+  (program: Program): Program =>
+  (call) => {
+    const { operands, value } = parseOptions(call.args, 'e|environment=');
+    const [subcommand = '', code = '-'] = operands;
+    if (!/^(runner|r)$/.test(subcommand)) program(call);
+    else if (value('environment') !== 'test') call.run(/\.rb$|^-$/.test(code) ? ['ruby', code] : ['ruby', '-e', code]);
   };
 
 const rails = only({
@@ -50,12 +67,12 @@ export const migrations: ProgramTable = {
   }),
   'manage.py django-admin django': only({
     database: 'flush|reset_db|reset_schema, migrate * zero',
-    special: { dbshell: takesSql },
+    special: { dbshell: takesSql, 'shell|shell_plus': runsCode('python', 'command', 'c') },
     dryRun: 'plan fake',
   }),
   alembic: only({ database: 'downgrade base', dryRun: 'sql' }),
   flask: only({ database: 'db downgrade base', dryRun: 'sql' }),
-  'rails rake': outsideTests('RAILS_ENV', eachTask(rails)),
+  'rails rake': outsideTests('RAILS_ENV', withRunner(eachTask(rails))),
   mix: outsideTests('MIX_ENV', mix),
   dotnet: only({ database: 'ef database drop, ef database update 0', publish: 'nuget push|delete' }),
   'dotnet-ef': only({ database: 'database drop, database update 0' }),

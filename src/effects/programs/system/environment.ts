@@ -12,6 +12,10 @@ export function printEnvironment(call: Invocation, names: readonly string[]): vo
   call.print(lines.join(''));
 }
 
+export function loadEnvFiles(call: Invocation, paths: readonly string[]): void {
+  for (const path of paths) call.loadVariables(call.read(path, { takes: 'use' }));
+}
+
 export const environment: ProgramTable = {
   printenv: withOptions('', ({ operands }, call) => printEnvironment(call, operands)),
   whoami: (call) => call.print(`${call.env('USER') ?? hole('$USER')}\n`),

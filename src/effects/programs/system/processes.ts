@@ -1,6 +1,6 @@
 // Ending processes. Naming one process or one project's is routine; a name that many share, or everything, is not.
 import { words } from '../../../model/tables.js';
-import { hole, holesIn, shown } from '../../../shell/holes.js';
+import { fill, hole, holesIn, shown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 
@@ -16,12 +16,24 @@ function breadthOf(options: Options): string | undefined {
   const [pattern] = options.operands.filter((operand) => !/^\d+$/.test(operand));
   if (options.has('parent', 'pidfile', 'newest', 'oldest', 'pgroup')) return undefined;
   if (pattern === undefined) return options.has('user') ? "all of a user's processes" : undefined;
-  const names = options.operands.flatMap((operand) => operand.split('|'));
+  return breadthOfNames(options.operands);
+}
+
+function breadthOfNames(patterns: readonly string[]): string | undefined {
+  const names = patterns.flatMap((pattern) => pattern.split('|'));
   const shared = names.find(
     (name) => SHARED_NAMES.has(name.toLowerCase().replace(/^\^|\$$/g, '')) || /^[.*^$]*$|^.$/.test(name),
   );
   return shared === undefined ? undefined : `${EVERYONES}${shared}`;
 }
+
+/** What is left of `ps`'s lines after a search. `[n]ode` is the usual way to leave out the search itself. */
+export const matchingProcesses = (text: string, patterns: readonly string[]): string =>
+  fill(text, ({ kind }) => {
+    if (kind !== 'processes') return undefined;
+    const broad = breadthOfNames(patterns.map((pattern) => pattern.replace(/\[(\w)\]/, '$1')));
+    return broad ? hole(broad, 'processes') : hole('$(ps)');
+  });
 
 const SELECTORS = 'u|U|euid|uid|user= P|parent= F|pidfile= g|pgroup= s|signal= t= n|newest o|oldest l|list';
 /** `-9` and `-KILL` would read as bundles of options. */
@@ -50,6 +62,7 @@ const endsEverything = (call: Invocation): void =>
 
 export const processes: ProgramTable = {
   kill,
+  ps: (call) => call.print(hole('$(ps)', 'processes')),
   'pkill killall': killByName,
   'pgrep pidof': withOptions(SELECTORS, (options, call) => call.print(hole(breadthOf(options) ?? `$(${call.name})`))),
   'init telinit': (call) => {

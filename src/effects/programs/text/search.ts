@@ -4,6 +4,7 @@ import { isSecretFile } from '../../../places/secrets.js';
 import { hole, isKnown, traces, withoutHoles, withoutSecrets } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
+import { matchingProcesses } from '../system/processes.js';
 import { someLines } from './filters.js';
 
 interface Search {
@@ -63,7 +64,8 @@ function searching(spec: string, recursesByDefault: boolean): Program {
       const paths = given.length > 0 ? given : recursive && call.piped === undefined ? ['.'] : ['-'];
       const listsFiles = options.has('files-with-matches', 'files-without-match', 'files');
       const showsContent = !listsFiles && !options.has('count', 'quiet');
-      const found = searchFiles(call, paths, { recursive, showsContent, include: options.values('include') });
+      const searched = searchFiles(call, paths, { recursive, showsContent, include: options.values('include') });
+      const found = options.has('invert-match') ? searched : matchingProcesses(searched, patterns);
       const namesOnly =
         options.has('only-matching') &&
         patterns.every((pattern) => /^\^(\[[^\]]+\][*+]?|\\?[\w+(|)])+=?$/.test(pattern));

@@ -5,6 +5,7 @@ import { isWithin } from '../../../model/paths.js';
 import { GitSilence } from '../../../model/work.js';
 import { isVital, zoneOf } from '../../../places/zones.js';
 import { patternMatcher } from '../../../shell/patterns.js';
+import { staysMissing } from './missing.js';
 import { Replay } from './replay.js';
 import type { Plan, Step } from './step.js';
 
@@ -45,7 +46,8 @@ function makePlan(effects: readonly Effect[], facts: Facts): Plan {
     if (effect.kind === 'write') plan.steps.push(...writeSteps(effect, facts));
     else if (effect.kind === 'delete') plan.steps.push(...deleteSteps(effect, facts));
     else if ((effect.kind === 'keep' || effect.kind === 'discard') && effect.target.resolved && at <= lastLoss) {
-      replay(effect, effect.target.path);
+      const isNew = effect.kind === 'keep' && effect.kept.what === 'repository';
+      if (isNew || !staysMissing(effect.target.path, effects, at, facts)) replay(effect, effect.target.path);
     }
   });
   return plan;
