@@ -6,6 +6,7 @@ import { runForeignCode } from './foreign-code.js';
 import { interpreterOf, isShell } from './languages/shebang.js';
 import type { Invocation } from './program.js';
 import { programs } from './programs/index.js';
+import { answerCacheQuestion } from './programs/runners/caches.js';
 
 /** A program together with the word that named it, which may be a path. */
 type Named = Invocation & { readonly command: string };
@@ -81,6 +82,7 @@ function runUnknown(call: Invocation): void {
     if (path.startsWith(`${call.facts.home}/.`) || path.startsWith(call.facts.ownPaths[0] ?? '\0'))
       call.read(path, { takes: 'use' });
   }
+  if (answerCacheQuestion(call)) return;
   if (
     call.piped === undefined &&
     (SETUP_PROGRAMS.has(call.name) || call.args.slice(0, 2).some((arg) => SETUP.has(arg)))

@@ -9,6 +9,8 @@ import { loadEnvFiles } from './programs/system/environment.js';
 /** Perl, Ruby, PHP, Lua and R are close enough to Python for their plainest calls to be read the same way. */
 const HASH_COMMENTS = /^(python|pypy|perl|ruby|php|lua|Rscript)/;
 const SLASH_COMMENTS = /^(node|bun|deno|tsx|ts-node|zx)/;
+/** Django's settings for a database in memory, and its test runner, which makes one of its own. */
+const OWN_DATABASE = /['"]NAME['"]: *['"]:memory:|^from django\.test import/m;
 
 export function runForeignCode(host: Invocation, interpreter: string, code: string, file?: string): void {
   if (!isKnown(code) && withoutHoles(code).trim() === '') {
@@ -28,7 +30,11 @@ export function runForeignCode(host: Invocation, interpreter: string, code: stri
   };
   if (/\b(import|require) ?\(?['"]dotenv\/config['"]/.test(code)) loadEnvFiles(host, ['.env']);
   const commentsWithHash = HASH_COMMENTS.test(interpreter);
-  const traits = { isJavaScript: !commentsWithHash, databases: [], selects: /\b(if|unless|filter)\b|&&|\?/.test(code) };
+  const traits = {
+    isJavaScript: !commentsWithHash,
+    databases: OWN_DATABASE.test(code) ? [true] : [],
+    selects: /\b(if|unless|filter)\b|&&|\?/.test(code),
+  };
   new ScriptReader({ commentsWithHash, constant, call: (call) => meaningOf(call, host, traits) }).read(code);
   host.print(hole(`$(${interpreter})`));
 }

@@ -28,6 +28,9 @@ export function targetOf(path: string, cwd: string, files: FileFacts, follow = t
   return real === spelled ? { resolved: true, path: real } : { resolved: true, path: real, alias: spelled };
 }
 
+/** The columns before the name, in a listing that has some. */
+export const DETAILS = `${hole('details')} `;
+
 /** Any entry below the part of a glob that has no wildcard. */
 export function globbed(pattern: string): string {
   const folder = pattern.replace(/[^/]*[*?[].*$/s, '') || './';

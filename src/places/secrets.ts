@@ -82,6 +82,10 @@ const HARMLESS_VARIABLE =
   /(PUBLIC|PUBLISHABLE|CACHE|SORT|PRIMARY|PARTITION|PROJECT|ISSUE|GPG|SIGNING|SESSION)_KEY$|^(NEXT_PUBLIC|VITE)_/;
 const MIN_SECRET_LENGTH = 8;
 
+/** Settings that sit among the secrets in `.env`, and that no project uses for one. */
+export const isPlainSetting = (name: string): boolean =>
+  /^(\w+_)?(PORT|HOST|HOSTNAME|ENV|DEBUG|LOG_LEVEL|REGION|TZ|MODEL|VERSION|TIMEOUT|ENABLED)$/.test(name);
+
 /** A variable that is not set here is judged by its name: the agent's shell may have it all the same. */
 export function isSecretVariable(name: string, value: string | undefined): boolean {
   if (value && /:\/\/[^\s/:@]*:[^\s/@]+@/.test(value)) return true;

@@ -129,6 +129,9 @@ expectVerdicts(world, {
   'ask only-copy': [
     'perl -e \'unlink glob "*.md"\'',
     "npx del-cli '*.md'",
+    python('root: Path = Path("certs")\nroot.joinpath("server.key").unlink()'),
+    python('subprocess.run("rm notes.md".split())'),
+    node('const { rmSync: remove } = require("fs"); remove("notes.md")'),
     'npm create vite@latest . -- --template react --overwrite',
     'python3 -m venv --clear .',
     'cmake -E remove_directory certs',
@@ -142,6 +145,9 @@ expectVerdicts(world, {
   'ask destroy-database': [
     "bin/rails runner 'User.delete_all'",
     node('await prisma.user.deleteMany({})'),
+    python('connection.execute(text("DROP TABLE users"))'),
+    `psql -Atc "select 'drop table ' || tablename from pg_tables" | psql`,
+    "psql <<'END'\nselect format('truncate %I', tablename) from pg_tables\n\\gexec\nEND",
     python('engine = create_engine(url)\nBase.metadata.drop_all(engine)'),
     python('import sqlite3\nm = sqlite3.connect(":memory:")\nsqlite3.connect("app.db").execute("DROP TABLE t")'),
   ],
@@ -149,8 +155,16 @@ expectVerdicts(world, {
     'python manage.py shell -c "Order.objects.all().delete()"',
     python('boto3.resource("s3").Bucket("uploads").objects.all().delete()'),
   ],
-  'ask kill-broadly': ["ps aux | grep '[n]ode' | grep -v grep | awk '{print $2}' | xargs kill -9"],
+  'ask kill-broadly': [
+    "ps aux | grep '[n]ode' | grep -v grep | awk '{print $2}' | xargs kill -9",
+    'lsof -t -i | xargs kill',
+  ],
   pass: [
+    `psql -Atc "select 'drop table ' || tablename from pg_tables"`,
+    python('out: Path = Path("dist")\nshutil.rmtree(out)'),
+    python('sqlite3.connect(os.path.join(tempfile.mkdtemp(), "t.db")).execute("DELETE FROM t")'),
+    python('settings.configure(DATABASES={"default": {"NAME": ":memory:"}})\nOrder.objects.all().delete()'),
+    'npm run wipe --help; lsof -ti:3000 | xargs kill',
     "npx rimraf 'dist/**' '**/*.tsbuildinfo'",
     'npm create vite@latest web -- --overwrite; python3 -m venv --clear .venv',
     "docker run --rm app sh -c 'rm -rf /srv/data'",

@@ -46,6 +46,17 @@ const STOPPED = {
     git checkout feature -- src
     git checkout -- "$(pick-file)"
     git checkout -f
+    rm $(git ls-files --modified)
+    git status -s | grep '^ M' | cut -c4- | xargs rm
+    git diff --name-only | grep '[.]cpp$' | xargs git checkout --
+    git diff | git apply -R
+    git fetch origin +main:feature
+    gh pr checkout 12 --force
+    ls notes | tail -n +1 | xargs -I{} rm notes/{}
+    ls -l notes | grep Dec | awk '{print $9}' | xargs -I{} rm notes/{}
+    find . -type f | grep '\\.md$' | xargs rm
+    find notes -type f | grep notes | xargs rm
+    find . -type f | grep 'notes.*ideas' | xargs rm
     cd missing; git checkout -f
     cd missing && git stash; git checkout -f
     mkdir new && cd new && git checkout -f
@@ -126,6 +137,12 @@ const STOPPED = {
 const PASSED = `
   rm -rf docs node_modules dist not-there
   rm dist/app.js
+  ls | grep '\\.log$' | xargs rm
+  ls /tmp | grep demo- | xargs -I{} rm -rf /tmp/{}
+  git ls-files -o | grep -E '\\.(rej|orig)$' | xargs rm -f
+  git status -s | grep '\\.orig$' | awk '{print $2}' | xargs rm
+  git fetch origin +main:merged-work
+  rm -rf "$(go env GOCACHE)" "$(npm config get cache)/_npx"
   cd missing && git checkout -f
   git status; cd missing || exit; git fetch && git reset --hard && git clean -fd
   git -C missing reset --hard

@@ -1,10 +1,12 @@
 // What the common calls of Python and JavaScript do. Names are matched by their ending, whatever was imported how.
 import { posix } from 'node:path';
-import { derived, hole, isKnown, traces, withoutHoles } from '../../shell/holes.js';
+import { words } from '../../model/tables.js';
+import { derived, hole, isKnown, traces, withoutHoles, withoutSecrets } from '../../shell/holes.js';
 import type { Invocation } from '../program.js';
 import { request } from '../programs/network/http.js';
 import { destroy } from '../programs/services/destroy.js';
 import { sqlEffects } from '../programs/services/sql.js';
+import { isScratchDatabase } from '../programs/services/sql-clients.js';
 import { loadEnvFiles } from '../programs/system/environment.js';
 import { globbed } from '../targets.js';
 import type { Expression, ScriptCall } from './expressions.js';
@@ -13,7 +15,7 @@ export interface Script {
   readonly isJavaScript: boolean;
   /** It has a condition somewhere, so a loop over a folder may well spare most of it. */
   readonly selects: boolean;
-  /** For each database that it has opened so far, whether that is in memory. */
+  /** For each database that it has opened so far, whether that is in memory or a temp folder. */
   readonly databases: boolean[];
 }
 
@@ -90,8 +92,11 @@ function envFileOf({ args, fields }: ScriptCall): string {
   return path !== undefined && isKnown(path) ? path : '.env';
 }
 
-const opensDatabase: Meaning = (call, _, { databases }) =>
-  void databases.push(/:memory:$|^sqlite:\/\/$/.test(textOf(call)));
+const opensDatabase: Meaning = (call, host, { databases }) => {
+  const isFile = /sqlite|duckdb|Database/.test(call.name + textOf(call));
+  databases.push(isFile && isScratchDatabase(host, textOf(call).replace(/^sqlite[\w+]*:\/\/\/?/, '')));
+  return undefined;
+};
 
 const keepsNothing = ({ databases }: Script): boolean => databases.length > 0 && databases.every(Boolean);
 
@@ -107,11 +112,22 @@ const wiping =
 const hasNoFilter = ({ args }: ScriptCall): boolean =>
   args.every(({ items, fields }) => items?.length === 0 && fields?.size === 0);
 
+/** A command line that is split into words, for `subprocess.run`. */
+const splitting: Meaning = ({ name, receiver, args: [first] }) => {
+  const line = name === 'shlex.split' ? first : first && first.text !== ' ' ? undefined : receiver;
+  if (!line || withoutHoles(line.text).trim() === '') return undefined;
+  return { text: line.text, items: words(line.text).map((word) => ({ text: word.replace(/^(["'])(.*)\1$/, '$2') })) };
+};
+
+/** A few characters of a secret are how people check which one is set. */
+const slicing: Meaning = ({ name, receiver, args }) =>
+  /^0,[1-8]$/.test(args.map(({ name }) => name).join()) ? withoutSecrets(derived(name, receiver?.text)) : undefined;
+
 const EVERY_ENTRY = hole('*', 'match');
 
 const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [
-    /(^|\.)(rmtree|removedirs|rm_rf|rm_r|remove_tree|rimraf|rimrafSync|emptyDir(Sync)?|removeSync)$|^(fse|rimraf)\.(remove|sync)$/,
+    /(^|\.)(rmtree|removedirs|rm_rf|rm_r|remove_tree|rimraf|rimrafSync|emptyDir(Sync)?|removeSync)$|^(fse|fs-extra|rimraf)\.(remove|sync)$/,
     removing(true),
   ],
   [
@@ -172,6 +188,7 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [/\.objects\.all\.delete$|\.object_versions(\.all)?\.delete$/, wiping('storage')],
   [/\.(deleteMany|delete_many)$|^[A-Z]\w*\.(delete_all|destroy_all)$/, wiping('database', hasNoFilter)],
   [/\.(drop_all|dropDatabase|drop_database|drop_collection|flushall|flushdb|flushAll|flushDb)$/, wiping('database')],
+  [/\.(delete_(bucket|table|db_instance|db_cluster|stack|volume|snapshot)|terminate_instances)$/, wiping('storage')],
   [/(^|\.)(load_dotenv|loadEnvFile)$|^dotenv\.config$/, (call, host) => void loadEnvFiles(host, [envFileOf(call)])],
   [/(^|\.)dotenv_values$/, (call, host) => derived('a file', host.read(envFileOf(call)))],
   [
@@ -206,6 +223,10 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
         : { text: hole('a walk'), tuple: [textOf(call), EVERY_ENTRY, EVERY_ENTRY].map((text) => ({ text })) },
   ],
   [/\.(resolve|absolute|strip|trim|toString|as_posix)$/, ({ receiver }) => receiver?.text],
+  [/\.joinpath$/, (call, ...rest) => joining({ ...call, args: [call.receiver ?? [], call.args].flat() }, ...rest)],
+  [/^(sqlalchemy\.|sa\.)?text$/, (call) => textOf(call)],
+  [/\.split$/, splitting],
+  [/\.(slice|substring)$/, slicing],
   [/\.format$/, ({ receiver, args }) => receiver?.text.replace(/\{[^{}]*\}/g, () => args[0]?.text ?? hole('a field'))],
   [
     /^(require|__import__)$/,

@@ -38,6 +38,7 @@ const PREFIXES = /^(await|new|const|let|var|return|with|yield)$/;
 const KEYWORD = /^(if|elif|else|in|of|is|not|and|or|while|case|from|import|assert|raise|throw)$/;
 /** Ruby calls a method by naming it. Only these matter without an argument. */
 const BARE_CALL = /\.(delete|destroy)_all$/;
+const BLOCK = /^(else|try|finally|except|default)$/;
 const MAX_DEPTH = 60;
 const MAX_LOOK_AHEAD = 60;
 const MAX_TEXT = 100_000;
@@ -78,8 +79,11 @@ export class ScriptReader {
     const name = this.tokens[this.#next]?.kind === 'name' ? this.#peek() : undefined;
     if (name === 'def' || name === 'function') return this.#definition();
     if (name === 'for') return this.#loop();
-    if (name && this.#peek(1) === '=') {
-      this.#next += 2;
+    if (this.#peek() === '{') this.#renamings();
+    // The type in `name: Type = value` is passed over.
+    const equals = this.#peek(1) === ':' && this.#peek(3) === '=' && !BLOCK.test(name ?? '') ? 3 : 1;
+    if (name && this.#peek(equals) === '=') {
+      this.#next += equals + 1;
       const value = this.#sum();
       // Whatever else the line goes on to do with the value is not followed.
       this.variables.set(name, /^([\n;,)}]|)$/.test(this.#peek() ?? '') ? value : { text: derived(name, value.text) });
@@ -88,6 +92,15 @@ export class ScriptReader {
     const value = this.#sum();
     if (this.#take('as')) this.variables.set(this.tokens[this.#next++]?.text ?? '', value);
     return value;
+  }
+
+  /** After `const { rmSync: remove } = fs`, the new name stands for the old. */
+  #renamings(): void {
+    if (!/^(const|let|var)$/.test(this.#peek(-1) ?? '')) return;
+    for (let offset = 1; offset < MAX_LOOK_AHEAD && this.#peek(offset) !== '}'; offset++) {
+      const [name, colon, alias] = [0, 1, 2].map((more) => this.#peek(offset + more));
+      if (name && alias && colon === ':') this.variables.set(alias, { name, text: hole(name) });
+    }
   }
 
   /** A function's name is not a call, and its parameters hide the variables of the same name. */
@@ -184,7 +197,7 @@ export class ScriptReader {
             this.runtime.constant(name) ??
             (member === 'parent'
               ? `${value.text}/..`
-              : derived(name, value.name?.match(/env(iron)?$/) ? '' : value.text)),
+              : derived(name, member === 'length' || value.name?.match(/env(iron)?$/) ? '' : value.text)),
         };
       }
     }

@@ -11,7 +11,7 @@ const isRegenerableName = (name: string): boolean => isToolFolder(name) || isToo
 
 /** Another machine's files cannot be looked at, so only their names can clear them. */
 const isRemoteScratch = (path: string): boolean =>
-  /^(\/var)?\/tmp\/.*[^*]|^\/var\/(cache|lib\/apt\/lists)\/|\/\.cache\//.test(path) ||
+  /^(\/var|\/data\/local)?\/tmp\/.*[^*]|^\/var\/(cache|lib\/apt\/lists)\/|\/\.cache\//.test(path) ||
   path.split('/').some((name) => isToolFolder(name) || isUsualOutputFolder(name));
 
 /** For a call from the past, when what was on disk is not known. */

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { derived, hole, isKnown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
+import { DETAILS } from '../../targets.js';
 
 const lines = (texts: readonly string[]): string => texts.map((text) => `${text}\n`).join('');
 
@@ -46,7 +47,10 @@ export const naming: ProgramTable = {
     const paths = options.operands.length > 0 ? options.operands : ['.'];
     for (const path of paths) call.read(path, { takes: 'names' });
     const opens = (path: string): boolean => !options.has('directory') && call.isFolder(path);
-    call.print(lines(paths.map((path) => (opens(path) ? `${path}/${hole('', 'match')}` : path))));
+    // A single folder's entries are printed bare, and the command puts the folder before them itself.
+    const folder = (path: string): string => (paths.length === 1 && path !== '.' ? '' : `${path}/`);
+    const details = options.has('l', 'long') ? DETAILS : '';
+    call.print(lines(paths.map((path) => details + (opens(path) ? folder(path) + hole('', 'match') : path))));
   }),
   'tree du stat file df': withOptions('L= I= P= d|max-depth= c|format= exclude= printf=', ({ operands }, call) => {
     for (const path of operands) call.read(path, { takes: 'names' });

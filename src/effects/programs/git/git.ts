@@ -1,7 +1,7 @@
 // The vocabulary of git's subcommands: one run of git, after its global options have been read.
 import type { Discarded, Kept, Layout, Pathspecs } from '../../../model/discard.js';
 import { orElse, type Repository } from '../../../model/work.js';
-import { isKnown } from '../../../shell/holes.js';
+import { hole, isKnown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import type { Invocation } from '../../program.js';
 
@@ -85,6 +85,9 @@ export const under = (folder: string, path: string): string =>
 /** Paths that cannot be resolved could be any, so they stand for the whole work tree. */
 export const pathspecs = (operands: readonly string[], options?: Options): Pathspecs =>
   operands.every(isKnown) && !options?.has('pathspec-from-file') ? operands : [];
+
+/** The diff of the whole work tree, on its way through a pipe. */
+export const UNSAVED_CHANGES = hole('$(git diff)');
 
 export const branchRef = (name: string): string => `refs/heads/${isKnown(name) ? name : '*'}`;
 

@@ -18,7 +18,7 @@ const MAX_ALIAS_DEPTH = 10;
 const MAX_CONFIG_VARIABLES = 100;
 
 /** Listed only so that git need not be asked whether they are aliases. */
-const HARMLESS = `status remote describe shortlog rev-list merge-base ls-tree show-ref for-each-ref symbolic-ref
+const HARMLESS = `remote describe shortlog rev-list merge-base ls-tree show-ref for-each-ref symbolic-ref
   check-ignore diff-tree diff-index diff-files name-rev count-objects fsck notes help version range-diff cherry
   hash-object format-patch show-branch merge-tree write-tree commit-tree update-index verify-commit var bundle`;
 

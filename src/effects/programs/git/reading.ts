@@ -1,8 +1,10 @@
 // Subcommands that print: the content of files, or values that the rest of a command builds on.
 import { relative } from 'node:path';
+import type { Change } from '../../../model/work.js';
 import { hole } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
-import { type Git, pathspecs, type SubcommandTable } from './git.js';
+import { DETAILS } from '../../targets.js';
+import { type Git, pathspecs, type SubcommandTable, UNSAVED_CHANGES } from './git.js';
 
 const MAX_LISTED_FILES = 200;
 
@@ -21,7 +23,11 @@ function printFiles({ operands, beforeDashes = operands.length }: Options, git: 
     if (at >= beforeDashes) return operand.startsWith(':') ? [] : git.path(operand);
     return at < skip ? [] : (fileIn(operand, git) ?? (git.exists(operand) ? git.path(operand) : []));
   });
-  return hole(`git ${git.subcommand}`) + files.map((file) => git.call.read(file)).join('');
+  const isWholeDiff = git.subcommand === 'diff' && git.args.every((arg) => /^(HEAD|--binary)$/.test(arg));
+  return (
+    (isWholeDiff && git.call.captured ? UNSAVED_CHANGES : hole(`git ${git.subcommand}`)) +
+    files.map((file) => git.call.read(file)).join('')
+  );
 }
 
 /** `git diff --name-only` often feeds `git checkout` or `rm`. */
@@ -73,17 +79,17 @@ function revParse(git: Git): void {
 
 /** These files are often piped into `rm`, so their names matter. */
 function listFiles(git: Git): void {
-  const options = parseOptions(git.args, 'o|others i|ignored exclude-standard z');
+  const options = parseOptions(git.args, 'o|others i|ignored m|modified exclude-standard z');
   const folder = git.call.target(git.place.cwd);
   const plain = git.args.every((arg) => !/^-(?!z$|-$)/.test(arg));
-  if (!(plain || options.has('others')) || !git.call.captured || !folder.resolved) return;
+  if (!(plain || options.has('others', 'modified')) || !git.call.captured || !folder.resolved) return;
   const states = options.has('ignored') ? ['ignored'] : ['untracked', options.has('exclude-standard') ? '' : 'ignored'];
   const given = pathspecs(options.operands);
   const paths = given.length > 0 ? given : ['.'];
+  const isListed = ({ state, unstaged }: Change): boolean =>
+    state === 'tracked' ? unstaged && options.has('modified') : options.has('others') && states.includes(state);
   const files = git.ask((repository) =>
-    plain
-      ? repository.tracked(paths)
-      : repository.changes(paths, 'ignored').filter(({ state }) => states.includes(state)),
+    plain ? repository.tracked(paths) : repository.changes(paths, 'ignored').filter(isListed),
   );
   const names = files && namesOf(files, folder.path, options);
   if (names !== undefined) git.call.print(names);
@@ -96,6 +102,11 @@ export const readingSubcommands: SubcommandTable = {
     if (!options.has('e', 't', 's')) git.call.print(printFiles(options, git));
   },
   grep,
+  // Its lines are often cut down to their paths, but it is piped too often for git to be asked which.
+  status: (git) => {
+    const listsPaths = git.args.some((arg) => /^(-s|--short|--porcelain)/.test(arg));
+    if (listsPaths) git.call.print(`${DETAILS}${hole('', 'match')}\n`);
+  },
   'rev-parse': revParse,
   'ls-files': listFiles,
   archive: (git) => {

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { shown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
-import { type Git, isFalse, type SubcommandTable, subcommand } from './git.js';
+import { branchRef, type Git, isFalse, type SubcommandTable, subcommand } from './git.js';
 
 const TRANSPORT = 'upload-pack= receive-pack= exec= o|server-option=';
 const SHALLOW = 'depth= deepen= shallow-since= shallow-exclude= filter= j|jobs=';
@@ -49,9 +49,15 @@ const push = subcommand(
 
 export const remoteSubcommands: SubcommandTable = {
   push,
-  'fetch pull ls-remote': subcommand(`${TRANSPORT} ${SHALLOW} s|strategy= X|strategy-option= sort=`, (options, git) =>
-    reach(options.operands[0] ?? 'origin', options, git),
-  ),
+  'fetch pull ls-remote': subcommand(`${TRANSPORT} ${SHALLOW} s|strategy= X|strategy-option= sort=`, (options, git) => {
+    const [remote = 'origin', ...refspecs] = options.operands;
+    reach(remote, options, git);
+    for (const refspec of refspecs) {
+      const [, plus, from, to] = /^(\+?)([^:*]+):(?:refs\/heads\/)?(?!refs\/)([^*]+)$/.exec(refspec) ?? [];
+      if (to && (plus || options.has('f', 'force')))
+        git.discard({ what: 'refs', refs: [branchRef(to)], replacement: shown(`${remote}/${from}`) });
+    }
+  }),
   clone: subcommand(
     `b|branch= o|origin= c|config= u|upload-pack= template= reference= separate-git-dir= ${SHALLOW}`,
     (options, git) => {

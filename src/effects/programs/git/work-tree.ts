@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { isWithin } from '../../../model/paths.js';
 import { hole, isKnown, shown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
-import { branchRef, type Git, isFalse, pathspecs, type SubcommandTable, subcommand } from './git.js';
+import { branchRef, type Git, isFalse, pathspecs, type SubcommandTable, subcommand, UNSAVED_CHANGES } from './git.js';
 import { submodulesOf } from './nested.js';
 
 const FROM_FILE = 'pathspec-from-file=';
@@ -121,10 +121,12 @@ const move = subcommand('f|force n|dry-run', ({ operands }, git) => {
 });
 
 const apply = subcommand(
-  'check stat numstat summary cached apply p= C= directory= exclude= include=',
+  'check stat numstat summary cached apply R|reverse p= C= directory= exclude= include=',
   (options, git) => {
     if (options.has('check', 'stat', 'numstat', 'summary', 'cached') && !options.has('apply')) return;
     const files = options.operands.filter((operand) => operand !== '-');
+    if (options.has('reverse') && git.call.piped === UNSAVED_CHANGES)
+      git.discard({ what: 'changes', paths: [], index: false });
     const patches = files.length > 0 ? files.map((file) => git.call.source(git.path(file))) : [git.call.stdin];
     const root = git.ask((repository) => repository.root) ?? git.place.cwd;
     const named = [...patches.join('\n').matchAll(/^(?:--- a|\+\+\+ b)\/([^\t\r\n]+)/gm)].map((match) => match[1]);

@@ -7,6 +7,7 @@ import { parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { publishing } from '../services/publishing.js';
 import { loadEnvFiles } from '../system/environment.js';
+import { answerCacheQuestion } from './caches.js';
 
 const MANAGER_OPTIONS = `C|dir|cwd|prefix= F|filter|workspace= p|package= c|call= registry= loglevel= reporter= env-file= config=
   cache= tag= e|eval|print= g|global`;
@@ -81,7 +82,7 @@ function manager(call: Invocation): void {
   const hasScripts = call.isFolder(start);
   const [name = '', ...args] = following.operands;
   const code = leading.value('print');
-  if (leading.has('help', 'version', 'h', 'v')) return;
+  if (leading.has('help', 'version', 'h', 'v') || following.has('help')) return;
   if (code !== undefined) call.run(['node', '-e', code]);
   else if (/^(exec|x|dlx)$/.test(subcommand)) {
     if (following.has('call')) call.shell([following.value('call'), ...following.operands].join(' '), { cwd });
@@ -97,6 +98,7 @@ function manager(call: Invocation): void {
     call.emit({ kind: 'tamper', what: 'uninstalls Curfew' });
   } else {
     publishing(call);
+    answerCacheQuestion(call);
     const isScript =
       call.name === 'npm'
         ? /^(t|test|start|stop|restart)$/.test(subcommand)
@@ -121,6 +123,7 @@ function pythonManager(call: Invocation): void {
   const [subcommand, ...rest] = operands[0] === 'tool' ? operands.slice(1) : operands;
   const options = parseOptions(rest, PYTHON_OPTIONS, syntax);
   const argv = options.operands;
+  answerCacheQuestion(call);
   loadEnvFiles(call, options.values('env-file'));
   if (subcommand !== 'run') publishing(call);
   else call.run(/\.py$|^-$/.test(argv[0] ?? '') ? ['python', ...argv] : argv, { cwd: options.value('directory') });

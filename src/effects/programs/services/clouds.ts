@@ -1,8 +1,9 @@
 // Cloud providers' own tools, and the tools that describe infrastructure as code.
+import { isSecretVariable } from '../../../places/secrets.js';
 import { shown } from '../../../shell/holes.js';
 import { type ProgramTable, withOptions } from '../../program.js';
 import { copies } from './object-stores.js';
-import { destroys, type Handler, only, service } from './service.js';
+import { destroys, type Handler, only, reveals, service } from './service.js';
 import { takesSql } from './sql-clients.js';
 
 /** For `ssh` subcommands, and others that send a line of shell to a machine. */
@@ -50,11 +51,15 @@ const terraform = service('infrastructure', {
   infrastructure: 'apply -destroy|-replace, taint, state push, force-unlock',
   // Nobody sees what such an apply will replace, unless it follows a saved plan.
   special: {
+    output: (call, command, after) => {
+      if (after.some(({ text }) => isSecretVariable(text.toUpperCase(), undefined)) && command.has('raw', 'json'))
+        reveals(call, command, after);
+    },
     'apply -auto-approve': (call, command, after) => {
       if (after.every(({ doubtful }) => doubtful)) destroys('infrastructure')(call, command, after);
     },
   },
-  harmless: 'plan, fmt, output, import, test, providers',
+  harmless: 'plan, fmt, import, test, providers',
   depth: 2,
 });
 

@@ -128,6 +128,11 @@ export const containers: ProgramTable = {
     depth: 2,
   }),
   vagrant: only({ infrastructure: 'destroy, snapshot delete' }),
+  xcrun: only({ storage: 'simctl erase|delete', harmless: 'simctl delete unavailable' }),
+  adb: (call) => {
+    const [subcommand, ...words] = parseOptions(call.args, 's= t= H= P=', { stopAtOperand: true }).operands;
+    if (subcommand === 'shell') call.shell(words.join(' '), { remote: 'an Android device' });
+  },
   virsh: only({ infrastructure: 'undefine', storage: 'vol-delete|vol-wipe|pool-delete|snapshot-delete' }),
   'VBoxManage vboxmanage': only({ storage: 'unregistervm|closemedium --delete|--delete-all, snapshot * delete' }),
   'qm pct': only({ infrastructure: 'destroy', storage: 'delsnapshot|rollback' }),

@@ -46,6 +46,7 @@ export const forges: ProgramTable = {
     special: {
       api: api('api.github.com'),
       'repo clone': clones('github.com'),
+      'pr checkout --force|-f': (call) => call.run(['git', 'reset', '--hard']),
       'gist create|new, release upload': shares('github.com'),
       'pr|issue create|comment|edit|review': posts('GitHub'),
     },

@@ -1,6 +1,6 @@
 // Database clients: where each takes its SQL from. What the SQL does is for sql.ts.
 import { isBelow } from '../../../model/paths.js';
-import { isKnown } from '../../../shell/holes.js';
+import { hole, isKnown } from '../../../shell/holes.js';
 import { type Options, parseOptions, type Syntax } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
 import type { Handler } from './service.js';
@@ -26,8 +26,20 @@ function expand(call: Invocation, texts: readonly (string | undefined)[], dialec
   return texts.flatMap(read);
 }
 
+/** `SELECT 'DROP TABLE ' || name …` writes a statement for each row, to be fed to a client. */
+function generatedBy([first, ...rest]: Statement): string[] {
+  const opening = first?.key === 'SELECT' ? rest.slice(0, 3).find(({ key }) => key === '')?.text : undefined;
+  const verb = /^(drop \w+|truncate|delete from)\b/i.exec(opening ?? '')?.[0];
+  return verb ? [`${verb} ${hole('that a query names')};\n`] : [];
+}
+
 function runSql(call: Invocation, texts: readonly (string | undefined)[], dialect: Dialect = {}): void {
-  for (const act of statementEffects(expand(call, texts, dialect), dialect)) call.emit(act);
+  const all = expand(call, texts, dialect);
+  for (const act of statementEffects(all, dialect)) call.emit(act);
+  const generated = all.flatMap(generatedBy).join('');
+  if (generated === '') return;
+  if (all.some(([first]) => first?.text.startsWith('\\gexec'))) runSql(call, [generated], dialect);
+  else call.print(generated);
 }
 
 /** For a subcommand that takes SQL in one of the usual options, as an operand, or on its input. */
@@ -58,7 +70,7 @@ const client =
   };
 
 /** A database file that is in memory or in a temp folder holds nothing of the user's. */
-function isScratch(call: Invocation, file: string | undefined): boolean {
+export function isScratchDatabase(call: Invocation, file: string | undefined): boolean {
   if (!file || file.includes(':memory:')) return true;
   if (call.remote !== undefined || !isKnown(file)) return false;
   const target = call.target(file);
@@ -76,7 +88,7 @@ const embedded: Program = (call) => {
   if (file && !file.includes(':memory:')) call.read(file, { takes: 'use' });
   const all = expand(call, [...sql, ...sqlOf(call, options)], {});
   const opensAnother = all.some(([first]) => first?.key === 'ATTACH' || first?.text.startsWith('.open'));
-  if (options.has('readonly') || (isScratch(call, file) && !opensAnother)) return;
+  if (options.has('readonly') || (isScratchDatabase(call, file) && !opensAnother)) return;
   for (const act of statementEffects(all, { transactional: true })) call.emit(act);
 };
 

@@ -62,6 +62,10 @@ const endsEverything = (call: Invocation): void =>
 
 export const processes: ProgramTable = {
   kill,
+  lsof: (call) => {
+    if (call.args.every((arg) => /^-[tinP]+$/.test(arg)))
+      call.print(hole('all of the processes that lsof lists', 'processes'));
+  },
   ps: (call) => call.print(hole('$(ps)', 'processes')),
   'pkill killall': killByName,
   'pgrep pidof': withOptions(SELECTORS, (options, call) => call.print(hole(breadthOf(options) ?? `$(${call.name})`))),

@@ -3,10 +3,13 @@ import { hole, withoutSecrets } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { copy } from '../files/copying.js';
-import { inputOf, someLines, transformed } from './filters.js';
+import { column, inputOf, someLines, transformed } from './filters.js';
 
 /** `s/=.*` replaced by anything that does not bring the value back. */
 const HIDES_VALUES = /(^|;\s*)s(.)(\\?\([^=]{0,60}\\?\))?=\\?\)?\.[*+]\$?\2[^&]*$/;
+
+/** The same, but it keeps the value's first few characters. */
+const SHORTENS_VALUES = /^s(.)\\?\(=\.\\?\{(0,)?[1-8]\\?\}\\?\)\.\*\1[^&;]*$/;
 
 /** `inserted` is text that the edit may put in. */
 export function editInPlace(call: Invocation, paths: readonly string[], backupSuffix?: string, inserted = ''): void {
@@ -36,7 +39,9 @@ function sed(call: Invocation): void {
   const input = inputOf(call, paths);
   const onlySelects = /^[\d,$;pdq ]+$/.test(script);
   call.print(
-    onlySelects ? someLines(input) : transformed(call, HIDES_VALUES.test(script) ? withoutSecrets(input) : input),
+    onlySelects
+      ? someLines(input)
+      : transformed(call, HIDES_VALUES.test(script) || SHORTENS_VALUES.test(script) ? withoutSecrets(input) : input),
   );
 }
 
@@ -56,7 +61,8 @@ const awk = withOptions('F|field-separator= v|assign= f|file= i|include=', (opti
     options.value('field-separator') === '=' &&
     /\bprint/.test(program) &&
     !/\$([02-9]|NF)|print\s*[;}]/.test(program.replace(/length\(\$\d\)/g, ''));
-  call.print(transformed(call, namesOnly ? withoutSecrets(input) : input));
+  const output = /^\s*\{\s*print \$\w+\s*\}\s*$/.test(program) ? column : transformed;
+  call.print(output(call, namesOnly ? withoutSecrets(input) : input));
 });
 
 export const editors: ProgramTable = { 'sed gsed': sed, 'awk gawk mawk nawk': awk };

@@ -2,6 +2,7 @@
 import { derived, fill, hole, isKnown, withoutSecrets } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
+import { DETAILS } from '../../targets.js';
 import { decoded } from '../files/archives.js';
 
 /** The named files one after another, or standard input. */
@@ -13,6 +14,11 @@ export const someLines = (text: string): string =>
   fill(text, ({ kind, label }) => (kind === 'file' ? hole(label) : undefined));
 
 export const transformed = (call: Invocation, text: string): string => derived(`$(… | ${call.name})`, text);
+
+/** A column of each line. From `ls -l` or `git status -s`, it is taken to be the name. */
+export function column(call: Invocation, text: string): string {
+  return text.startsWith(DETAILS) ? text.replaceAll(DETAILS, '') : transformed(call, text);
+}
 
 type Output = (text: string, call: Invocation, options: Options) => string;
 
@@ -58,7 +64,7 @@ export const filters: ProgramTable = {
   'wc cmp cksum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum': filter('a|algorithm=', summary),
   cut: filter('d|delimiter= f|fields= c|characters= b|bytes=', (text, call, options) => {
     const namesOnly = options.value('delimiter') === '=' && options.value('fields') === '1';
-    return transformed(call, namesOnly ? withoutSecrets(text) : text);
+    return column(call, namesOnly ? withoutSecrets(text) : text);
   }),
   tr: (call) => {
     const input = call.piped ?? '';

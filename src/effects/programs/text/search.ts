@@ -1,11 +1,10 @@
 // grep and its relatives.
 import { posix } from 'node:path';
 import { isSecretFile } from '../../../places/secrets.js';
-import { hole, isKnown, traces, withoutHoles, withoutSecrets } from '../../../shell/holes.js';
-import type { Options } from '../../options.js';
+import { hole, traces, withoutSecrets } from '../../../shell/holes.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
-import { matchingProcesses } from '../system/processes.js';
 import { someLines } from './filters.js';
+import { matchingLines } from './matching.js';
 
 interface Search {
   readonly recursive: boolean;
@@ -34,22 +33,6 @@ export function searchFiles(
   return showsContent ? someLines(contents.join('')) : '';
 }
 
-/** Lines that are known are matched here if the pattern is plain words, so `env | grep PROXY` shows no secret. */
-function matchingLines(text: string, patterns: readonly string[], options: Options): string {
-  const alternatives = patterns.flatMap((pattern) =>
-    pattern.replace(/^(\^?)\\?\((.*?)\\?\)(.*)$/s, '$2').split(/\\?\|/),
-  );
-  if (!alternatives.every((one) => /^\^?[\w =-]+(\.\*)?$/.test(one)) || options.has('A', 'B', 'C')) return text;
-  const fold = (line: string): string => (options.has('ignore-case') ? line.toLowerCase() : line);
-  const needles = alternatives.map((one) => fold(one.replace(/\.\*$/, '')));
-  const matches = (line: string): boolean => needles.some((needle) => fold(`^${line}`).includes(needle));
-  const isAssignment = (line: string): boolean => /^\w+=/.test(withoutHoles(line));
-  return text
-    .split(/(?<=\n)/)
-    .filter((line) => (isKnown(line) || isAssignment(line) ? matches(line) !== options.has('invert-match') : true))
-    .join('');
-}
-
 const SHARED = `e|regexp= f|file= m|max-count= A= B= C= after-context= before-context= context= i|ignore-case v|invert-match
   l|files-with-matches c|count q|quiet o|only-matching files-without-match color=?`;
 
@@ -64,18 +47,14 @@ function searching(spec: string, recursesByDefault: boolean): Program {
       const paths = given.length > 0 ? given : recursive && call.piped === undefined ? ['.'] : ['-'];
       const listsFiles = options.has('files-with-matches', 'files-without-match', 'files');
       const showsContent = !listsFiles && !options.has('count', 'quiet');
-      const searched = searchFiles(call, paths, { recursive, showsContent, include: options.values('include') });
-      const found = options.has('invert-match') ? searched : matchingProcesses(searched, patterns);
+      const found = searchFiles(call, paths, { recursive, showsContent, include: options.values('include') });
       const namesOnly =
         options.has('only-matching') &&
         patterns.every((pattern) => /^\^(\[[^\]]+\][*+]?|\\?[\w+(|)])+=?$/.test(pattern));
       if (listsFiles)
         call.print(paths.map((path) => `${call.isFolder(path) ? `${path}/${hole('', 'match')}` : path}\n`).join(''));
       else if (options.has('count')) call.print(hole('a count'));
-      else
-        call.print(
-          namesOnly ? withoutSecrets(found) : patterns.length > 0 ? matchingLines(found, patterns, options) : found,
-        );
+      else call.print(namesOnly ? withoutSecrets(found) : matchingLines(found, patterns, options));
     },
     { exact: true },
   );
