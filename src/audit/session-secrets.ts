@@ -31,6 +31,8 @@ function textsIn(value: Json | undefined): string[] {
   return value && typeof value === 'object' ? Object.entries(value).flat().flatMap(textsIn) : [];
 }
 
+const fileNameOf = (session: string): string => `${sha256(session)}.v1`;
+
 export class SessionSecrets {
   readonly #path: string;
 
@@ -38,7 +40,7 @@ export class SessionSecrets {
     logPath: string,
     private readonly session: string,
   ) {
-    this.#path = join(secretsPathOf(logPath), sha256(session));
+    this.#path = join(secretsPathOf(logPath), fileNameOf(session));
   }
 
   get isEmpty(): boolean {
@@ -75,7 +77,7 @@ export class SessionSecrets {
 /** For the sessions that were pruned. A file that changed after `since` may be of one that is only now beginning. */
 export function forgetSecretsExcept(logPath: string, sessions: readonly string[], since: number): void {
   const folder = secretsPathOf(logPath);
-  const kept = new Set(sessions.map(sha256));
+  const kept = new Set(sessions.map(fileNameOf));
   for (const name of existsSync(folder) ? readdirSync(folder) : [])
     if (!kept.has(name) && statSync(join(folder, name)).mtimeMs < since) rmSync(join(folder, name));
 }
