@@ -76,12 +76,13 @@ function foldersToSearch({ searchPath }: Installation, { home }: Runtime): strin
  */
 function decide(installation: Installation): string {
   const hook = '"$_node" "$_dist/hook.cjs" "$_state" "$_policy" "$1" "$2"';
-  const ifInstalled = `${beforeStartingNode(installation)}if [[ -x $_node && -f $_dist/hook.cjs ]]; then`;
+  const isInstalled = '[[ -x $_node && -f $_dist/hook.cjs ]]';
+  const ifInstalled = `${beforeStartingNode(installation)}if ${isInstalled}; then`;
   if (!installation.daemon) return `${ifInstalled}\n  exec ${hook}\nfi\n`;
   const cat = programAt('cat', installation);
-  return `${relayToDaemon(cat)}
+  return `${relayToDaemon(cat)}${isInstalled} && _relay "$1" "$2" 4>&2 2>/dev/null
+
 ${ifInstalled}
-  _relay "$1" "$2" 4>&2 2>/dev/null
   [[ \${_payload+read} ]] || exec ${hook} $PPID
   { kill -KILL %% && wait %%; } 2>/dev/null
   { printf %s "$_payload"; ${quoted(cat)}; } 2>/dev/null | ${hook} $PPID $_id
