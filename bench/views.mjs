@@ -51,6 +51,7 @@ export const viewsOf = (machine) => ({
   "a rare rule's findings": findings({ rule: 'run-foreign-code' }),
   'findings, a severity that none has': findings({ severity: 'low' }),
   'findings, with a word': findings({ q: 'sudo' }),
+  'findings made afterwards': ['afterwards', { flagged: '1' }],
   'latest events': ['events'],
   denials: ['events', { verdict: 'deny' }],
   'search, common word': ['events', { q: 'git' }],
