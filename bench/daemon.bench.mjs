@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { bashPayload, shimOf, stateOf, statusOf } from '../test/support/daemon.js';
+import { addressOf, bashPayload, shimOf, stateOf, statusOf } from '../test/support/daemon.js';
 import { makeWorld } from '../test/support/world.js';
 import { EVERYDAY } from './everyday.mjs';
 import { interleave, median, percentile, reportRatio } from './measure.mjs';
@@ -92,6 +92,7 @@ try {
   };
   compare('posix_spawn', byPosixSpawn, resident, programs);
   compare('Node', byNode, resident, programs);
+  if (addressOf(echoing).pid !== echo.pid) throw new Error('the hook did not use the stand-in for the daemon');
   await compareLarge(resident, alone);
   console.log(
     `  the daemon answered ${statusOf(resident).answered} calls; ${resident.curfew(['verify']).stdout.trim()}`,

@@ -10,7 +10,7 @@ execFileSync('mkfifo', fifos);
 const [free, calls, replies] = fifos.map((fifo) => openSync(fifo, 'r+'));
 writeSync(free, 'a');
 writeSync(replies, '1\n');
-writeFileSync(`${stateDir}/daemon/address`, `${protocol} ${process.pid} echo\n`);
+writeFileSync(`${stateDir}/daemon/address`, `${protocol} ${process.pid} echo 4096\n`);
 writeSync(1, 'ready\n');
 
 for (const message = Buffer.alloc(2 ** 16); readSync(calls, message) > 0; ) writeSync(replies, '1 0\n1\n');

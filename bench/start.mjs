@@ -7,6 +7,7 @@ const libc = koffi.load(null);
 const pipe = libc.func('int pipe(_Out_ int *ends)');
 const newActions = libc.func('int posix_spawn_file_actions_init(void *actions)');
 const addDup = libc.func('int posix_spawn_file_actions_adddup2(void *actions, int from, int to)');
+const addClose = libc.func('int posix_spawn_file_actions_addclose(void *actions, int fd)');
 const freeActions = libc.func('int posix_spawn_file_actions_destroy(void *actions)');
 const spawn = libc.func('int posix_spawn(_Out_ int *pid, str path, void *actions, void *flags, str *argv, str *env)');
 const waitFor = libc.func('int waitpid(int pid, _Out_ int *status, int options)');
@@ -33,6 +34,7 @@ export function byPosixSpawn(argv, env, input) {
   const actions = Buffer.alloc(256);
   newActions(actions);
   for (const [to, from] of [stdin[0], stdout[1], stdout[1]].entries()) addDup(actions, from, to);
+  for (const fd of [stdin[0], ...stdout]) addClose(actions, fd);
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
 
   const start = performance.now();
