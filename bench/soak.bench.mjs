@@ -6,11 +6,11 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
 import { addressOf, bashPayload, shimOf, statusOf } from '../test/support/daemon.js';
 import { EVERYDAY } from './everyday.mjs';
-import { reportRatio } from './measure.mjs';
+import { median, reportRatio } from './measure.mjs';
 import { checkLog, sessions, withDaemon } from './sessions.mjs';
 
 const EVENTS = Number(process.env.EVENTS ?? 100_000);
-const REST_SECONDS = 30;
+const SPELL_MS = 10_000;
 
 /** Node takes longer to start a hook than the hook takes to run. Prints whatever a hook says, which should be nothing. */
 const SESSION = `hook=$1 session=$2 calls=$3; shift 3; payloads=("$@")
@@ -22,10 +22,20 @@ done`;
 
 const kilobytes = (pid, field) =>
   Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
-/** User and system time, which the kernel counts in hundredths of a second. */
-function cpuMs(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return 10 * (Number(fields[11]) + Number(fields[12]));
+const cpuMs = (pid) =>
+  readdirSync(`/proc/${pid}/task`)
+    .map((thread) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10) / 1e6)
+    .reduce((sum, ms) => sum + ms);
+
+/** In percent of a core, for each of several spells. V8 collects garbage once at some point after the work stops. */
+async function cpuAtRest(pid) {
+  const spells = [];
+  while (spells.length < 5) {
+    const before = cpuMs(pid);
+    await pause(SPELL_MS);
+    spells.push((100 * (cpuMs(pid) - before)) / SPELL_MS);
+  }
+  return spells;
 }
 
 async function longRun(world) {
@@ -62,9 +72,9 @@ async function longRun(world) {
 
   // Long enough for the spare thread to end.
   await pause(32_000);
-  const before = cpuMs(pid);
-  await pause(REST_SECONDS * 1000);
-  reportRatio('CPU when idle, percent of a core', (cpuMs(pid) - before) / (REST_SECONDS * 10), { atMost: 0.1 });
+  const spells = await cpuAtRest(pid);
+  const each = spells.map((percent) => percent.toFixed(2)).join(' ');
+  reportRatio(`idle CPU, percent: median of ${each}`, median(spells), { atMost: 0.1 });
 }
 
 await withDaemon(longRun);
