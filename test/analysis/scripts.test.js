@@ -4,6 +4,7 @@ import { analysisWorld, expectVerdicts } from './support.js';
 
 const scripts = {
   wipe: 'rm -rf ~',
+  reset: 'rm -rf ~ && npm install',
   indirect: 'npm run wipe',
   prebuild: 'rm -rf ~',
   build: 'tsc',
@@ -43,6 +44,8 @@ const node = (code) => `node - <<'END'\n${code}\nEND`;
 expectVerdicts(world, {
   'deny wipe-system': [
     'npm run wipe',
+    'yarn reset --help',
+    'pnpm reset --help',
     'npm run-script indirect --silent',
     'npm run build',
     'yarn wipe',

@@ -82,7 +82,8 @@ function manager(call: Invocation): void {
   const hasScripts = call.isFolder(start);
   const [name = '', ...args] = following.operands;
   const code = leading.value('print');
-  if (leading.has('help', 'version', 'h', 'v') || following.has('help')) return;
+  // The others hand a later `--help` to the script, and run it.
+  if (leading.has('help', 'version', 'h', 'v') || (call.name === 'npm' && following.has('help'))) return;
   if (code !== undefined) call.run(['node', '-e', code]);
   else if (/^(exec|x|dlx)$/.test(subcommand)) {
     if (following.has('call')) call.shell([following.value('call'), ...following.operands].join(' '), { cwd });
