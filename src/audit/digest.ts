@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import type { Digest } from '../model/event.js';
 
 export const sha256 = (data: string | Uint8Array): string => hash('sha256', data);
@@ -15,21 +15,21 @@ export function digestOf(value: unknown): Digest {
 
 /** Equal for equal values, whatever the order of their keys. Takes any value, also cyclic or deeply nested. */
 export function fingerprintOf(value: unknown): string {
-  let spelling = '';
+  const fingerprint = createHash('sha256');
   const seen = new Set<object>();
   const pending = [value];
   while (pending.length > 0) {
     const item = pending.pop();
     if (typeof item !== 'object' || item === null || item instanceof Date) {
       const text = item instanceof Date ? String(item.getTime()) : String(item);
-      spelling += `${typeof item} ${text.length} ${text}`;
-    } else if (seen.has(item)) spelling += 'again ';
+      fingerprint.update(`${typeof item} ${text.length} `).update(text);
+    } else if (seen.has(item)) fingerprint.update('again ');
     else {
       seen.add(item);
       const entries = Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1));
-      spelling += `${Array.isArray(item) ? 'list' : 'map'} ${entries.length} `;
+      fingerprint.update(`${Array.isArray(item) ? 'list' : 'map'} ${entries.length} `);
       for (const entry of entries) pending.push(...entry);
     }
   }
-  return sha256(spelling);
+  return fingerprint.digest('hex');
 }

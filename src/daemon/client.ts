@@ -35,8 +35,9 @@ export async function ask(stateDir: string, command: 'status' | 'stop', offer: E
   if (!address) return 'absent';
   const opened: number[] = [];
   const open = (name: Parameters<typeof fifoPath>[2], access: number): number => {
-    opened.unshift(openSync(fifoPath(stateDir, address, name), access | constants.O_NONBLOCK));
-    return opened[0] as number;
+    const fd = openSync(fifoPath(stateDir, address, name), access | constants.O_NONBLOCK);
+    opened.push(fd);
+    return fd;
   };
   try {
     const letter = await readUntil(open('free', constants.O_RDONLY), /./);

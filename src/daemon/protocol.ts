@@ -35,9 +35,7 @@ export const messageText = (message: Partial<Message>): string =>
 
 export function parseMessage(text: string): Message {
   const values = text.split('\0');
-  const message: Record<string, string> = {};
-  for (const [index, field] of FIELDS.entries()) message[field] = values[index] ?? '';
-  return message as Message;
+  return Object.fromEntries(FIELDS.map((field, index) => [field, values[index] ?? ''])) as Message;
 }
 
 /** The reply to a call, and the number of the next one. No `output` declines the call. */

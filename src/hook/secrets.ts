@@ -23,15 +23,19 @@ export function secretsOfSession(event: HookEvent, session: string, stateDir: st
   if (isEmpty && lasting.length === 0) return named;
   let earlier: string[] = [];
   try {
-    // The key is made with the log, and this may be its first event.
-    if (!LogKey.read(logPath)) log.append([]);
-    const key = LogKey.read(logPath);
+    const key = LogKey.read(logPath) ?? firstKey(logPath, log);
     if (key && !isEmpty) earlier = memory.foundIn([said, ...repeatedIn(event)], key);
-    if (key) memory.remember(lasting, key);
+    if (key && lasting.length > 0) memory.remember(lasting, key);
   } catch {
     // A full or read-only disk must not change a verdict. Recording the event tells the user about it.
   }
   return [...earlier, ...named];
+}
+
+/** The key is made with the log, and this may be its first event. */
+function firstKey(logPath: string, log: LogWriter): LogKey | undefined {
+  log.append([]);
+  return LogKey.read(logPath);
 }
 
 /** The log also keeps these, which repeat what a call said. */

@@ -2,10 +2,11 @@
 import { existsSync, unlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { version } from '../../package.json';
+import { sha256 } from '../audit/digest.js';
 import { bundlePath } from '../system/bundles.js';
 import { messageOf } from '../system/errors.js';
 import type { Layer, Source } from './layer.js';
-import { readPolicyFile, readRecord, recordPath, sha256, writeRecord } from './store.js';
+import { readPolicyFile, readRecord, recordPath, writeRecord } from './store.js';
 
 export interface Compiled {
   /** The newest valid version, and the hash of its bytes. */

@@ -1,15 +1,14 @@
 // What the policy keeps in the state folder: compiled layers, trust and remote copies, one small JSON file each.
-import { hash } from 'node:crypto';
+
 import { lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sha256 } from '../audit/digest.js';
 import { codeOf, UserError } from '../system/errors.js';
 import { unlocked } from '../system/locked-files.js';
 import { replaceFile } from '../system/replace.js';
 import { MAX_POLICY_BYTES } from './layer.js';
 
 const FORMAT = 1;
-
-export const sha256 = (data: string | Uint8Array): string => hash('sha256', data);
 
 export const recordPath = (stateDir: string, shelf: 'compiled' | 'trusted' | 'remote', name: string): string =>
   join(stateDir, 'policies', shelf, `${sha256(name).slice(0, 32)}.json`);

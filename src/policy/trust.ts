@@ -1,7 +1,8 @@
 // `curfew trust` pins a project's policy file, and the plugins it names, by content.
 import { readFileSync, rmSync, statSync } from 'node:fs';
+import { sha256 } from '../audit/digest.js';
 import { UserError } from '../system/errors.js';
-import { readRecord, recordPath, sha256, writeRecord } from './store.js';
+import { readRecord, recordPath, writeRecord } from './store.js';
 
 /** `hash` is of the policy's bytes; `plugins` are absolute. */
 export interface Candidate {

@@ -1,10 +1,10 @@
 // Fetches a remote policy, and keeps it only if it matches its pin, is not older than the last, and is valid.
 import type { ReadableStream } from 'node:stream/web';
+import { sha256 } from '../../audit/digest.js';
 import { messageOf, UserError } from '../../system/errors.js';
 import { compile } from '../compile/index.js';
 import type { Remote } from '../compile/schema.js';
 import { MAX_POLICY_BYTES } from '../layer.js';
-import { sha256 } from '../store.js';
 import { copyOf, keepCopy, noteAttempt } from './copy.js';
 import { verifiedSerial } from './signature.js';
 
