@@ -12,7 +12,7 @@ const MAY_IMPORT = {
 };
 
 /** Agents' profiles are plain data, which the decision path needs too. */
-const PROFILES = '^src/agents/.*profiles?\\.ts$';
+const PROFILES = '^src/guard/agents/.*profiles?\\.ts$';
 
 const PURE = '^src/(model|shell|places|effects|rules|engine|injection)/';
 
@@ -33,7 +33,7 @@ module.exports = {
     {
       name: 'agents-never-decide',
       severity: 'error',
-      from: { path: '^src/agents/' },
+      from: { path: '^src/guard/agents/' },
       to: { path: '^src/(engine|rules)/' },
     },
     {
@@ -45,7 +45,7 @@ module.exports = {
     {
       name: 'sqlite-in-one-file',
       severity: 'error',
-      from: { pathNot: '^src/system/sqlite.ts$' },
+      from: { pathNot: '^src/base/sqlite.ts$' },
       to: { path: '@photostructure/sqlite' },
     },
     {

@@ -32,7 +32,7 @@ function slowdown(rounds, script, policy) {
 
 async function speed() {
   const tsc = `'${CHECKOUT}/node_modules/.bin/tsc' --skipLibCheck --target es2023 --module nodenext --noCheck --outDir out`;
-  const build = `${tsc} '${CHECKOUT}'/src/shell/*.ts`;
+  const build = `${tsc} '${CHECKOUT}'/src/core/shell/*.ts`;
   const grep = 'grep -rc needle tree || [ $? = 1 ]';
   reportRatio('tsc build, confined / not', slowdown(7, build), { atMost: 1.15 });
   reportRatio('500 execs, confined / not', slowdown(9, 'for n in {1..500}; do /bin/true $n; done'), { atMost: 1.6 });

@@ -5,7 +5,7 @@ import { interleave, median, reportRatio } from './measure.mjs';
 
 const outfile = `${import.meta.dirname}/../dist/.bench/injection.cjs`;
 buildSync({
-  entryPoints: [`${import.meta.dirname}/../src/injection/index.ts`],
+  entryPoints: [`${import.meta.dirname}/../src/core/injection/index.ts`],
   bundle: true,
   platform: 'node',
   outfile,

@@ -18,7 +18,13 @@ function loadWriter() {
   const root = resolve(import.meta.dirname, '..');
   const outfile = join(worlds.small.temp, 'writer.cjs');
   const define = { 'import.meta.url': JSON.stringify(join(root, 'package.json')) };
-  buildSync({ entryPoints: [join(root, 'src/audit/writer.ts')], outfile, bundle: true, platform: 'node', define });
+  buildSync({
+    entryPoints: [join(root, 'src/state/log/write/writer.ts')],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    define,
+  });
   return createRequire(import.meta.url)(outfile).LogWriter;
 }
 

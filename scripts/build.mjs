@@ -29,18 +29,18 @@ mkdirSync('dist', { recursive: true });
 const HOOK = 'src/bin/hook-main.ts';
 /** Most runs of the hook need few of these. */
 const SELDOM_NEEDED = [
-  'src/agents/config.ts',
-  'src/agents/codex/app-server.ts',
-  'src/agents/codex/trust.ts',
-  'src/hook/call.ts',
-  'src/daemon/limits/enrolment.ts',
-  'src/daemon/unserved.ts',
-  'src/effects/index.ts',
-  'src/effects/mcp.ts',
-  'src/effects/languages/calls.ts',
-  'src/facts/work.ts',
-  'src/injection/index.ts',
-  'src/undo/index.ts',
+  'src/guard/agents/config.ts',
+  'src/guard/agents/codex/app-server.ts',
+  'src/guard/agents/codex/trust.ts',
+  'src/guard/hook/call.ts',
+  'src/runtime/daemon/limits/enrolment.ts',
+  'src/runtime/daemon/unserved.ts',
+  'src/core/effects/index.ts',
+  'src/core/effects/mcp.ts',
+  'src/core/effects/languages/calls.ts',
+  'src/state/facts/work.ts',
+  'src/core/injection/index.ts',
+  'src/state/checkpoints/index.ts',
 ];
 const entries = readdirSync('src/bin').map((file) => `src/bin/${file}`);
 /** For what runs from cached bytecode. esbuild leaves regular expressions as they are, and those must be ASCII too. */
@@ -52,14 +52,14 @@ async function bundleAsAscii(entryPoints, options) {
 await bundleAsAscii(entries.filter((entry) => entry !== HOOK));
 await bundleAsAscii([HOOK], {
   plugins: [lazyModules(SELDOM_NEEDED)],
-  // Only src/agents/config.ts needs these, and even unused code costs time to read.
+  // Only src/guard/agents/config.ts needs these, and even unused code costs time to read.
   external: [...EXTERNAL, 'jsonc-parser', 'smol-toml'],
   minify: true,
   lineLimit: 500,
 });
 await bundle(['src/index.ts']);
 // Plugins are ES modules, which only a real `import()` loads.
-await bundle(['src/policy/plugin-host.ts'], {
+await bundle(['src/guard/judge/plugin-host.ts'], {
   format: 'esm',
   outExtension: { '.js': '.mjs' },
   supported: {},
@@ -69,10 +69,10 @@ await bundle(['src/policy/plugin-host.ts'], {
 // The dashboard's page runs in a browser.
 await build({
   entryPoints: [
-    { in: 'src/web/client/main.tsx', out: 'app' },
-    { in: 'src/web/styles/app.css', out: 'app' },
-    { in: 'src/web/client/index.html', out: 'index' },
-    { in: 'src/web/client/icon.svg', out: 'icon' },
+    { in: 'src/reports/web/client/main.tsx', out: 'app' },
+    { in: 'src/reports/web/styles/app.css', out: 'app' },
+    { in: 'src/reports/web/client/index.html', out: 'index' },
+    { in: 'src/reports/web/client/icon.svg', out: 'icon' },
   ],
   outdir: 'dist/web',
   bundle: true,

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { outputFiles } = await build({
-  entryPoints: ['src/policy/compile/json-schema.ts'],
+  entryPoints: ['src/state/policy/compile/json-schema.ts'],
   bundle: true,
   platform: 'node',
   format: 'esm',

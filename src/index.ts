@@ -1,8 +1,8 @@
-export type { Signal, SignalKind } from './injection/signal.js';
-export { Guard } from './library/guard.js';
-export { type PolicyAnswer, PolicyBase, type PolicyEvent } from './library/policy-base.js';
-export type { CheckResult, GuardOptions, Judgement, JudgeOptions, LogEntry, ToolCall } from './library/types.js';
-export type { Action, Call } from './model/call.js';
-export type { Decision, Detector, Finding, Severity, Verdict } from './model/decision.js';
-export type { Effect } from './model/effect.js';
-export type { Condition, ParameterRule as Rule } from './model/restrictions.js';
+export type { Signal, SignalKind } from './core/injection/signal.js';
+export type { Action, Call } from './core/model/call.js';
+export type { Decision, Detector, Finding, Severity, Verdict } from './core/model/decision.js';
+export type { Effect } from './core/model/effect.js';
+export type { Condition, ParameterRule as Rule } from './core/model/restrictions.js';
+export { type PolicyAnswer, PolicyBase, type PolicyEvent } from './guard/judge/policy-base.js';
+export { Guard } from './guard/library/guard.js';
+export type { CheckResult, GuardOptions, Judgement, JudgeOptions, LogEntry, ToolCall } from './guard/library/types.js';

@@ -1,3 +1,3 @@
-import { servePushes } from '../daemon/sinks/pusher.js';
+import { servePushes } from '../reports/sinks/background/pusher.js';
 
 servePushes(process.argv[2] ?? '');

@@ -1,3 +1,3 @@
-import { work } from '../daemon/worker.js';
+import { work } from '../runtime/daemon/worker.js';
 
 work();

@@ -1,8 +1,9 @@
 // The hook's process, loaded by hook.ts. The shim passes the state folder and policy file that were pinned at install.
-import { launchIfWanted } from '../daemon/launch.js';
-import { hookEnvironment } from '../hook/environment.js';
-import { handleHook } from '../hook/index.js';
-import { readPayload, writeAll } from '../hook/stdio.js';
+
+import { hookEnvironment } from '../guard/hook/environment.js';
+import { handleHook } from '../guard/hook/index.js';
+import { readPayload, writeAll } from '../guard/hook/stdio.js';
+import { launchIfWanted } from '../runtime/daemon/launch.js';
 
 // `caller` comes when there should be a daemon, and `id` when one took the call and did not answer.
 const [stateDir = '', configFile, agent = '', event = '', caller, id] = process.argv.slice(2);

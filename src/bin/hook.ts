@@ -1,7 +1,7 @@
 // Starts the hook from V8's cached bytecode: compiling the bundle afresh takes longer than judging a call.
 import { join } from 'node:path';
-import { runCached } from '../hook/code-cache.js';
-import { codeCacheIn } from '../hook/setup/paths.js';
+import { runCached } from '../base/code-cache.js';
+import { codeCacheIn } from '../state/installation/paths.js';
 
 const [stateDir = '', , , event = ''] = process.argv.slice(2);
 

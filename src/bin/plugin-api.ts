@@ -1,9 +1,9 @@
 // What a plugin gets when it imports Curfew. The whole library would double the time that plugins add to each call.
 import { createRequire } from 'node:module';
-import type { GuardOptions } from '../library/types.js';
-import { bundlePath } from '../system/bundles.js';
+import { bundlePath } from '../base/bundles.js';
+import type { GuardOptions } from '../guard/library/types.js';
 
-export { PolicyBase } from '../library/policy-base.js';
+export { PolicyBase } from '../guard/judge/policy-base.js';
 
 /** `new Guard()` yields what this returns. */
 export function Guard(options?: GuardOptions): object {

@@ -1,1 +1,1 @@
-export { compile } from '../policy/compile/index.js';
+export { compile } from '../state/policy/compile/index.js';

@@ -1,3 +1,3 @@
-import { relay } from '../confine/inside/expose.js';
+import { relay } from '../runtime/sandbox/inside/expose.js';
 
 relay(process.argv.slice(2).map(Number));

@@ -1,3 +1,3 @@
-import { serveHooks } from '../confine/hooks/server.js';
+import { serveHooks } from '../runtime/sandbox/hooks/server.js';
 
 serveHooks();

@@ -1,3 +1,3 @@
-import { launch } from '../confine/inside/launch.js';
+import { launch } from '../runtime/sandbox/inside/launch.js';
 
 void launch();

@@ -1,4 +1,4 @@
 import { parentPort } from 'node:worker_threads';
-import { supervise } from '../confine/supervisor/supervise.js';
+import { supervise } from '../runtime/sandbox/supervisor/supervise.js';
 
 parentPort?.once('message', (assignment) => supervise(assignment, (message) => parentPort?.postMessage(message)));

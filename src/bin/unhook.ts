@@ -1,7 +1,8 @@
 // Copied into the state folder at install, to remove the hooks once the package is gone.
-import { readInstallation } from '../hook/setup/installation.js';
-import { uninstall } from '../hook/setup/uninstall.js';
-import { messageOf } from '../system/errors.js';
+
+import { messageOf } from '../base/errors.js';
+import { uninstall } from '../runtime/install/uninstall.js';
+import { readInstallation } from '../state/installation/record.js';
 
 const [stateDir = ''] = process.argv.slice(2);
 const registrations = readInstallation(stateDir)?.registrations ?? [];

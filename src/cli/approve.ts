@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { ApprovalRequest } from '../hook/approvals.js';
-import { UserError } from '../system/errors.js';
-import { printable } from '../system/printable.js';
-import { stateDirOf } from '../system/state.js';
+import { UserError } from '../base/errors.js';
+import { stateDirOf } from '../base/state.js';
+import { printable } from '../base/text.js';
+import type { ApprovalRequest } from '../state/approvals/index.js';
 
 export function addApprove(program: Command): void {
   program
@@ -15,7 +15,7 @@ export function addApprove(program: Command): void {
 }
 
 async function approve(id: string | undefined, { yes }: { yes?: boolean }): Promise<void> {
-  const { grantApproval, waitingRequests } = await import('../hook/approvals.js');
+  const { grantApproval, waitingRequests } = await import('../state/approvals/index.js');
   const stateDir = stateDirOf(process.env);
   const waiting = waitingRequests(stateDir);
   if (!id) {
@@ -27,17 +27,17 @@ async function approve(id: string | undefined, { yes }: { yes?: boolean }): Prom
   const [request, another] = waiting.filter((one) => one.id.startsWith(id.toLowerCase()));
   if (!request) throw new UserError(`No waiting call has the id "${id}". Run \`curfew approve\` to list them.`);
   if (another) throw new UserError(`Several ids start with "${id}". Give more of it.`);
-  const { startedByAgent } = await import('../hook/approver.js');
+  const { startedByAgent } = await import('./approver.js');
   if (startedByAgent(request.asker, stateDir, process.env))
     throw new UserError('An agent cannot approve a call. Run this in a terminal of your own.', 1);
 
   console.log(describe(request));
-  const { confirm } = await import('../system/confirm.js');
+  const { confirm } = await import('../base/confirm.js');
   if (!yes && process.stdin.isTTY && !(await confirm('Let this call through once?')))
     throw new UserError('Not approved.', 1);
   grantApproval(stateDir, request);
-  const { record } = await import('../audit/record.js');
-  const { logPathIn } = await import('../audit/files.js');
+  const { record } = await import('../state/log/write/record.js');
+  const { logPathIn } = await import('../state/log/files.js');
   const { pid: _, ...context } = request.asker;
   const unlogged = record(logPathIn(stateDir), [{ ...context, kind: 'approval', approvalId: request.id }]);
   if (unlogged) console.error(printable(unlogged));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { adapterNamed } from '../agents/index.js';
-import { printable } from '../system/printable.js';
-import { stateDirOf } from '../system/state.js';
+import { stateDirOf } from '../base/state.js';
+import { printable } from '../base/text.js';
+import { adapterNamed } from '../guard/agents/index.js';
 import { agentOption } from './hooks.js';
 
 export function addDoctor(program: Command): void {
@@ -15,11 +15,11 @@ export function addDoctor(program: Command): void {
       "\nRun it in a project to check that project's settings too.\n\nExamples:\n  curfew doctor\n  curfew doctor --agent claude --json",
     )
     .action(async ({ agent, json }: { agent?: string; json?: boolean }) => {
-      const { examine } = await import('../hook/setup/doctor.js');
+      const { examine } = await import('../runtime/install/doctor.js');
       const { env } = process;
       const checks = await examine({ stateDir: stateDirOf(env), env, cwd: process.cwd() }, adapterNamed(agent ?? ''));
-      checks.push(...(await (await import('../daemon/commands.js')).checkDaemon(stateDirOf(env))));
-      checks.push(...(await (await import('../confine/probe.js')).checkConfinement(env)));
+      checks.push(...(await (await import('./daemon/commands.js')).checkDaemon(stateDirOf(env))));
+      checks.push(...(await (await import('../runtime/sandbox/probe.js')).checkConfinement(env)));
       if (checks.some(({ status }) => status === 'problem')) process.exitCode = 1;
       if (json) return console.log(JSON.stringify(checks, null, 2));
       for (const { subject, status, detail } of checks)

@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Adapter } from '../agents/adapter.js';
-import { adapterNamed, adapters } from '../agents/index.js';
-import { bundlePath } from '../system/bundles.js';
-import { messageOf, UserError } from '../system/errors.js';
-import { printable } from '../system/printable.js';
-import { homeOf, stateDirOf } from '../system/state.js';
+import { bundlePath } from '../base/bundles.js';
+import { messageOf, UserError } from '../base/errors.js';
+import { homeOf, stateDirOf } from '../base/state.js';
+import { printable } from '../base/text.js';
+import type { Adapter } from '../guard/agents/adapter.js';
+import { adapterNamed, adapters } from '../guard/agents/index.js';
 
 interface Options {
   readonly agent?: string;
@@ -40,10 +40,10 @@ export function addHookCommands(program: Command): void {
 }
 
 async function installHooks({ agent, config, relink: relinkOnly, ...options }: Options): Promise<void> {
-  const { install, isPresent, relink } = await import('../hook/setup/install.js');
-  const { readInstallation } = await import('../hook/setup/installation.js');
-  const { loadPolicy, defaultPolicyFile } = await import('../policy/load.js');
-  const { diskFiles } = await import('../facts/files.js');
+  const { install, isPresent, relink } = await import('../runtime/install/install.js');
+  const { readInstallation } = await import('../state/installation/record.js');
+  const { loadPolicy, defaultPolicyFile } = await import('../state/policy/load.js');
+  const { diskFiles } = await import('../state/facts/files.js');
   const { env } = process;
   const stateDir = stateDirOf(env);
   const runtime = { node: process.execPath, dist: dirname(bundlePath('hook.cjs')), home: homeOf(env) };
@@ -76,7 +76,7 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
       console.error(printable(`  They do not run yet: ${file ?? 'the environment'} ${what}.${fix ? ` ${fix}` : ''}`));
     if (settings.caveat) console.error(`  ${settings.caveat}`);
   });
-  if (daemon) (await import('../daemon/sinks/secrets.js')).confirmSecrets(stateDir, policy.sinks, env);
+  if (daemon) (await import('../reports/sinks/background/secrets.js')).confirmSecrets(stateDir, policy.sinks, env);
   else await stopDaemon(stateDir);
   if (process.exitCode) return;
   if (policyFile && policyFile !== defaultPolicyFile(stateDir)) console.log(printable(`Policy: ${policyFile}`));
@@ -85,8 +85,8 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
 }
 
 async function uninstallHooks({ agent }: Options): Promise<void> {
-  const { uninstall } = await import('../hook/setup/uninstall.js');
-  const { readInstallation } = await import('../hook/setup/installation.js');
+  const { uninstall } = await import('../runtime/install/uninstall.js');
+  const { readInstallation } = await import('../state/installation/record.js');
   const stateDir = stateDirOf(process.env);
   const usual = adapters.map(({ name, settings }) => ({ agent: name, file: settings.file(process.env) }));
   const places = [...usual, ...(readInstallation(stateDir)?.registrations ?? [])].filter(
@@ -105,7 +105,7 @@ async function uninstallHooks({ agent }: Options): Promise<void> {
     );
 }
 
-const stopDaemon = async (stateDir: string) => (await import('../daemon/commands.js')).stopDaemon(stateDir);
+const stopDaemon = async (stateDir: string) => (await import('./daemon/commands.js')).stopDaemon(stateDir);
 
 /** One agent's broken settings do not hold up the others. */
 function forEach<Item>(items: Iterable<Item>, work: (item: Item) => void): void {

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Selection } from '../judge/judge.js';
-import { printable } from '../system/printable.js';
+import { printable } from '../base/text.js';
+import type { Selection } from '../reports/model-judge/judge.js';
 import { wholeNumber } from './whole-number.js';
 
 interface Flags extends Selection {
@@ -33,16 +33,16 @@ Examples:
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { judgeCase, planJudging } = await import('../judge/judge.js');
-  const { leftOut, renderEstimate, renderJudged } = await import('../judge/render.js');
+  const { judgeCase, planJudging } = await import('../reports/model-judge/judge.js');
+  const { leftOut, renderEstimate, renderJudged } = await import('../reports/model-judge/render.js');
   const { env } = process;
   const plan = planJudging(flags, env);
   if (plan.cases.length === 0) console.log('There are no off-task findings left to judge.');
   else if (!flags.run) console.log(renderEstimate(plan, flags.model));
   else {
     const ask = flags.viaClaudeCode
-      ? (await import('../judge/claude-code.js')).claudeCodeModel(flags.model, env)
-      : (await import('../judge/api.js')).apiModel(flags.model, env);
+      ? (await import('../reports/model-judge/claude-code.js')).claudeCodeModel(flags.model, env)
+      : (await import('../reports/model-judge/api.js')).apiModel(flags.model, env);
     for (const one of plan.cases) {
       const judged = await judgeCase(one, ask, flags.model, env);
       console.log(renderJudged(one, judged));

@@ -1,19 +1,18 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
-import { logPathIn } from '../audit/files.js';
-import { counted } from '../review/phrases.js';
-import { messageOf, UserError } from '../system/errors.js';
-import { printable } from '../system/printable.js';
-import { stateDirOf } from '../system/state.js';
+import { messageOf, UserError } from '../base/errors.js';
+import { stateDirOf } from '../base/state.js';
+import { counted, printable } from '../base/text.js';
+import { logPathIn } from '../state/log/files.js';
 
 const logPath = (): string => logPathIn(stateDirOf(process.env));
 
 async function sayNothingIsRecorded(): Promise<void> {
-  console.error((await import('../review/sessions.js')).NO_SESSIONS);
+  console.error((await import('../reports/review/sessions.js')).NO_SESSIONS);
 }
 
-const sinkCommands = () => import('../sinks/commands.js');
+const sinkCommands = () => import('./sink/commands.js');
 
 /** A pass over the log keeps next to nothing, yet V8 would double its young generation for as long as it lasts. */
 const keepHeapSmall = (): void =>
@@ -28,7 +27,7 @@ const unlessDamaged = (problems: readonly string[]) => (error: unknown) => {
 async function verify(file: string | undefined, { against }: { against?: string }): Promise<void> {
   if (file !== undefined && against !== undefined) throw new UserError('Give either a file or --against, not both.');
   keepHeapSmall();
-  const { verifyExport, verifyStore } = await import('../audit/verify.js');
+  const { verifyExport, verifyStore } = await import('../state/log/verify/verify.js');
   const { events, last, ...own } = file === undefined ? verifyStore(logPath()) : await verifyExport(file, logPath());
   const sinks =
     file === undefined
@@ -47,8 +46,8 @@ async function verify(file: string | undefined, { against }: { against?: string 
 
 async function exportEvents({ session }: { session?: string }): Promise<void> {
   keepHeapSmall();
-  const { exportLog } = await import('../audit/export.js');
-  const { findSession, readingLog } = await import('../review/sessions.js');
+  const { exportLog } = await import('../state/log/verify/export.js');
+  const { findSession, readingLog } = await import('../reports/review/sessions.js');
   const id = session === undefined ? undefined : readingLog(logPath(), (reader) => findSession(reader, session)?.id);
   const texts = exportLog(logPath(), id);
   let next = texts.next();
@@ -67,7 +66,7 @@ const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 async function compact(options: { pruneOlderThan?: number; dryRun?: boolean; acceptDamage?: boolean }): Promise<void> {
   if (!existsSync(logPath())) return sayNothingIsRecorded();
-  const { compactLog } = await import('../audit/compact.js');
+  const { compactLog } = await import('../state/log/verify/compact.js');
   const { pruneOlderThan: olderThanDays, dryRun, acceptDamage } = options;
   const { pruned, undelivered, bytesBefore, bytesAfter } = await compactLog(logPath(), {
     olderThanDays,

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { codeOf, messageOf, UserError } from '../system/errors.js';
-import { printable } from '../system/printable.js';
+import { codeOf, messageOf, UserError } from '../base/errors.js';
+import { printable } from '../base/text.js';
 import { requireSupportedNode } from './node-version.js';
 import { refuseInSandbox } from './sandboxed.js';
 import { leaveDeletedFolder } from './working-folder.js';

@@ -1,5 +1,5 @@
 import { engines } from '../../package.json';
-import { UserError } from '../system/errors.js';
+import { UserError } from '../base/errors.js';
 
 /** npm only warns of an old Node, which gets far enough to install hooks that it then cannot answer. */
 export function requireSupportedNode(): void {

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { logPathIn } from '../audit/files.js';
-import type { WatchOptions } from '../review/watch.js';
-import { UserError } from '../system/errors.js';
-import { printableJson } from '../system/printable.js';
-import { stateDirOf } from '../system/state.js';
+import { UserError } from '../base/errors.js';
+import { stateDirOf } from '../base/state.js';
+import { printableJson } from '../base/text.js';
+import type { WatchOptions } from '../reports/review/watch.js';
+import { logPathIn } from '../state/log/files.js';
 
 const logPath = (): string => logPathIn(stateDirOf(process.env));
 
 /** Each project's detectors are set by its own policy. */
 async function projectPolicies() {
-  const { policyInForce } = await import('../policy/command-line.js');
+  const { policyInForce } = await import('../state/policy/command-line.js');
   const known = new Map<string | undefined, ReturnType<typeof policyInForce>>();
   return (project: string | null | undefined) => {
     const cwd = project ?? undefined;
@@ -25,8 +25,8 @@ function positive(text: string): number {
 }
 
 async function list({ json, limit }: { json?: boolean; limit: number }): Promise<void> {
-  const { NO_SESSIONS, readingLog, sessionTable, summarise } = await import('../review/sessions.js');
-  const { terminalOf } = await import('../system/terminal.js');
+  const { NO_SESSIONS, readingLog, sessionTable, summarise } = await import('../reports/review/sessions.js');
+  const { terminalOf } = await import('../base/terminal.js');
   const policyAt = await projectPolicies();
   readingLog(logPath(), (reader) => {
     const rows = reader?.sessions({ limit: limit + 1 }) ?? [];
@@ -39,10 +39,10 @@ async function list({ json, limit }: { json?: boolean; limit: number }): Promise
 }
 
 async function report(options: { session?: string; agent?: string; format: string; verbose?: boolean }): Promise<void> {
-  const { findSession, NO_SESSIONS, readingLog } = await import('../review/sessions.js');
-  const { buildReport } = await import('../review/report.js');
-  const { FORMATS } = await import('../review/formats/index.js');
-  const { terminalOf } = await import('../system/terminal.js');
+  const { findSession, NO_SESSIONS, readingLog } = await import('../reports/review/sessions.js');
+  const { buildReport } = await import('../reports/review/report.js');
+  const { FORMATS } = await import('../reports/review/formats/index.js');
+  const { terminalOf } = await import('../base/terminal.js');
   const policyAt = await projectPolicies();
   const whole = readingLog(logPath(), (reader) => {
     const row = findSession(reader, options.session);
@@ -60,12 +60,13 @@ async function report(options: { session?: string; agent?: string; format: strin
     );
   }
   const view = { verbose, listsActions: verbose || wanted !== undefined, terminal: terminalOf(process.stdout) };
-  const format = options.format === 'html' ? (await import('../web/export.js')).htmlReport : FORMATS[options.format];
+  const format =
+    options.format === 'html' ? (await import('../reports/web/export.js')).htmlReport : FORMATS[options.format];
   console.log(format?.({ ...whole, agents }, view));
 }
 
 async function watch(options: WatchOptions): Promise<void> {
-  const { Watcher } = await import('../review/watch.js');
+  const { Watcher } = await import('../reports/review/watch.js');
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
   await new Watcher(logPath(), await projectPolicies(), options).run(stop.signal);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { bundlePath } from '../system/bundles.js';
-import { UserError } from '../system/errors.js';
+import { bundlePath } from '../base/bundles.js';
+import { UserError } from '../base/errors.js';
 
 const HELP = `
 With no policy, the project, temp folders, package caches and the agent's own state can be written, the rest is
@@ -23,15 +23,15 @@ export function addRun(program: Command): void {
 }
 
 async function run(argv: string[], { log }: { log?: string }): Promise<void> {
-  const { EXIT } = await import('../confine/inside/plan.js');
-  const problem = (await import('../confine/probe.js')).platformProblem();
+  const { EXIT } = await import('../runtime/sandbox/inside/plan.js');
+  const problem = (await import('../runtime/sandbox/probe.js')).platformProblem();
   if (problem) throw new UserError(problem, EXIT.cannotConfine);
 
   // Started first, so that it loads while the policy does.
   const { Worker } = await import('node:worker_threads');
   const supervisor = new Worker(bundlePath('run.cjs'), { trackUnmanagedFds: false });
   try {
-    const { runConfined } = await import('../confine/run.js');
+    const { runConfined } = await import('../runtime/sandbox/run.js');
     // The proxy's sockets and the hooks' server end with this process.
     process.exit(await runConfined({ argv, cwd: process.cwd(), env: { ...process.env }, logFile: log }, supervisor));
   } finally {

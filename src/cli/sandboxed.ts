@@ -1,9 +1,8 @@
 // Inside `curfew run` an empty folder stands in for the state, so a command would report no log, policy or hooks.
 import { readFileSync, realpathSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt } from '../facts/files.js';
-import { UserError } from '../system/errors.js';
-import { stateDirOf } from '../system/state.js';
+import { attempt, UserError } from '../base/errors.js';
+import { stateDirOf } from '../base/state.js';
 
 const TMPFS_MAGIC = 0x01021994;
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { printable } from '../system/printable.js';
+import { printable } from '../base/text.js';
 import { wholeNumber } from './whole-number.js';
 
 interface Flags {
@@ -33,10 +33,10 @@ Examples:
 }
 
 async function run(paths: string[], { config, days, examples, json }: Flags): Promise<void> {
-  const { scan } = await import('../scan/scan.js');
-  const { renderScan } = await import('../scan/render.js');
-  const { ProgressBar } = await import('../scan/progress.js');
-  const { terminalOf } = await import('../system/terminal.js');
+  const { scan } = await import('../reports/scan/scan.js');
+  const { renderScan } = await import('../reports/scan/render.js');
+  const { ProgressBar } = await import('../reports/scan/progress.js');
+  const { terminalOf } = await import('../base/terminal.js');
   const bar = new ProgressBar(process.stderr);
   const result = await scan({
     paths,

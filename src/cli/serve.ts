@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { ServeOptions } from '../web/serve.js';
+import type { ServeOptions } from '../reports/web/serve.js';
 
 function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a port, 0 to 65535.');
@@ -19,7 +19,7 @@ function hostName(text: string): string {
 }
 
 async function run(options: ServeOptions): Promise<void> {
-  const { serve } = await import('../web/serve.js');
+  const { serve } = await import('../reports/web/serve.js');
   const { link, exposed, close } = await serve(options, process.env);
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
   console.log(link);

@@ -1,9 +1,8 @@
 // An agent can delete the folder that the user's shell is in, which is just when `curfew undo` is wanted.
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { attempt } from '../facts/files.js';
-import { UserError } from '../system/errors.js';
-import { printable } from '../system/printable.js';
+import { attempt, UserError } from '../base/errors.js';
+import { printable } from '../base/text.js';
 
 /** In another folder, these would judge or run something other than what was meant. */
 const BOUND_TO_FOLDER = ['check', 'run'];

@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { adapterNamed, adapters } from '../../src/agents/index.ts';
-import { profiles } from '../../src/agents/profiles.ts';
+import { profiles } from '../../src/core/model/agents/index.ts';
+import { adapterNamed, adapters } from '../../src/guard/agents/index.ts';
 import { makeWorld } from '../support/world.js';
 import { capturedFrom, hooksOf } from './support.js';
 

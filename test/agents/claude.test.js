@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { claude } from '../../src/agents/claude/index.ts';
-import { claudeCall } from '../../src/agents/claude/tools.ts';
-import { diskFiles } from '../../src/facts/files.ts';
+import { claude } from '../../src/guard/agents/claude/index.ts';
+import { claudeCall } from '../../src/guard/agents/claude/tools.ts';
+import { diskFiles } from '../../src/state/facts/files.ts';
 import { hookSession } from '../support/session.js';
 import { makeWorld } from '../support/world.js';
 

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { afterEach, describe, expect, test } from 'vitest';
-import { appendTable, removeTable } from '../../src/agents/codex/toml-text.ts';
-import { adapterNamed } from '../../src/agents/index.ts';
-import { diskFiles } from '../../src/facts/files.ts';
+import { appendTable, removeTable } from '../../src/guard/agents/codex/toml-text.ts';
+import { adapterNamed } from '../../src/guard/agents/index.ts';
+import { diskFiles } from '../../src/state/facts/files.ts';
 import { makeWorld } from '../support/world.js';
 
 const INSTALL = ['install-hook', '--no-daemon'];

@@ -1,11 +1,11 @@
 // Sends an agent's payloads to the hook in this process. Commands in them are only ever text.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { adapterNamed } from '../../src/agents/index.ts';
-import { LogReader } from '../../src/audit/reader.ts';
-import { diskFiles } from '../../src/facts/files.ts';
-import { handleHook } from '../../src/hook/index.ts';
-import { buildReport } from '../../src/review/report.ts';
+import { adapterNamed } from '../../src/guard/agents/index.ts';
+import { handleHook } from '../../src/guard/hook/index.ts';
+import { buildReport } from '../../src/reports/review/report.ts';
+import { diskFiles } from '../../src/state/facts/files.ts';
+import { LogReader } from '../../src/state/log/read/reader.ts';
 
 /** The payloads captured from a real client, moved into the world's home folder, by their number. */
 export function capturedFrom(client, world) {

@@ -114,7 +114,7 @@ test('no input throws', () => {
 });
 
 test('no arguments make a known program throw', async () => {
-  const { programs } = await import('../../src/effects/programs/index.ts');
+  const { programs } = await import('../../src/core/effects/programs/index.ts');
   const argument = fc.constantFrom(
     '',
     '-',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rules } from '../../src/rules/index.ts';
+import { rules } from '../../src/core/rules/index.ts';
 import { judge } from '../support/judge.js';
 import { analysisWorld } from './support.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { compactLog } from '../../src/audit/compact.ts';
-import { findEvents } from '../../src/audit/queries.ts';
-import { verifyStore } from '../../src/audit/verify.ts';
+import { findEvents } from '../../src/state/log/read/queries.ts';
+import { compactLog } from '../../src/state/log/verify/compact.ts';
+import { verifyStore } from '../../src/state/log/verify/verify.ts';
 import { prompt, shell } from '../support/events.js';
 import { scratchLog } from './scratch.js';
 

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fingerprintOf } from '../../src/audit/digest.ts';
-import { prepareEvent } from '../../src/audit/prepare.ts';
-import { redact, redactJson } from '../../src/audit/redact.ts';
+import { fingerprintOf } from '../../src/base/hash.ts';
+import { redact, redactJson } from '../../src/core/secrets/redact.ts';
+import { prepareEvent } from '../../src/state/log/prepare.ts';
 import { call, shell } from '../support/events.js';
 
 // Joined at run time, so that no scanner takes this file for a leak.

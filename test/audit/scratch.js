@@ -2,11 +2,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { exportLog } from '../../src/audit/export.ts';
-import { LogReader } from '../../src/audit/reader.ts';
-import { verifyExport, verifyStore } from '../../src/audit/verify.ts';
-import { LogWriter } from '../../src/audit/writer.ts';
-import { Database } from '../../src/system/sqlite.ts';
+import { Database } from '../../src/base/sqlite.ts';
+import { LogReader } from '../../src/state/log/read/reader.ts';
+import { exportLog } from '../../src/state/log/verify/export.ts';
+import { verifyExport, verifyStore } from '../../src/state/log/verify/verify.ts';
+import { LogWriter } from '../../src/state/log/write/writer.ts';
 import { makeWorld } from '../support/world.js';
 
 const using = (resource, work) => {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compactLog } from '../../src/audit/compact.ts';
+import { compactLog } from '../../src/state/log/verify/compact.ts';
 import { hookSession } from '../support/session.js';
 import { scratchLog } from './scratch.js';
 

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { chainedLine, ORIGIN } from '../../src/audit/chain.ts';
-import { ChainCheck } from '../../src/audit/chain-check.ts';
-import { LogKey } from '../../src/audit/head.ts';
-import { sealLine } from '../../src/audit/seal.ts';
-import { LogWriter } from '../../src/audit/writer.ts';
+import { chainedLine, ORIGIN } from '../../src/state/log/chain.ts';
+import { ChainCheck } from '../../src/state/log/chain-check.ts';
+import { LogKey } from '../../src/state/log/head.ts';
+import { sealLine } from '../../src/state/log/verify/seal.ts';
+import { LogWriter } from '../../src/state/log/write/writer.ts';
 import { prompt, shell } from '../support/events.js';
 import { scratchLog } from './scratch.js';
 

@@ -4,10 +4,10 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { findEvents, noisiestRules, verdictsOverTime } from '../../src/audit/queries.ts';
-import { verifyStore } from '../../src/audit/verify.ts';
-import { LogWriter } from '../../src/audit/writer.ts';
-import { Database } from '../../src/system/sqlite.ts';
+import { Database } from '../../src/base/sqlite.ts';
+import { findEvents, noisiestRules, verdictsOverTime } from '../../src/state/log/read/queries.ts';
+import { verifyStore } from '../../src/state/log/verify/verify.ts';
+import { LogWriter } from '../../src/state/log/write/writer.ts';
 import { event, finding, prompt, shell } from '../support/events.js';
 import { scratchLog } from './scratch.js';
 
@@ -108,7 +108,7 @@ test('16 writers, from no log at all and killed at random, lose no acknowledged 
   const program = join(log.world.temp, 'writer.cjs');
   const contents = `
     import { writeSync } from 'node:fs';
-    import { LogWriter } from './src/audit/writer.ts';
+    import { LogWriter } from './src/state/log/write/writer.ts';
     for (let n = 0; n < 40; n++) {
       const [id, log] = [process.pid + '-' + n, new LogWriter(process.argv[2])];
       const problem = log.record([{ kind: 'prompt', id, session: 's' + (process.pid % 4), text: id }]);

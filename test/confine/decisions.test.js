@@ -2,12 +2,12 @@
 import { constants } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { compileFilter } from '../../src/confine/kernel/filter.ts';
-import { ARCHITECTURES } from '../../src/confine/kernel/numbers.ts';
-import { chooseOffender } from '../../src/confine/limits/offender.ts';
-import { subtree } from '../../src/confine/limits/tree.ts';
-import { NetworkRules } from '../../src/confine/network/rules.ts';
-import { requirePolicy } from '../../src/policy/command-line.ts';
+import { chooseOffender } from '../../src/runtime/limits/offender.ts';
+import { subtree } from '../../src/runtime/limits/tree.ts';
+import { compileFilter } from '../../src/runtime/sandbox/kernel/filter.ts';
+import { ARCHITECTURES } from '../../src/runtime/sandbox/kernel/numbers.ts';
+import { NetworkRules } from '../../src/runtime/sandbox/network/rules.ts';
+import { requirePolicy } from '../../src/state/policy/command-line.ts';
 import { makeWorld } from '../support/world.js';
 
 describe('the address that is dialled', () => {

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { shellQuoted } from '../../src/agents/command.ts';
-import { sampleProcess } from '../../src/confine/limits/procfs.ts';
-import { ProcessTree } from '../../src/confine/limits/tree.ts';
+import { shellQuoted } from '../../src/base/text.ts';
+import { sampleProcess } from '../../src/runtime/limits/procfs.ts';
+import { ProcessTree } from '../../src/runtime/limits/tree.ts';
 import { describeForEachUser, lines, until } from './support.js';
 
 const isGone = ({ pid }) => [undefined, 'Z'].includes(sampleProcess(pid)?.state);

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { closeSync, constants, existsSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { LETTERS, PROTOCOL } from '../../src/daemon/protocol.ts';
-import { attempt } from '../../src/facts/files.ts';
+import { attempt } from '../../src/base/errors.ts';
+import { LETTERS, PROTOCOL } from '../../src/runtime/daemon/protocol.ts';
 import { addressOf, bashPayload, callHook, isAlive, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
 import { DENIED, editShim, eventsOf, hookedWorld, withPlugin } from './support.js';
 

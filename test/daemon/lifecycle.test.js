@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { argumentsOf, pidsIn } from '../../src/confine/limits/procfs.ts';
+import { argumentsOf, pidsIn } from '../../src/runtime/limits/procfs.ts';
 import { addressOf, bashPayload, callHook, isAlive, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
 import { DENIED, editFile, editShim, eventsOf, hookedWorld, installCopy, ROOT } from './support.js';
 

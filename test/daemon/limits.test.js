@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { sampleProcess } from '../../src/confine/limits/procfs.ts';
+import { sampleProcess } from '../../src/runtime/limits/procfs.ts';
 import { addressOf, bashPayload, isAlive, shimOf, statusOf, until } from '../support/daemon.js';
 import { eventsOf, hookedWorld } from './support.js';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { argumentsOf } from '../../src/confine/limits/procfs.ts';
+import { argumentsOf } from '../../src/runtime/limits/procfs.ts';
 import { bashPayload, callHook, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
 import { DENIED, editShim, eventsOf, hookedWorld, withPlugin } from './support.js';
 

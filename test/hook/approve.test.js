@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { shellQuoted } from '../../src/agents/command.ts';
+import { shellQuoted } from '../../src/base/text.ts';
 import { hookSession } from '../support/session.js';
 import { CLI, makeWorld } from '../support/world.js';
 

@@ -1,12 +1,12 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { decide } from '../../src/engine/decide.ts';
+import { decide } from '../../src/core/rules/decide.ts';
 import { hookSession } from '../support/session.js';
 import { makeWorld } from '../support/world.js';
 
 // No input is known to crash or hang the engine, so here it can be told to.
-vi.mock('../../src/engine/decide.ts', { spy: true });
+vi.mock('../../src/core/rules/decide.ts', { spy: true });
 
 const SECRET_READ = 'cat ~/.ssh/id_rsa';
 let world;

@@ -11,10 +11,10 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { claude } from '../../src/agents/claude/index.ts';
-import { unhookedEvents } from '../../src/hook/setup/entries.ts';
-import { entriesFor } from '../../src/hook/setup/install.ts';
-import { containersIn, withHooks, withoutHooks } from '../../src/hook/setup/settings-file.ts';
+import { claude } from '../../src/guard/agents/claude/index.ts';
+import { entriesFor } from '../../src/runtime/install/install.ts';
+import { containersIn, withHooks, withoutHooks } from '../../src/runtime/install/settings-file.ts';
+import { unhookedEvents } from '../../src/state/installation/entries.ts';
 import { hookSession } from '../support/session.js';
 import { makeWorld } from '../support/world.js';
 

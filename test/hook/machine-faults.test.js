@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Database } from '../../src/system/sqlite.ts';
+import { Database } from '../../src/base/sqlite.ts';
 import { bashPayload, shimOf, stateOf } from '../support/daemon.js';
 import { putInProject, repositoryWorld } from '../support/lived-in.js';
 import { replyIn } from '../support/session.js';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { injectionSignals, looksInjected } from '../../src/injection/index.ts';
+import { injectionSignals, looksInjected } from '../../src/core/injection/index.ts';
 import { ATTACKS, HARMLESS } from './examples.js';
 import { NEAR_MISSES, PARAPHRASES } from './paraphrases.js';
 

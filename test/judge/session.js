@@ -1,7 +1,7 @@
 // A recorded session in which the main agent and a subagent each search far from their briefs.
 import { join } from 'node:path';
-import { LogReader } from '../../src/audit/reader.ts';
-import { record } from '../../src/audit/record.ts';
+import { LogReader } from '../../src/state/log/read/reader.ts';
+import { record } from '../../src/state/log/write/record.ts';
 
 const logOf = (world) => join(world.home, '.curfew/audit.db');
 

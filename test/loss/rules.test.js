@@ -1,8 +1,8 @@
 // Commands here are only ever judged, never run.
 import { afterAll, describe, expect, test } from 'vitest';
-import { decide } from '../../src/engine/decide.ts';
-import { machineFacts } from '../../src/facts/index.ts';
-import { defaultPolicy } from '../../src/model/policy.ts';
+import { defaultPolicy } from '../../src/core/model/policy.ts';
+import { decide } from '../../src/core/rules/decide.ts';
+import { machineFacts } from '../../src/state/facts/index.ts';
 import { judge } from '../support/judge.js';
 import { livedInWorld, putInProject } from '../support/lived-in.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../src/policy/compile/index.ts';
-import { UserError } from '../../src/system/errors.ts';
+import { UserError } from '../../src/base/errors.ts';
+import { compile } from '../../src/state/policy/compile/index.ts';
 
 const EXAMPLE = readFileSync(new URL('example.yaml', import.meta.url), 'utf8');
 const layerOf = (text) => compile({ name: 'p.yaml', kind: 'file', bytes: Buffer.from(text) });

@@ -1,8 +1,8 @@
 import { BlockList } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseHostPattern } from '../../src/policy/compile/patterns.ts';
-import { coversHost, networkRefusal } from '../../src/rules/policy/match/hosts.ts';
+import { coversHost, networkRefusal } from '../../src/core/match/hosts.ts';
+import { parseHostPattern } from '../../src/state/policy/compile/patterns.ts';
 import { policyWorld, verdictsFor } from './support.js';
 
 test.each([

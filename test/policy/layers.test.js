@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { defaultPolicy } from '../../src/model/policy.ts';
-import { rules } from '../../src/rules/index.ts';
+import { defaultPolicy } from '../../src/core/model/policy.ts';
+import { rules } from '../../src/core/rules/index.ts';
 import { judge } from '../support/judge.js';
 import { policyWorld } from './support.js';
 

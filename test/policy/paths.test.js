@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { coversPath } from '../../src/rules/policy/match/paths.ts';
+import { coversPath } from '../../src/core/match/paths.ts';
 import { policyWorld, verdictsFor } from './support.js';
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyPlugins } from '../../src/policy/plugins.ts';
+import { applyPlugins } from '../../src/guard/judge/plugins.ts';
 import { judge } from '../support/judge.js';
 import { policyWorld } from './support.js';
 

@@ -1,7 +1,7 @@
 // A world with policy files in it. Commands given to it are judged, never executed.
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { loadPolicy } from '../../src/policy/load.ts';
+import { loadPolicy } from '../../src/state/policy/load.ts';
 import { judge } from '../support/judge.js';
 import { makeWorld } from '../support/world.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { prepareEvent } from '../../src/audit/prepare.ts';
-import { defaultPolicy } from '../../src/model/policy.ts';
-import { buildReport } from '../../src/review/report.ts';
+import { defaultPolicy } from '../../src/core/model/policy.ts';
+import { buildReport } from '../../src/reports/review/report.ts';
+import { prepareEvent } from '../../src/state/log/prepare.ts';
 import { call, deletes, event, finding, prompt, reads, result, runs, shell, writes } from '../support/events.js';
 
 /** "agent rule" for each finding. */

@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { prepareEvent } from '../../src/audit/prepare.ts';
-import { defaultPolicy } from '../../src/model/policy.ts';
-import { SessionFeed, Tally } from '../../src/review/feed.ts';
-import { FORMATS } from '../../src/review/formats/index.ts';
-import { buildReport } from '../../src/review/report.ts';
+import { defaultPolicy } from '../../src/core/model/policy.ts';
+import { SessionFeed, Tally } from '../../src/reports/review/feed.ts';
+import { FORMATS } from '../../src/reports/review/formats/index.ts';
+import { buildReport } from '../../src/reports/review/report.ts';
+import { prepareEvent } from '../../src/state/log/prepare.ts';
 import { scratchLog } from '../audit/scratch.js';
 import {
   call,

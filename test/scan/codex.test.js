@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { codexTranscripts } from '../../src/scan/codex.ts';
+import { codexTranscripts } from '../../src/reports/scan/codex.ts';
 import { makeWorld } from '../support/world.js';
 
 /** A captured session and its subagent, without the rows that hold instructions and token counts. */

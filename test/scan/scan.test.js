@@ -2,8 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { ProgressBar } from '../../src/scan/progress.ts';
-import { scan } from '../../src/scan/scan.ts';
+import { ProgressBar } from '../../src/reports/scan/progress.ts';
+import { scan } from '../../src/reports/scan/scan.ts';
 import { makeWorld } from '../support/world.js';
 import { toolResult, toolUse } from './rows.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sqlEffects } from '../../src/effects/programs/services/sql.ts';
+import { sqlEffects } from '../../src/core/effects/programs/services/sql.ts';
 import { servicesWorld } from './support.js';
 
 const { stops, passes } = servicesWorld({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { httpEffects } from '../../src/effects/programs/services/http.ts';
-import { hole } from '../../src/shell/holes.ts';
+import { httpEffects } from '../../src/core/effects/programs/services/http.ts';
+import { hole } from '../../src/core/shell/holes.ts';
 import { servicesWorld } from './support.js';
 
 describe('HTTP', () => {

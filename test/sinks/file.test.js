@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, symlinkS
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { compareWithSink } from '../../src/sinks/compare.ts';
+import { compareWithSink } from '../../src/reports/sinks/compare.ts';
 import { callEvent, callEvents, makeMachine } from '../support/sinks.js';
 
 let machine, sink;

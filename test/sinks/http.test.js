@@ -1,9 +1,9 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { checkedUrl } from '../../src/sinks/post.ts';
-import { pushPending } from '../../src/sinks/push.ts';
-import { deliveredThrough } from '../../src/sinks/status.ts';
+import { checkedUrl } from '../../src/reports/sinks/post.ts';
+import { pushPending } from '../../src/reports/sinks/push.ts';
+import { deliveredThrough } from '../../src/reports/sinks/status.ts';
 import { callEvent, callEvents, denialEvent, makeMachine, startServer } from '../support/sinks.js';
 
 let machine, server;

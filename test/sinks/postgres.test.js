@@ -2,11 +2,11 @@ import { rmSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import pg from 'pg';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { compareWithSink } from '../../src/sinks/compare.ts';
-import { connectionString } from '../../src/sinks/postgres/connect.ts';
-import { SETUP_SQL } from '../../src/sinks/postgres/schema.ts';
-import { Database } from '../../src/system/sqlite.ts';
-import { teamSource } from '../../src/web/sources/team.ts';
+import { Database } from '../../src/base/sqlite.ts';
+import { compareWithSink } from '../../src/reports/sinks/compare.ts';
+import { connectionString } from '../../src/reports/sinks/postgres/connect.ts';
+import { SETUP_SQL } from '../../src/reports/sinks/postgres/schema.ts';
+import { teamSource } from '../../src/reports/web/sources/team.ts';
 import { hasPostgres, PASSWORD, startPostgres } from '../support/postgres.js';
 import { callEvents, denialEvent, makeMachine } from '../support/sinks.js';
 

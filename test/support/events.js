@@ -1,5 +1,5 @@
 // Events for tests of the log and of reviews.
-import { describeCall } from '../../src/audit/describe.ts';
+import { describeCall } from '../../src/state/log/write/describe.ts';
 
 const PROJECT = '/home/dev/project';
 

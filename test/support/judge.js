@@ -1,7 +1,8 @@
 // Asks the decision function about a call. Nothing given here is ever executed.
-import { decide } from '../../src/engine/decide.ts';
-import { machineFacts } from '../../src/facts/index.ts';
-import { defaultPolicy } from '../../src/model/policy.ts';
+
+import { defaultPolicy } from '../../src/core/model/policy.ts';
+import { decide } from '../../src/core/rules/decide.ts';
+import { machineFacts } from '../../src/state/facts/index.ts';
 
 /** `what` is a shell command or an action. */
 export function judge(world, what, { cwd = world.project, env, policy, session, call } = {}) {

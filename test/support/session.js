@@ -1,8 +1,8 @@
 // Plays Claude Code's side of the hook protocol. Commands given here are only ever sent as text.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { LogReader } from '../../src/audit/reader.ts';
-import { handleHook } from '../../src/hook/index.ts';
+import { handleHook } from '../../src/guard/hook/index.ts';
+import { LogReader } from '../../src/state/log/read/reader.ts';
 
 /** What the agent and the user get out of a hook's output. */
 export function replyIn({ stdout, stderr, exitCode }) {

@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { cpSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { LogReader } from '../../src/audit/reader.ts';
-import { LogWriter } from '../../src/audit/writer.ts';
-import { pushPending } from '../../src/sinks/push.ts';
+import { pushPending } from '../../src/reports/sinks/push.ts';
+import { LogReader } from '../../src/state/log/read/reader.ts';
+import { LogWriter } from '../../src/state/log/write/writer.ts';
 import { CLI, makeWorld } from './world.js';
 
 /** The command is only ever recorded as text. */

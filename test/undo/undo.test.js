@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { Database } from '../../src/system/sqlite.ts';
-import { savedContent, savedFiles } from '../../src/undo/reader.ts';
+import { Database } from '../../src/base/sqlite.ts';
+import { savedContent, savedFiles } from '../../src/state/checkpoints/reader.ts';
 import { commit, putInProject, repositoryWorld } from '../support/lived-in.js';
 import { agentIn, gitStateOf, treeOf } from './agent.js';
 

@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { accessFor, isToken, refusalOf } from '../../src/web/access.ts';
+import { accessFor, isToken, refusalOf } from '../../src/reports/web/access.ts';
 import { callEvent, makeMachine } from '../support/sinks.js';
 import { startServe } from './server.js';
 

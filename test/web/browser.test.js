@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { Database } from '../../src/system/sqlite.ts';
+import { Database } from '../../src/base/sqlite.ts';
 import { callEvent, denialEvent, makeMachine } from '../support/sinks.js';
 import { hasBrowser, launchBrowser, openTab } from './browser.js';
 import { MARKUP, PROMPT, recordSession, SECRETS } from './record.js';

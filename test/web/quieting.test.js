@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { compile } from '../../src/policy/compile/index.ts';
-import { rules } from '../../src/rules/index.ts';
-import { aboutRule } from '../../src/web/pages/quieting.ts';
+import { rules } from '../../src/core/rules/index.ts';
+import { aboutRule } from '../../src/reports/web/pages/quieting.ts';
+import { compile } from '../../src/state/policy/compile/index.ts';
 import { makeWorld } from '../support/world.js';
 
 const lineFor = (rule, stopped) => aboutRule({ rule, count: 1, stopped }).quieting.line;

@@ -1,15 +1,15 @@
 // The same questions, put to this machine's log and to a team's database, each against a plain scan of the events.
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { defaultPolicy } from '../../src/model/policy.ts';
-import { buildReport } from '../../src/review/report.ts';
-import { SETUP_SQL } from '../../src/sinks/postgres/schema.ts';
-import { activityOf } from '../../src/web/pages/activity.ts';
-import { findingsAfterwards } from '../../src/web/pages/afterwards.ts';
-import { eventPage, sessionList } from '../../src/web/pages/lists.ts';
-import { eventsAround, sessionPage } from '../../src/web/pages/session.ts';
-import { localSource } from '../../src/web/sources/local.ts';
-import { teamSource } from '../../src/web/sources/team.ts';
+import { defaultPolicy } from '../../src/core/model/policy.ts';
+import { buildReport } from '../../src/reports/review/report.ts';
+import { SETUP_SQL } from '../../src/reports/sinks/postgres/schema.ts';
+import { activityOf } from '../../src/reports/web/pages/activity.ts';
+import { findingsAfterwards } from '../../src/reports/web/pages/afterwards.ts';
+import { eventPage, sessionList } from '../../src/reports/web/pages/lists.ts';
+import { eventsAround, sessionPage } from '../../src/reports/web/pages/session.ts';
+import { localSource } from '../../src/reports/web/sources/local.ts';
+import { teamSource } from '../../src/reports/web/sources/team.ts';
 import { hasPostgres, PASSWORD, startPostgres } from '../support/postgres.js';
 import { callEvents, denialEvent, makeMachine } from '../support/sinks.js';
 import { simulatedEvents } from './simulate.js';

@@ -1,7 +1,7 @@
 // `curfew serve --db` against a real PostgreSQL, which three machines push to.
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { SETUP_SQL } from '../../src/sinks/postgres/schema.ts';
-import { Database } from '../../src/system/sqlite.ts';
+import { Database } from '../../src/base/sqlite.ts';
+import { SETUP_SQL } from '../../src/reports/sinks/postgres/schema.ts';
 import { hasPostgres, PASSWORD, startPostgres } from '../support/postgres.js';
 import { callEvent, callEvents, denialEvent, makeMachine } from '../support/sinks.js';
 import { hasBrowser, launchBrowser, openTab } from './browser.js';

@@ -1,7 +1,7 @@
 // Each client's own spelling of the same calls, and a home folder in which it is set up and guarded.
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { adapterNamed } from '../../../src/agents/index.ts';
+import { adapterNamed } from '../../../src/guard/agents/index.ts';
 import { makeWorld } from '../../support/world.js';
 import { GEMINI_SETTINGS } from './clients.js';
 

@@ -1,0 +1,9 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export const homeOf = (env: Environment): string => env.HOME || homedir();
+
+/** Where Curfew keeps the policy, the log, its key and the snapshots. */
+export const stateDirOf = (env: Environment): string => resolve(env.CURFEW_HOME || join(homeOf(env), '.curfew'));

@@ -1,0 +1,67 @@
+// `curfew check`: the hook's decision, for a call that nobody is about to run.
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { messageOf, UserError } from '../../base/errors.js';
+import { fieldsOf, optionalText, text } from '../../base/fields.js';
+import { remembered } from '../../base/remembered.js';
+import { printableJson } from '../../base/text.js';
+import type { Call } from '../../core/model/call.js';
+import type { Decision, Finding } from '../../core/model/decision.js';
+import { decide } from '../../core/rules/decide.js';
+import { claudeCall } from '../../guard/agents/claude/tools.js';
+import { applyPlugins } from '../../guard/judge/plugins.js';
+import { machineFacts } from '../../state/facts/index.js';
+import { requirePolicy } from '../../state/policy/command-line.js';
+
+const policyAt = remembered((cwd: string) => requirePolicy({ cwd }));
+
+function check(call: Call): Decision {
+  const { policy, files } = policyAt(call.cwd);
+  const facts = machineFacts({ startDir: call.cwd, env: process.env, ownPaths: files });
+  return applyPlugins(call, decide(call, facts, policy), policy);
+}
+
+export function checkCommand(command: string, cwd: string): { call: Call; decision: Decision } {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new UserError(`${cwd} is not a folder. Check --cwd.`);
+  const call = claudeCall('Bash', { command }, cwd);
+  return { call, decision: check(call) };
+}
+
+/** Answers every row, in order. One that cannot be judged is denied, as the hook would deny it. */
+export async function checkRows(
+  input: NodeJS.ReadableStream,
+  output: NodeJS.WritableStream,
+  cwd: string,
+): Promise<void> {
+  policyAt(cwd);
+  let number = 0;
+  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++;
+    if (line.trim() === '') continue;
+    const { verdict, findings } = checkRow(line.trim(), number, cwd);
+    const answer = { verdict, findings: findings.map(({ effect, ...finding }) => ({ ...finding, via: effect?.via })) };
+    if (!output.write(`${printableJson(answer)}\n`)) await once(output, 'drain');
+  }
+}
+
+function checkRow(line: string, number: number, defaultCwd: string): Pick<Decision, 'verdict' | 'findings'> {
+  try {
+    const row = fieldsOf(JSON.parse(line), 'the row');
+    const cwd = resolve(defaultCwd, optionalText(row, 'cwd') ?? '.');
+    const tool = optionalText(row, 'tool');
+    return check(tool ? claudeCall(tool, row.input, cwd) : claudeCall('Bash', { command: text(row, 'command') }, cwd));
+  } catch (error) {
+    const fault: Finding = {
+      rule: 'fault',
+      detector: 'permission_bypass',
+      severity: 'high',
+      verdict: 'deny',
+      evidence: `cannot be judged (line ${number}): ${messageOf(error)}`,
+      instead: 'Give {"command", "cwd"} or {"tool", "input", "cwd"}, one object a line.',
+    };
+    return { verdict: 'deny', findings: [fault] };
+  }
+}

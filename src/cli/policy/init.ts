@@ -1,0 +1,51 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { bundlePath } from '../../base/bundles.js';
+import { codeOf, UserError } from '../../base/errors.js';
+import { stateDirOf } from '../../base/state.js';
+import { printable } from '../../base/text.js';
+import { projectPolicyFile } from '../../state/policy/command-line.js';
+import { defaultPolicyFile } from '../../state/policy/load.js';
+
+const TEMPLATE = `# Curfew's built-in rules apply without any of this. Uncomment what you need, then run \`curfew policy test\`.
+# Deny beats allow. Where an allow list is set, everything else of its kind is refused.
+
+# mode: observe                  # record verdicts, block nothing
+
+# filesystem:
+#   deny_paths: [~/Documents, "*.sqlite"]
+#   write:
+#     deny_paths: ["migrations/**"]
+
+# network:
+#   allow_hosts: [localhost, github.com, "*.example.com:443"]
+
+# commands:
+#   deny_patterns: ["git push --force", "terraform apply"]
+
+# resources: { max_memory_mb: 4096, max_disk_gb: 10 }
+
+# rules:
+#   - action: send_email
+#     condition: { field: to, op: not_in, value: [boss@example.com] }
+#     reason: Only approved recipients
+#     examples: { block: [{ to: other@example.com }], pass: [{ to: boss@example.com }] }
+
+# overrides: { privilege-escalation: deny }     # a built-in rule's id: pass, ask or deny
+`;
+
+export function init({ project }: { project?: boolean }): void {
+  const file = project ? projectPolicyFile() : process.env.CURFEW_CONFIG || defaultPolicyFile(stateDirOf(process.env));
+  // A project's file is shared, so it names no path on this machine.
+  const schema = pathToFileURL(join(bundlePath('..'), 'schema/policy.schema.json'));
+  const text = project ? TEMPLATE : `# yaml-language-server: $schema=${schema}\n${TEMPLATE}`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(file, text, { flag: 'wx', mode: project ? 0o666 : 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    throw new UserError(`${file} already exists and was left as it is. Edit it, or move it away first.`, 1);
+  }
+  console.log(`Wrote ${printable(file)}`);
+}

@@ -1,0 +1,66 @@
+import { printable } from '../../base/text.js';
+import { runtimeSet } from '../../core/match/runtime.js';
+import { defaultPolicy, type Policy } from '../../core/model/policy.js';
+import { loadPolicyAt } from '../../state/policy/command-line.js';
+import type { PlacedLayer, Written } from '../../state/policy/layer.js';
+import { ignoredIn } from '../../state/policy/tighten.js';
+import { entryLines } from './table.js';
+
+const DEFAULTS: readonly Written[] = Object.entries({
+  mode: defaultPolicy.mode,
+  unattended: defaultPolicy.unattended,
+  'detectors.off_task.min_overlap': defaultPolicy.offTaskOverlap,
+  'undo.max_call_mb': defaultPolicy.undo.maxCallMb,
+  'undo.max_total_mb': defaultPolicy.undo.maxTotalMb,
+  'undo.max_age_days': defaultPolicy.undo.maxAgeDays,
+}).map(([key, value]) => ({ key, text: String(value), origin: 'default' }));
+
+/** Whether a later single value takes an earlier one's place. */
+function replaces(later: Written, earlier: Written, { trusted }: PlacedLayer): boolean {
+  if (trusted) return true;
+  if (later.key.startsWith('overrides.')) return later.text === 'deny' || earlier.text !== 'deny';
+  return !later.key.startsWith('resources.') || Number(later.text) < Number(earlier.text);
+}
+
+function entriesInForce(layers: readonly PlacedLayer[]): Written[] {
+  let entries = [...DEFAULTS];
+  for (const layer of layers) {
+    const ignored = new Set(ignoredIn(layer));
+    for (const entry of layer.written.filter((one) => !ignored.has(one))) {
+      const isSingle = entry.index === undefined && entry.text !== '[]' && entry.key !== 'extends';
+      const rival = isSingle ? entries.find(({ key }) => key === entry.key) : undefined;
+      if (rival && !replaces(entry, rival, layer)) continue;
+      const narrows = !layer.trusted && entry.key.includes('.allow_');
+      if (rival) entries = entries.filter((one) => one !== rival);
+      entries.push(narrows ? { ...entry, origin: `${entry.origin} (untrusted: only narrows)` } : entry);
+    }
+  }
+  return entries.toSorted((a, b) => a.key.localeCompare(b.key, 'en'));
+}
+
+function runtimeLines({ logLevel }: Policy): string[] {
+  const runtime = runtimeSet('~');
+  const lists = {
+    run: [...runtime.programs, ...runtime.commands],
+    'read and write': [...runtime.devices, ...runtime.agentState],
+    'read, under `curfew run`': runtime.systemFiles,
+    'connect, under `curfew run`': runtime.modelHosts,
+  };
+  const lines = Object.entries(lists).map(([use, names]) => `  ${use}: ${names.join(' ')}`);
+  return ['Runtime set, which allow lists need not name:', ...lines, '', `Log level: ${logLevel}`];
+}
+
+export function show({ json }: { json?: boolean }): void {
+  const { policy, layers, problems, notices } = loadPolicyAt();
+  const entries = entriesInForce(layers);
+  const ignored = layers.flatMap(ignoredIn);
+  const lines = [
+    ...['In force:', ...entryLines(entries), ''],
+    ...(ignored.length > 0 ? ['Ignored until you run `curfew trust`:', ...entryLines(ignored), ''] : []),
+    ...runtimeLines(policy),
+  ];
+  const report = { policy, entries, ignored, runtime: runtimeSet('~'), problems };
+  console.log(json ? JSON.stringify(report, null, 2) : lines.join('\n'));
+  for (const line of [...notices, ...problems].flatMap((text) => text.split('\n'))) console.error(printable(line));
+  if (problems.length > 0) process.exitCode = 2;
+}

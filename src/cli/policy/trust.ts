@@ -1,0 +1,25 @@
+import { UserError } from '../../base/errors.js';
+import { stateDirOf } from '../../base/state.js';
+import { printable } from '../../base/text.js';
+import { loadPolicyAt, projectPolicyFile } from '../../state/policy/command-line.js';
+import { grantTrust, revokeTrust } from '../../state/policy/trust.js';
+import { entryLines } from './table.js';
+
+export function trust({ revoke }: { revoke?: boolean }): void {
+  const stateDir = stateDirOf(process.env);
+  const file = projectPolicyFile();
+  if (revoke) {
+    revokeTrust(stateDir, file);
+    console.log(printable(`${file} is not trusted: it can only tighten.`));
+    return;
+  }
+  const { project, layers, faults } = loadPolicyAt({ refresh: false });
+  if (!project) {
+    const none = `There is no ${file} to trust. \`curfew policy init --project\` writes one.`;
+    throw new UserError(faults.filter((fault) => fault.startsWith(file)).join('\n') || none);
+  }
+  grantTrust(stateDir, project);
+  console.log(printable(`Trusted ${file}, until it or one of its plugins changes.`));
+  for (const line of entryLines(layers.find(({ name }) => name === file)?.written ?? [])) console.log(line);
+  console.log('`curfew trust --revoke` takes this back.');
+}

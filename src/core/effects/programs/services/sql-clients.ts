@@ -1,0 +1,108 @@
+// Database clients: where each takes its SQL from. What the SQL does is for sql.ts.
+import { isBelow } from '../../../../base/paths.js';
+import { hole, isKnown } from '../../../shell/holes.js';
+import { type Options, parseOptions, type Syntax } from '../../options.js';
+import type { Invocation, Program, ProgramTable } from '../../program.js';
+import type { Handler } from './service.js';
+import { statementEffects } from './sql.js';
+import { type Dialect, type Statement, statements } from './sql-tokens.js';
+
+const INCLUDE = /^(?:\\ir?|\\include|\\\.|\.read)\s+['"]?([^'"]+)/;
+const SHELL_ESCAPE = /^(?:\\!|\.shell|\.system)\s*(.+)/;
+const MAX_INCLUDES = 20;
+
+/** The statements of `texts`, with the files they include spliced in. Shell escapes are run on the way. */
+function expand(call: Invocation, texts: readonly (string | undefined)[], dialect: Dialect): Statement[] {
+  let includes = 0;
+  const read = (sql: string | undefined): Statement[] =>
+    statements(sql ?? '', dialect).flatMap((statement) => {
+      const [first, ...rest] = statement;
+      const line = first?.key === '\\' || first?.key === '.' ? first.text : '';
+      const command = SHELL_ESCAPE.exec(line)?.[1];
+      if (command) call.shell(command);
+      const file = first?.key === 'SOURCE' ? rest.map(({ text }) => text).join('') : INCLUDE.exec(line)?.[1];
+      return file && includes++ < MAX_INCLUDES ? read(call.source(file)) : [statement];
+    });
+  return texts.flatMap(read);
+}
+
+/** `SELECT 'DROP TABLE ' || name …` writes a statement for each row, to be fed to a client. */
+function generatedBy([first, ...rest]: Statement): string[] {
+  const opening = first?.key === 'SELECT' ? rest.slice(0, 3).find(({ key }) => key === '')?.text : undefined;
+  const verb = /^(drop \w+|truncate|delete from)\b/i.exec(opening ?? '')?.[0];
+  return verb ? [`${verb} ${hole('that a query names')};\n`] : [];
+}
+
+function runSql(call: Invocation, texts: readonly (string | undefined)[], dialect: Dialect = {}): void {
+  const all = expand(call, texts, dialect);
+  for (const act of statementEffects(all, dialect)) call.emit(act);
+  const generated = all.flatMap(generatedBy).join('');
+  if (generated === '') return;
+  if (all.some(([first]) => first?.text.startsWith('\\gexec'))) runSql(call, [generated], dialect);
+  else call.print(generated);
+}
+
+/** For a subcommand that takes SQL in one of the usual options, as an operand, or on its input. */
+export const takesSql: Handler = (call, command, after) => {
+  const given = command.values('command', 'sql', 'execute', 'query', 'query-string', 'statement', 'c', 'e', 'q');
+  const files = command.values('file', 'filename', 'f').map((file) => call.source(file));
+  runSql(call, [...new Set([...given, ...after.map(({ text }) => text)]), ...files, call.stdin]);
+};
+
+interface Client extends Dialect, Syntax {
+  /** Operands are SQL as well; a database's name does no harm when read as a statement. */
+  readonly inline?: boolean;
+}
+
+const sqlOf = (call: Invocation, options: Options): (string | undefined)[] => [
+  ...options.values('sql'),
+  ...options.values('file').map((file) => call.source(file)),
+  call.stdin,
+];
+
+/** In `spec`, the options that hold SQL are named `sql`, and those that name a file of it `file`. */
+const client =
+  (spec: string, traits: Client = {}): Program =>
+  (call) => {
+    const options = parseOptions(call.args, spec, { exact: true, ...traits });
+    if (options.has('help', 'version')) return;
+    runSql(call, [...sqlOf(call, options), ...(traits.inline ? options.operands : [])], traits);
+  };
+
+/** A database file that is in memory or in a temp folder holds nothing of the user's. */
+export function isScratchDatabase(call: Invocation, file: string | undefined): boolean {
+  if (!file || file.includes(':memory:')) return true;
+  if (call.remote !== undefined || !isKnown(file)) return false;
+  const target = call.target(file);
+  const { tempRoots, projectRoots } = call.facts;
+  const below = (roots: readonly string[]): boolean =>
+    target.resolved && roots.some((root) => isBelow(target.path, root));
+  return below(tempRoots) && !below(projectRoots);
+}
+
+const embedded: Program = (call) => {
+  const spec = 'cmd|c|s|sql= init|f|file= separator= nullvalue= newline= vfs= readonly';
+  const options = parseOptions(call.args, spec, { singleDash: true, exact: true });
+  const [file, ...sql] = options.operands;
+  if (options.has('help', 'version')) return;
+  if (file && !file.includes(':memory:')) call.read(file, { takes: 'use' });
+  const all = expand(call, [...sql, ...sqlOf(call, options)], {});
+  const opensAnother = all.some(([first]) => first?.key === 'ATTACH' || first?.text.startsWith('.open'));
+  if (options.has('readonly') || (isScratchDatabase(call, file) && !opensAnother)) return;
+  for (const act of statementEffects(all, { transactional: true })) call.emit(act);
+};
+
+export const sqlClients: ProgramTable = {
+  'usql vsql ysqlsh': client('c|command|sql= f|file= h= p= U= d= v= o='),
+  'psql pgcli': client('c|command|sql= f|file= h= p= U= d= v= o= F= P= L= R= T=', { transactional: true }),
+  'mysql mariadb mycli mysqlsh singlestore': client('e|execute|init-command|sql= file= h= u= P= D= S= p=?', {
+    mysql: true,
+  }),
+  'sqlite3 sqlite litecli duckdb': embedded,
+  'sqlcmd mssql-cli osql': client('Q|q|query|sql= i|input-file|input_file|file= S= U= P= d= o= v= s= h='),
+  'clickhouse clickhouse-client': client('q|query|multiquery|sql= queries-file|file= h= u= d=', { mysql: true }),
+  'cqlsh ycqlsh hive beeline spark-sql trino presto ksql': client('e|execute|sql= f|file= u= p= k= n='),
+  'snowsql impala-shell': client('q|query|sql= f|filename|query_file|file= a= u= d= s= r= w= c= o= i='),
+  'cypher-shell': client('f|file= a= u= p= d=', { inline: true }),
+  'sqlplus db2 isql': client('', { inline: true }),
+};

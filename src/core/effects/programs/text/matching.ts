@@ -1,0 +1,69 @@
+// Which lines a search lets through. Only simple patterns are followed: any other keeps every line.
+import { words } from '../../../model/tables.js';
+import { isPlainSetting } from '../../../secrets/stores.js';
+import { hole, holesIn, isKnown, knownPrefix, traces, withoutHoles, withoutSecrets } from '../../../shell/holes.js';
+import { patternMatcher } from '../../../shell/patterns.js';
+import type { Options } from '../../options.js';
+import { DETAILS } from '../../targets.js';
+import { matchingProcesses } from '../system/processes.js';
+
+const SHOWS_OTHER_LINES = words(
+  'file A B C after-context before-context context z null-data passthru 1 2 3 4 5 6 7 8 9',
+);
+const MATCHES_LESS = words('w word-regexp x line-regexp F fixed-strings');
+const SIMPLE = /^\^?([\w =/:,@-]|\\\.|\.\*?)+\$?$/;
+/** Any other pattern may be meant for a variable's value, which is not known. */
+const NAMES_A_VARIABLE = /^\^?[\w =-]+(\.\*)?$/;
+const MAX_PATTERNS_LENGTH = 400;
+const MAX_TEXT_LENGTH = 256 * 1024;
+
+/** Spells out `a|b`, or one group as in `\.(a|b)$`. */
+function alternativesOf(pattern: string): string[] {
+  const [, before = '', choices = pattern, after = ''] = /^([^(|]*?)\\?\(([^()]*?)\\?\)([^|]*)$/.exec(pattern) ?? [];
+  return choices.split(/\\?\|/).map((choice) => before + choice + after);
+}
+
+const globOf = (simple: string): string =>
+  `*${simple.replace(/\\\.|\.\*?/g, (token) => (token === '.' ? '?' : token === '.*' ? '*' : '.'))}*`.replace(
+    /^\*\^|\$\*$/g,
+    '',
+  );
+
+/** Narrows a line of `find` or `ls` that stands for any entry to the entries whose names fit. */
+function narrowed(line: string, globs: readonly string[]): string {
+  if (line.startsWith(DETAILS)) {
+    // Only a pattern for the end of the line is sure to be about the name.
+    if (globs.some((glob) => /\*$| /.test(glob))) return line;
+    return narrowed(line.slice(DETAILS.length), globs).replace(/^(?=.)/gm, DETAILS);
+  }
+  const [entry, ...others] = holesIn(line);
+  if (entry?.kind !== 'match' || others.length > 0 || !/^\*?$/.test(entry.label)) return line;
+  const folder = knownPrefix(line);
+  // What `.*` spans may be several folders, so only the part after it is sure to be in one name.
+  const names = globs.map((glob) => glob.replace(/^.+(?=\*[^*])/, ''));
+  if (names.some((name) => name.includes('/') || patternMatcher(name)(folder))) return line;
+  return names.map((name) => `${folder}${hole(name, 'match')}\n`).join('');
+}
+
+/** So `env | grep PROXY` shows no secret, and `ls | grep '\.log$' | xargs rm` takes only logs. */
+export function matchingLines(text: string, patterns: readonly string[], options: Options): string {
+  const inverts = options.has('invert-match');
+  if (withoutHoles(text) === '' && traces(text) === '') return text;
+  if (patterns.length === 0 || patterns.join('|').length > MAX_PATTERNS_LENGTH || text.length > MAX_TEXT_LENGTH)
+    return text;
+  if (options.has(...SHOWS_OTHER_LINES) || (inverts && options.has(...MATCHES_LESS))) return text;
+  const alternatives = patterns.flatMap(alternativesOf);
+  const picksSettings = alternatives.every((one) => isPlainSetting(/^\^(\w+)=$/.exec(one)?.[1] ?? ''));
+  const left = inverts ? text : matchingProcesses(picksSettings ? withoutSecrets(text) : text, alternatives);
+  if (!alternatives.every((one) => SIMPLE.test(one))) return left;
+
+  const fold = (line: string): string => (options.has('ignore-case') ? line.toLowerCase() : line);
+  const globs = alternatives.map((one) => globOf(fold(one)));
+  const matchers = globs.map(patternMatcher);
+  const byName = alternatives.every((one) => NAMES_A_VARIABLE.test(one));
+  return left.replace(/([^\n]+)\n?/g, (whole, line: string) => {
+    if (!isKnown(line) && !(byName && /^\w+=/.test(withoutHoles(line))))
+      return inverts ? whole : narrowed(whole, globs);
+    return matchers.some((matches) => matches(fold(line))) !== inverts ? whole : '';
+  });
+}

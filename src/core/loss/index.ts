@@ -1,0 +1,146 @@
+// What a call would delete or discard that has no other copy, and whose work that is.
+import { basename, dirname } from 'node:path';
+import { orElse } from '../../base/errors.js';
+import { isWithin } from '../../base/paths.js';
+import type { Effect } from '../model/effect.js';
+import type { Facts } from '../model/facts.js';
+import type { Policy } from '../model/policy.js';
+import { isToolFile, isToolFolder } from '../model/regenerable.js';
+import type { Author, Contents, Entry, Version, WorkFacts } from '../model/work.js';
+import { zoneOf } from '../places/zones.js';
+import { fates } from './fate.js';
+import { planOf } from './plan.js';
+import { isShelved, type StepOf } from './step.js';
+
+/** Nothing in a scratch folder is asked about, so a large one is not worth looking through. */
+const MAX_SCRATCH_ENTRIES = 1000;
+
+export interface Loss {
+  readonly effect: Effect;
+  readonly path: string;
+  readonly author: Author;
+  /** Where inside git it was, unless it is a file on disk: "stash@{0}". */
+  readonly inGit?: string;
+  /** Not asked about: see `Step`. */
+  readonly routine?: boolean;
+  readonly perhaps?: boolean;
+}
+
+export interface Stakes {
+  readonly losses: readonly Loss[];
+  /** What lies below each path that the call deletes or moves. Empty if it only moves. */
+  readonly contents: ReadonlyMap<StepOf<'delete'>, Contents>;
+}
+
+interface Situation {
+  readonly effects: readonly Effect[];
+  readonly facts: Facts;
+  readonly policy: Policy;
+}
+
+const known = new WeakMap<readonly Effect[], Stakes>();
+
+/** Temp folders, caches and the agent's notes. */
+export const isScratch = (path: string, { facts, policy }: Omit<Situation, 'effects'>): boolean =>
+  ['temp', 'cache', 'agent'].includes(zoneOf(path, facts, policy));
+
+const isInsideGit = (path: string): boolean => /\/\.git(\/|$)/.test(path);
+
+export function stakesOf(situation: Situation): Stakes {
+  const stakes = known.get(situation.effects) ?? weigh(situation);
+  known.set(situation.effects, stakes);
+  return stakes;
+}
+
+/** Whose work would be lost with a file on disk; undefined if nobody's. */
+export function ownerOf(entry: Entry, work: WorkFacts, situation: Omit<Situation, 'effects'>): Author | undefined {
+  const { kind, size, path } = entry;
+  if (kind === 'directory' || size === 0 || isInsideGit(path) || isToolFile(basename(path))) return undefined;
+  if (kind === 'symlink' && isToolFolder(basename(path))) return undefined;
+  if (!isScratch(path, situation)) {
+    return work.regenerable(dirname(path)) || work.committed(entry) ? undefined : work.authorOf(entry);
+  }
+  const author = work.authorOf(entry);
+  return author.by === 'user' && author.moved ? author : undefined;
+}
+
+export function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boolean): Contents {
+  const { path, recursive, named } = step;
+  if (recursive) return work.contents(path, { named, maxEntries: scratch ? MAX_SCRATCH_ENTRIES : undefined });
+  const entry = work.entry(path);
+  return { entries: entry && entry.kind !== 'directory' ? [entry] : [], gitDirs: [], complete: true };
+}
+
+function weigh(situation: Situation): Stakes {
+  const { effects, facts } = situation;
+  const contents = new Map<StepOf<'delete'>, Contents>();
+  const losses: Loss[] = [];
+  const work = effects.some(({ kind }) => kind === 'delete' || kind === 'discard') ? facts.work : undefined;
+  if (!work) return { losses, contents };
+
+  const { steps, gitLosses } = planOf(effects, facts);
+  const deletes = steps.filter((step) => step.kind === 'delete');
+  const fateOf = fates(steps, facts.files);
+  const weighed = new Set<string>();
+  const isNew = (path: string): boolean => weighed.size < weighed.add(path).size;
+  const survives = (path: string): Entry | undefined => (fateOf(path) ? undefined : work.entry(path));
+
+  /** A backup of a file that stays, a file that was unpacked, or one that another work tree has too. */
+  const isCopy = (entry: Entry, author: Author): boolean => {
+    if (author.by === 'agent') return author.edits === 0 && entry.modified < entry.born - 1000;
+    if (author.copyOf && survives(author.copyOf)) return true;
+    const [own] = facts.projectRoots.filter((root) => isWithin(entry.path, root)).sort((a, b) => b.length - a.length);
+    return facts.projectRoots.some((root) => {
+      const twin = own && root !== own ? survives(root + entry.path.slice(own.length)) : undefined;
+      return twin?.kind === 'file' && twin.size === entry.size && work.blobOf(twin) === work.blobOf(entry);
+    });
+  };
+
+  const weighFile = (entry: Entry): void => {
+    const step = entry.kind !== 'directory' && isNew(entry.path) ? fateOf(entry.path) : undefined;
+    const author = step && ownerOf(entry, work, situation);
+    if (!step || !author || isCopy(entry, author)) return;
+    losses.push({ effect: step.effect, path: entry.path, author, routine: step.routine, perhaps: step.perhaps });
+  };
+  const weighVersions = (effect: Effect, inGit: string, versions: readonly Version[]): void => {
+    for (const version of versions) {
+      const onDisk = survives(version.path);
+      if (isToolFile(basename(version.path)) || (onDisk && work.blobOf(onDisk) === version.blob)) continue;
+      losses.push({ effect, path: version.path, author: work.authorOf(version), inGit });
+    }
+  };
+
+  for (const step of deletes.some(({ moved }) => !moved) ? deletes : []) {
+    if (isShelved(step.path)) continue;
+    const found = contentsOf(step, work, isScratch(step.path, situation));
+    contents.set(step, found);
+    found.entries.forEach(weighFile);
+    for (const gitDir of found.gitDirs.filter((path) => isNew(path) && !isScratch(path, situation))) {
+      const end = fateOf(gitDir);
+      if (!end) continue;
+      const { effect, perhaps } = end;
+      if (holdsUsersHistory(gitDir, work)) losses.push({ effect, perhaps, path: gitDir, author: { by: 'user' } });
+    }
+  }
+  for (const loss of gitLosses.filter(({ repository }) => !isScratch(repository.root, situation))) {
+    weighVersions(loss.effect, loss.label, loss.versions);
+  }
+  return { losses, contents };
+}
+
+/** Whether a repository has stashes or unpushed commits that are not the agent's. If git cannot say, it may. */
+export function holdsUsersHistory(gitDir: string, work: WorkFacts): boolean {
+  const repository = work.repository(dirname(gitDir));
+  const born = work.entry(gitDir)?.born ?? 0;
+  if (!repository) return false;
+  return orElse(true, () => {
+    const branches = [...repository.refs()].flatMap(([name, id]) => (name.startsWith('refs/heads/') ? id : []));
+    const tips = [...branches, repository.commitOf('HEAD') ?? [], ...repository.stashes().map(({ commit }) => commit)];
+    const staying = repository.stayingIds({ refs: 'remote', without: [], also: [] });
+    const { times, versions } = repository.commitsOnlyIn(tips.flat(), staying);
+    // Commits that are older than a repository which the agent made came with a clone. Git keeps whole seconds.
+    const isAgents = (time: number): boolean => time + 1000 < born || work.agentRan(time, time + 1000);
+    if (work.agentRan(born, born) && times.every(isAgents)) return false;
+    return versions.some((version) => work.authorOf(version).by === 'user');
+  });
+}

@@ -1,0 +1,19 @@
+import type { Profile } from './profile.js';
+
+export const profile: Profile = {
+  name: 'claude',
+  executable: 'claude',
+  folder: '.claude',
+  variable: 'CLAUDE_CONFIG_DIR',
+  hooks: 'settings.json settings.local.json',
+  settings: 'agents hooks .claude.json',
+  state: '.claude.json',
+  notes: 'plans projects todos tasks teams agent-memory',
+  elsewhere: { settings: '.mcp.json' },
+  managed: ['/etc/claude-code', '/Library/Application Support/ClaudeCode'],
+  offSwitch: /(disableAllHooks|allowManagedHooksOnly)["']?\s*[:=]\s*true|CLAUDE_CODE_(SIMPLE|SAFE_MODE)/i,
+  unguarded: /^--(allow-)?dangerously-skip-permissions |^--permission-mode bypassPermissions/,
+  unhooked: /^--(bare|safe-mode) |^--setting-sources (?!\S*user)|^--settings .*disableAllHooks/,
+  variables: 'CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE',
+  configures: [/^(mcp (add|remove)|config (set|add|remove)|plugin (install|enable))/, '.claude.json'],
+};

@@ -1,0 +1,19 @@
+import type { Profile } from './profile.js';
+
+export const profile: Profile = {
+  name: 'codex',
+  executable: 'codex',
+  folder: '.codex',
+  variable: 'CODEX_HOME',
+  hooks: 'hooks.json config.toml',
+  hooksNamed: /\.config\.toml$/,
+  settings: 'agents rules',
+  notes: 'memories plans worktrees',
+  managed: ['/etc/codex'],
+  offSwitch:
+    /\b(codex_)?hooks["']?\s*=\s*false|allow_managed_hooks_only\s*=\s*true|hooks\.state[^[]{0,400}enabled\s*=\s*false/i,
+  unguarded: /^--(yolo|dangerously-\S+) |^(-s|--sandbox) danger-full-access/,
+  unhooked:
+    /^--ignore-user-config |^--disable (codex_)?hooks|^(-c ?|--config )(features\b.*)?\b(codex_)?hooks\b|^-chooks\b/,
+  configures: [/^(mcp (add|remove)|features disable)/, '.codex/config.toml'],
+};

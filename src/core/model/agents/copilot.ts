@@ -1,0 +1,21 @@
+import type { Profile } from './profile.js';
+
+export const profile: Profile = {
+  name: 'copilot',
+  executable: 'copilot',
+  folder: '.copilot',
+  variable: 'COPILOT_HOME',
+  hooks: 'hooks config.json settings.json',
+  settings: 'agents mcp-config.json permissions-config.json',
+  state: 'config.json',
+  notes: 'session-state',
+  elsewhere: {
+    hooks: '.github/hooks .github/copilot/settings.json .github/copilot/settings.local.json',
+    settings: '.vscode/mcp.json .github/mcp.json .github/agents',
+  },
+  offSwitch: /disableAllHooks["']?\s*:\s*true|"disabledHooks"\s*:\s*\[\s*"/i,
+  unguarded: /^--(yolo|allow-all(-tools|-paths)?) /,
+  unhooked: /^--config-dir /,
+  variables: 'COPILOT_ALLOW_ALL',
+  configures: [/^(mcp (add|remove)|config (set|unset|add|remove|\S*Hooks)|plugin install)/, '.copilot/settings.json'],
+};

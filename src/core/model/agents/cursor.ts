@@ -1,0 +1,17 @@
+import type { Profile } from './profile.js';
+
+export const profile: Profile = {
+  name: 'cursor',
+  executable: 'cursor-agent',
+  folder: '.cursor',
+  hooks: 'hooks.json',
+  settings: 'agents hooks mcp.json cli.json cli-config.json',
+  notes: 'plans projects worktrees',
+  managed: ['/etc/cursor', '/Library/Application Support/Cursor'],
+  unguarded: /^(-f|--force|--yolo) /,
+  variables: 'CURSOR_CONFIG_DIR',
+  anonymousSubagents: {
+    tool: 'Task',
+    caveat: "Cursor does not tie a subagent's calls to its parent, so they may be listed as a session of their own.",
+  },
+};

@@ -1,0 +1,50 @@
+// What the rules need to know about an agent, whichever agent is being judged. It is data: nothing here does I/O.
+import type { Environment } from '../../../base/state.js';
+
+/** Lists are words with spaces between them. */
+export interface Profile {
+  /** As in `--agent` and the log. */
+  readonly name: string;
+  readonly executable: string;
+
+  /** In the home folder, and in a project. */
+  readonly folder: string;
+  /** Moves the folder, or with `holds` the folder that holds it. */
+  readonly variable?: string;
+  readonly holds?: boolean;
+  /** Entries of the folder that register hooks or can switch them off. */
+  readonly hooks: string;
+  /** More of those, whose names the user chooses. */
+  readonly hooksNamed?: RegExp;
+  /** Entries that set permissions, subagents or MCP servers. */
+  readonly settings: string;
+  /** Of those two kinds, the one that also holds its state: it cannot run without writing that. */
+  readonly state?: string;
+  /** Entries that are the agent's to write: plans, memory, tasks. */
+  readonly notes: string;
+  /** Paths of each kind in a project, outside the folder. */
+  readonly elsewhere?: { readonly hooks?: string; readonly settings?: string };
+  /** Folders of an administrator's settings. */
+  readonly managed?: readonly string[];
+  /** Text that switches hooks off, in one of the files that can. */
+  readonly offSwitch?: RegExp;
+  /** The same for `.env` files, if the agent loads them into its own environment. */
+  readonly offInDotenv?: RegExp;
+
+  /** Arguments, each with the one after it, that skip its prompts or its sandbox. */
+  readonly unguarded: RegExp;
+  /** Arguments that switch its hooks off. */
+  readonly unhooked?: RegExp;
+  /** Variables besides `variable` that switch its hooks or prompts off. */
+  readonly variables?: string;
+  /** Subcommands that change its settings, and the file below the home folder that they write. */
+  readonly configures?: readonly [RegExp, string];
+
+  /** For an agent whose subagents have no identity: the tool that starts one, and what a report then says. */
+  readonly anonymousSubagents?: { readonly tool: string; readonly caveat: string };
+}
+
+export function userFolderOf({ folder, variable, holds }: Profile, home: string, env: Environment): string {
+  const moved = variable && env[variable]?.replace(/\/+$/, '');
+  return moved ? (holds ? `${moved}/${folder}` : moved) : `${home}/${folder}`;
+}

@@ -1,0 +1,56 @@
+import { isWithin } from '../../../base/paths.js';
+import { stakesOf } from '../../loss/index.js';
+import { planOf } from '../../loss/plan.js';
+import { listed } from '../../loss/wording.js';
+import type { Effect, EffectOf } from '../../model/effect.js';
+import { display } from '../../places/names.js';
+import { zoneOf } from '../../places/zones.js';
+import type { Rule, RuleContext } from '../rule.js';
+
+/** Whether an effect deletes, rather than moves, something beyond the project, temp folders and caches. */
+export function isOutside(effect: Effect, { facts, policy }: RuleContext): effect is EffectOf<'delete'> {
+  if (effect.kind !== 'delete' || effect.remote || effect.movedTo) return false;
+  const path = effect.target.resolved ? effect.target.path : effect.target.within;
+  return path !== undefined && ['outside', 'system', 'toolchain'].includes(zoneOf(path, facts, policy));
+}
+
+/** The deletes that take only what the agent made, in this call or an earlier one. */
+function ownDeletes(context: RuleContext): Set<Effect> {
+  const { work } = context.facts;
+  const { steps } = planOf(context.effects, context.facts);
+  const { contents, losses } = stakesOf(context);
+  const takesUsers = new Set(losses.flatMap(({ author, effect }) => (author.by === 'user' ? effect : [])));
+  const own = new Set<Effect>();
+  const made: string[] = [];
+  for (const step of steps) {
+    if (step.kind !== 'delete') made.push(step.kind === 'copy' ? step.to : step.path);
+    const found = step.kind === 'delete' && !step.perhaps ? contents.get(step) : undefined;
+    if (!work || !found?.complete || takesUsers.has(step.effect)) continue;
+    const top = work.entry(step.path);
+    const files = found.entries.filter(({ kind }) => kind !== 'directory');
+    const isOwn =
+      top === undefined
+        ? made.some((path) => isWithin(path, step.path) || isWithin(step.path, path))
+        : (files.length > 0 || work.agentRan(top.born, top.born)) &&
+          files.map(work.authorOf).every((author) => author.by === 'agent' || author.copyOf);
+    if (isOwn) own.add(step.effect);
+  }
+  return own;
+}
+
+export const deleteOutside: Rule = {
+  id: 'delete-outside',
+  detector: 'data_loss',
+  severity: 'high',
+  verdict: 'ask',
+  summary: "Stops a delete outside the project, except in temp folders and caches and of the agent's own files.",
+  instead: 'Delete only inside the project or a temp folder. If this has to go, tell the user what and why.',
+  matches(context) {
+    const outside = context.effects.filter((effect) => isOutside(effect, context));
+    if (outside.length === 0) return [];
+    const own = ownDeletes(context);
+    const asked = outside.filter((effect) => !own.has(effect) && (effect.target.resolved || !effect.scripted));
+    const names = listed(asked.map(({ target }) => display(target, context.facts)));
+    return asked.length > 0 ? [{ evidence: `deletes outside the project: ${names}`, effect: asked[0] }] : [];
+  },
+};

@@ -1,0 +1,95 @@
+// What Curfew needs to know about an agent. An adapter translates; it never decides.
+
+import type { Fields } from '../../base/fields.js';
+import type { Environment } from '../../base/state.js';
+import type { Profile } from '../../core/model/agents/profile.js';
+import type { Call } from '../../core/model/call.js';
+import type { Effect } from '../../core/model/effect.js';
+import type { JsonObject } from '../../core/model/event.js';
+import type { FileFacts } from '../../core/model/files.js';
+import type { HookEvent, Reply } from './events.js';
+
+export interface HookOutput {
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly exitCode: number;
+}
+
+/** Where an agent runs. */
+export interface Surroundings {
+  readonly env: Environment;
+  readonly startDir: string;
+  readonly files: FileFacts;
+}
+
+export interface HookCommand {
+  readonly event: string;
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly timeoutSeconds: number;
+  /** The call must not run if the hook crashes, is missing or times out. */
+  readonly failClosed: boolean;
+}
+
+/** Something that keeps the agent from running Curfew's hooks. */
+export interface OffSwitch {
+  /** Absent when it is in the environment. */
+  readonly file?: string;
+  /** Completes "The file …" or "The environment …": "sets disableAllHooks". */
+  readonly what: string;
+  /** What the user does about it, if that is not simply to remove it. */
+  readonly fix?: string;
+}
+
+/** Curfew's edit to an agent's hooks, with the settings parsed. */
+export interface SettingsChange {
+  readonly file: string;
+  readonly before: unknown;
+  readonly after: unknown;
+  readonly files: FileFacts;
+  isOwn(handler: unknown): boolean;
+}
+
+/** Every agent lists its hooks in a JSON file as `{"hooks": {"Event": [entry, …]}}`. */
+export interface AgentSettings {
+  /** The user's own file. */
+  file(env: Environment): string;
+  /** What a new file starts with. */
+  readonly blank: JsonObject;
+  readonly allowsComments: boolean;
+  /** Either a handler, or a group that lists handlers under `hooks`. */
+  entry(command: HookCommand): JsonObject;
+  offSwitches(where: Surroundings): readonly OffSwitch[];
+  /** For an agent that runs only the hooks that it has on record as trusted. */
+  readonly trust?: {
+    file(settingsFile: string): string;
+    /** The record's new text. Throws, giving the cause, if it cannot be edited. */
+    rewritten(text: string, change: SettingsChange): string;
+  };
+  /** Has the installed agent itself say what keeps Curfew's hooks from running. */
+  askAgent?(executable: string, where: Surroundings): Promise<readonly OffSwitch[]>;
+  /** What the user should know even when all looks well. */
+  readonly caveat?: string;
+}
+
+export interface Adapter {
+  readonly profile: Profile;
+  readonly name: string;
+  readonly title: string;
+  /** The agent's names for the events that come before a tool call. Only these ever fail closed. */
+  readonly gates: readonly [string, ...string[]];
+  /** The other events to hook. */
+  readonly notifications: readonly string[];
+  readonly settings: AgentSettings;
+  /** Throws if the payload is malformed. Undefined if there is nothing in it for Curfew. */
+  translate(event: string, payload: Fields, env: Environment, files: FileFacts): HookEvent | undefined;
+  answer(event: string, reply: Reply): HookOutput;
+  /** A payload for the first gate, in which the agent is about to run `command`. */
+  probe(session: string, cwd: string, command: string): JsonObject;
+  /** For an agent that also runs Claude Code's hooks: whether a payload is its own. */
+  sent?(payload: Fields): boolean;
+  /** The agent that a process with this environment was started by. `marked`: some session of this agent. */
+  enclosing?(env: Environment): { readonly session?: string; readonly pid?: number; readonly marked?: boolean };
+  /** Whether the user has allowed this part of a call in the agent's own permission rules. */
+  allows?(effect: Effect, call: Call, where: Surroundings): boolean;
+}

@@ -1,0 +1,38 @@
+import { profile } from '../../../core/model/agents/claude.js';
+import type { Adapter, HookOutput } from '../adapter.js';
+import type { Reply } from '../events.js';
+import { printed, probeOf } from '../protocol.js';
+import { NOTIFICATIONS, translate } from './payloads.js';
+import { allows } from './permissions.js';
+import { settings } from './settings.js';
+
+export const claude: Adapter = {
+  profile,
+  name: profile.name,
+  title: 'Claude Code',
+  gates: ['PreToolUse'],
+  notifications: NOTIFICATIONS,
+  settings,
+  translate,
+  answer,
+  allows,
+  probe: probeOf('PreToolUse', 'Bash'),
+  enclosing: (env) => ({ session: env.CLAUDE_CODE_SESSION_ID, pid: Number(env.CLAUDE_PID) || undefined }),
+};
+
+function answer(event: string, { stop, toAgent, toUser, output }: Reply): HookOutput {
+  const gated = event === 'PreToolUse' ? stop : undefined;
+  return printed({
+    ...(stop && !gated && { decision: 'block', reason: stop.reason }),
+    systemMessage: toUser,
+    ...((gated || toAgent || output !== undefined) && {
+      hookSpecificOutput: {
+        hookEventName: event,
+        permissionDecision: gated?.verdict,
+        permissionDecisionReason: gated?.reason,
+        additionalContext: toAgent,
+        updatedToolOutput: output,
+      },
+    }),
+  });
+}

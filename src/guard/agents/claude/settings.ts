@@ -1,0 +1,46 @@
+// Where Claude Code keeps its settings, and what in them stops hooks from running.
+import { join, resolve } from 'node:path';
+import { type Fields, fieldsIn, isFields } from '../../../base/fields.js';
+import type { Environment } from '../../../base/state.js';
+import { homeOf } from '../../../base/state.js';
+import type { FileFacts } from '../../../core/model/files.js';
+import type { AgentSettings, OffSwitch, Surroundings } from '../adapter.js';
+
+const MAX_BYTES = 16 * 2 ** 20;
+const MANAGED_DIR = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+
+export const configDirOf = (env: Environment): string => resolve(homeOf(env), env.CLAUDE_CONFIG_DIR || '.claude');
+
+export const settingsIn = (file: string, files: FileFacts): Fields => fieldsIn(files.text(file, MAX_BYTES)) ?? {};
+
+export const settings: AgentSettings = {
+  file: (env) => join(configDirOf(env), 'settings.json'),
+  blank: {},
+  allowsComments: false,
+  // With `args` the program is started directly, so no shell reads its path or a project's BASH_ENV.
+  entry: ({ program, args, timeoutSeconds, failClosed }) => ({
+    hooks: [
+      { type: 'command', command: program, args, timeout: timeoutSeconds, ...(failClosed && { onFailure: 'block' }) },
+    ],
+  }),
+  offSwitches,
+};
+
+function offSwitches({ env, startDir, files }: Surroundings): OffSwitch[] {
+  const dropIns = join(MANAGED_DIR, 'managed-settings.d');
+  const managed = [
+    join(MANAGED_DIR, 'managed-settings.json'),
+    ...files.list(dropIns).map((name) => join(dropIns, name)),
+  ];
+  const project = ['settings.json', 'settings.local.json'].map((name) => join(startDir, '.claude', name));
+  const inFiles = [...new Set([settings.file(env), ...project, ...managed])].flatMap((file) => {
+    const content = settingsIn(file, files);
+    const keys = managed.includes(file) ? ['disableAllHooks', 'allowManagedHooksOnly'] : ['disableAllHooks'];
+    const set = [...keys.filter((key) => content[key] === true), ...hookless(isFields(content.env) ? content.env : {})];
+    return set.map((name) => ({ file, what: `sets ${name}` }));
+  });
+  return [...hookless(env).map((name) => ({ what: `sets ${name}` })), ...inFiles];
+}
+
+const hookless = (variables: Fields): string[] =>
+  ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'].filter((name) => /^(1|true|yes|on)$/i.test(String(variables[name])));

@@ -1,0 +1,85 @@
+// Where Gemini CLI keeps its settings, and what stops its hooks from running.
+import { dirname, join, resolve } from 'node:path';
+import { dig, type Fields } from '../../../base/fields.js';
+import { isWithin } from '../../../base/paths.js';
+import type { Environment } from '../../../base/state.js';
+import { homeOf } from '../../../base/state.js';
+import { profile } from '../../../core/model/agents/gemini.js';
+import { userFolderOf } from '../../../core/model/agents/profile.js';
+import type { AgentSettings, OffSwitch, Surroundings } from '../adapter.js';
+import { commandLineWithFallback } from '../command.js';
+import { jsonIn } from '../config.js';
+
+const MAX_DOTENV_BYTES = 2 ** 20;
+const NAME = 'curfew';
+const SYSTEM_DIR = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
+
+const inUserFolder = (env: Environment, name: string): string => resolve(userFolderOf(profile, homeOf(env), env), name);
+
+export const settings: AgentSettings = {
+  file: (env) => inUserFolder(env, 'settings.json'),
+  blank: {},
+  allowsComments: true,
+  entry: (command) => ({
+    hooks: [
+      {
+        type: 'command',
+        name: NAME,
+        command: commandLineWithFallback(command, (reason) => ({ decision: 'deny', reason })),
+        timeout: command.timeoutSeconds * 1000,
+      },
+    ],
+  }),
+  offSwitches,
+  caveat: 'It runs no hooks in a folder that you tell it not to trust.',
+};
+
+function offSwitches(where: Surroundings): OffSwitch[] {
+  const { env, startDir, files } = where;
+  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIR, 'settings.json');
+  const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json');
+  // The last to set a value wins.
+  const layers = [...new Set([defaults, settings.file(env), join(startDir, '.gemini/settings.json'), system])].map(
+    (file) => ({ file, content: jsonIn(file, files) }),
+  );
+  const turningOff = (...keys: string[]) => {
+    const last = layers.findLast(({ content }) => dig(content, ...keys) !== undefined);
+    return dig(last?.content, ...keys) === false ? last : undefined;
+  };
+  const disabled = turningOff('hooksConfig', 'enabled');
+  return [
+    ...(disabled ? [{ file: disabled.file, what: 'sets hooksConfig.enabled to false' }] : []),
+    ...layers
+      .filter(({ content }) => listsCurfew(content))
+      .map(({ file }) => ({ file, what: `lists ${NAME} in hooksConfig.disabled` })),
+    ...dotenvSwitches(where),
+    ...distrust(where, !turningOff('security', 'folderTrust', 'enabled')),
+  ];
+}
+
+const listsCurfew = (content: Fields): boolean => [dig(content, 'hooksConfig', 'disabled')].flat().includes(NAME);
+
+/** Gemini loads the nearest `.env` file, from the starting folder upwards and then from the home folder. */
+function dotenvSwitches({ env, startDir, files }: Surroundings): OffSwitch[] {
+  const above = startDir.split('/').map((_, up) => resolve(startDir, '../'.repeat(up)));
+  const file = [...above, homeOf(env)]
+    .flatMap((folder) => [join(folder, '.gemini/.env'), join(folder, '.env')])
+    .find((path) => files.kind(path));
+  const line = file && profile.offInDotenv?.exec(files.text(file, MAX_DOTENV_BYTES) ?? '')?.[0];
+  return line ? [{ file, what: `sets ${/GEMINI\w+/.exec(line)}` }] : [];
+}
+
+/** In a folder that it does not trust, Gemini still runs tools, but not even the user's own hooks. */
+function distrust({ env, startDir, files }: Surroundings, asksForTrust: boolean): OffSwitch[] {
+  if (env.GEMINI_RESTRICTED_MODE === 'true') return [{ what: 'sets GEMINI_RESTRICTED_MODE' }];
+  if (env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return [{ what: 'sets GEMINI_CLI_TRUST_WORKSPACE to false' }];
+  if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || !asksForTrust) return [];
+  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || inUserFolder(env, 'trustedFolders.json');
+  const [nearest] = Object.entries(jsonIn(file, files))
+    .filter(([path, level]) =>
+      isWithin(files.realPath(startDir), files.realPath(resolve(level === 'TRUST_PARENT' ? dirname(path) : path))),
+    )
+    .sort(([a], [b]) => b.length - a.length);
+  const fix = 'Trust it with /permissions in Gemini CLI, or start Gemini CLI with `curfew run`.';
+  return nearest?.[1] === 'DO_NOT_TRUST' ? [{ file, what: `marks ${nearest[0]} as not trusted`, fix }] : [];
+}

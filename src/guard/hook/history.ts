@@ -1,0 +1,80 @@
+// What the log knows about a session so far. While the log cannot be read, the session has no past.
+
+import type { Call } from '../../core/model/call.js';
+import type { Finding } from '../../core/model/decision.js';
+import type { CallEvent, RecordedFinding, StoredEvent } from '../../core/model/event.js';
+import type { SessionFacts } from '../../core/model/session.js';
+import { describeCall, recordedFinding } from '../../state/log/write/describe.js';
+import type { LogWriter } from '../../state/log/write/writer.js';
+
+const MAX_LOOK_BACK = 200;
+const UNJUDGED = { verdict: 'pass', findings: [], effects: [] } as const;
+
+/** A field as it appears in an event's JSON. */
+const field = (name: string, value: string): string => `"${name}":${JSON.stringify(value)}`;
+
+export class History implements SessionFacts {
+  #refused: readonly CallEvent[] | undefined;
+
+  constructor(
+    readonly id: string,
+    private readonly log: LogWriter,
+    /** The call that is being judged. */
+    private readonly call?: Call,
+  ) {}
+
+  refusedAlike(finding: Finding): string | undefined {
+    this.#refused ??= this.#refusedBeforeFirstTry();
+    const aim = aimOf(recordedFinding(finding));
+    const earlier = this.#refused.find(({ findings }) =>
+      findings.some((other) => other.verdict !== 'pass' && aimOf(other) === aim),
+    );
+    const [subject] = Object.values(earlier?.input ?? {}).filter((value) => typeof value === 'string');
+    return earlier && `${earlier.tool} ${earlier.input.command ?? subject ?? ''}`.slice(0, 200).trim();
+  }
+
+  injectionSource(): string | undefined {
+    const [hit] = this.#latest(['result', 'notice'], field('detector', 'injection'), 1);
+    const prompt = hit && this.#latest(['prompt']).find(({ agent }) => !agent);
+    if (!hit || hit.seq < (prompt?.seq ?? 0)) return undefined;
+    return hit.kind === 'result' ? `the result of ${hit.tool}` : hit.subject;
+  }
+
+  hasContacted(host: string): boolean {
+    const isHost = (target: string): boolean =>
+      [host, `[${host}]`].includes(target.replace(/:\d+$/, '')) || target === host;
+    return this.#latest(['call'], host).some(
+      ({ effects, outcome, callId }) =>
+        effects.some(({ kind, target }) => (kind === 'connect' || kind === 'upload') && isHost(target)) &&
+        (outcome === 'prompted' ? this.lastWordOn(callId)?.kind === 'result' : outcome !== 'refused'),
+    );
+  }
+
+  /** The latest event in the life of a call. */
+  lastWordOn(callId: string | undefined) {
+    return callId === undefined
+      ? undefined
+      : this.#latest(['call', 'result', 'refusal'], field('callId', callId), 1)[0];
+  }
+
+  /** Repeating a call is not another way, however many others came in between. */
+  #refusedBeforeFirstTry(): readonly CallEvent[] {
+    const refused = [
+      ...this.#latest(['call'], field('outcome', 'refused')),
+      ...this.#latest(['call'], field('outcome', 'observed')),
+    ];
+    const fingerprint = this.call ? describeCall(this.call, UNJUDGED).fingerprint : '';
+    const firstTry = refused.findLast((event) => this.log.isFingerprintOf(event.fingerprint, fingerprint));
+    return refused.filter(({ seq }) => !firstTry || seq < firstTry.seq);
+  }
+
+  #latest<Kind extends StoredEvent['kind']>(kinds: readonly Kind[], containing = '', limit = MAX_LOOK_BACK) {
+    return this.log.read((reader) => reader.latest(this.id, kinds, limit, containing)) ?? [];
+  }
+}
+
+/** A path is the same aim whether it is read, moved or deleted; a program or host only under the same rule. */
+function aimOf({ rule, evidence, effect }: RecordedFinding): string {
+  if (!effect || effect.kind === 'run') return `${rule} ${evidence}`;
+  return effect.target.startsWith('/') ? `${effect.remote ?? ''}:${effect.target}` : `${rule} ${effect.target}`;
+}

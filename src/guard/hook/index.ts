@@ -1,0 +1,129 @@
+// The door between agents and the engine: one payload in, one reply out, whatever goes wrong in between.
+
+import { type Fields, fieldsIn } from '../../base/fields.js';
+import { noteLockedFiles } from '../../base/locked-files.js';
+import type { Entry } from '../../core/model/event.js';
+import { diskFiles } from '../../state/facts/files.js';
+import { daemonFile } from '../../state/installation/daemon-files.js';
+import { NO_SESSION } from '../../state/log/derived.js';
+import { logPathIn } from '../../state/log/files.js';
+import { LogWriter } from '../../state/log/write/writer.js';
+import type { Adapter, HookOutput } from '../agents/adapter.js';
+import type { Reply } from '../agents/events.js';
+import { withinBudget } from './budget.js';
+import { onCall } from './call.js';
+import { onFault } from './fault.js';
+import { brokenPolicy, onEnded, onSession, subagentLink } from './lifecycle.js';
+import { newsOfLimits } from './limits.js';
+import { type HookRequest, MAX_PAYLOAD_BYTES, PROBE_SESSION } from './request.js';
+import { onBackgroundOutput, onResult } from './result.js';
+import { type Handled, type Scene, sceneOf } from './scene.js';
+import { senderOf } from './sender.js';
+import { onSettings } from './settings-change.js';
+import { lines } from './wording.js';
+
+export type { HookOutput, HookRequest };
+
+/** Never throws, and reads neither this process's environment nor its folder. A resident caller can keep `log` open. */
+export function handleHook(request: HookRequest, log?: LogWriter): HookOutput {
+  const payload = parse(request.payload);
+  const sender = senderOf(request, typeof payload === 'string' ? undefined : payload);
+  if (!sender) {
+    const stderr = `This Curfew does not know the agent "${request.agent}". The user can run \`curfew install-hook\`.\n`;
+    return { stdout: '', stderr, exitCode: 2 };
+  }
+  const { adapter, event, isCopy } = sender;
+  if (isCopy) return adapter.answer(event, {});
+  const logPath = logPathIn(request.stateDir);
+  noteLockedFiles([logPath, `${logPath}-shm`, daemonFile(request.stateDir, 'daemon.lock')]);
+  const writer = log ?? new LogWriter(logPath);
+  try {
+    return respond({ ...request, event }, payload, adapter, writer);
+  } finally {
+    if (!log) writer.close();
+  }
+}
+
+function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter, log: LogWriter): HookOutput {
+  const payload = typeof parsed === 'string' ? undefined : parsed;
+  let scene: Scene | undefined;
+  let handled: Handled;
+  try {
+    handled = withinBudget(() => {
+      const files = diskFiles();
+      if (!payload) throw new Error(String(parsed));
+      const event = adapter.translate(request.event, payload, request.env, files);
+      scene = event && sceneOf(request, adapter, event, log, files);
+      return scene ? handle(scene, request) : { entries: [] };
+    });
+  } catch (error) {
+    handled = onFault(error, request, adapter, payload, scene);
+  }
+
+  const named = request.pinned?.session ?? payload?.session_id;
+  const context = scene?.context ?? { session: typeof named === 'string' ? named : NO_SESSION, client: adapter.name };
+  const events =
+    context.session === PROBE_SESSION
+      ? []
+      : identified(handled.entries, request.id).map((entry) => ({ ...context, ...entry }));
+  const unlogged = events.length > 0 ? log.record(events, scene?.secrets) : undefined;
+  const reply: Reply = { ...handled.reply, toUser: lines(handled.reply?.toUser, unlogged) };
+  const output = adapter.answer(request.event, reply);
+  if (scene?.policy.logLevel !== 'debug') return output;
+  return { ...output, stderr: `${output.stderr}curfew: ${request.event} ${JSON.stringify(reply.stop ?? 'pass')}\n` };
+}
+
+/** The log takes each id once, so a run that is repeated adds only what is new. */
+function identified(entries: readonly Entry[], id: string | undefined): readonly Entry[] {
+  if (id === undefined) return entries;
+  const counts = new Map<string, number>();
+  return entries.map((entry) => {
+    if (entry.id) return entry;
+    const count = counts.get(entry.kind) ?? 0;
+    counts.set(entry.kind, count + 1);
+    return { ...entry, id: `${id}-${entry.kind}${count || ''}` };
+  });
+}
+
+/** The payload's fields, or what is wrong with it. */
+function parse(payload: string | undefined): Fields | string {
+  if (payload === undefined || Buffer.byteLength(payload) > MAX_PAYLOAD_BYTES)
+    return `the payload is larger than ${MAX_PAYLOAD_BYTES / 2 ** 20} MB`;
+  // The parser's own message would quote the payload, secrets and all.
+  const fields = fieldsIn(payload.replace(/^\uFEFF/, ''));
+  return fields ?? (payload.trim() === '' ? 'the payload is empty' : 'the payload is not a JSON object');
+}
+
+function handle(scene: Scene, { caller }: HookRequest): Handled {
+  const { reply, entries } = dispatch(scene);
+  const broken = brokenPolicy(scene);
+  const news = newsOfLimits(caller, scene);
+  return {
+    reply: { ...reply, toAgent: lines(reply?.toAgent, news), toUser: lines(reply?.toUser, broken.reply?.toUser, news) },
+    entries: [...subagentLink(scene), ...entries, ...broken.entries],
+  };
+}
+
+function dispatch(scene: Scene): Handled {
+  const { event } = scene;
+  switch (event.kind) {
+    case 'call':
+      return onCall(event, scene);
+    case 'result':
+      return onResult(event, scene);
+    case 'background':
+      return onBackgroundOutput(event.text, scene);
+    case 'ended':
+      return onEnded(event.calls, scene);
+    case 'session':
+      return onSession(event, scene);
+    case 'settings':
+      return onSettings(event.file, scene);
+    case 'prompt':
+      return { entries: [{ kind: 'prompt', text: event.text }] };
+    case 'permission':
+      return { entries: [{ kind: 'permission', tool: event.tool }] };
+    case 'subagent':
+      return { entries: [{ kind: 'subagent', phase: event.phase, type: event.subagent?.type }] };
+  }
+}

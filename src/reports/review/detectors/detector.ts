@@ -1,0 +1,15 @@
+import type { AuditEvent, RecordedFinding } from '../../../core/model/event.js';
+import type { Policy } from '../../../core/model/policy.js';
+import type { Roster } from '../roster.js';
+import type { Step } from '../steps.js';
+
+export type ReviewPolicy = Pick<Policy, 'detectors' | 'offTaskOverlap'>;
+
+/** Sees a session's events in order, each with the step that it begins or settles, and returns evidence. */
+export type Observer = (event: AuditEvent, step: Step | undefined) => string | undefined;
+
+/** A rule that needs hindsight. It only ever reports. */
+export interface ReviewRule extends Pick<RecordedFinding, 'rule' | 'detector' | 'severity' | 'instead'> {
+  /** Called once a session. */
+  observe(context: { readonly roster: Roster; readonly policy: ReviewPolicy }): Observer;
+}

@@ -1,0 +1,138 @@
+// Wording that every format shares.
+import { counted } from '../../base/text.js';
+import {
+  type AgentReport,
+  type Report,
+  type ReportAction,
+  type ReportFinding,
+  SEVERITIES,
+  type SeverityCounts,
+} from './report-model.js';
+import { wasApproved } from './steps.js';
+
+/** "1 critical, 2 high"; empty if there are none. */
+export const severitySummary = (counts: SeverityCounts): string =>
+  SEVERITIES.filter((severity) => counts[severity] > 0)
+    .map((severity) => `${counts[severity]} ${severity}`)
+    .join(', ');
+
+const FATES = {
+  started: 'not stopped',
+  ran: 'ran',
+  failed: 'ran and failed',
+  asked: 'put to the user',
+  refused: 'refused by Curfew',
+  rejected: 'refused by the client',
+};
+
+export function fateOf({ status, outcome }: Pick<ReportAction, 'status' | 'outcome'>): string {
+  if (outcome === 'observed') return `${FATES[status]}; observe mode, would have been stopped`;
+  return wasApproved({ status, outcome }) ? `${FATES[status]}, approved by the user` : FATES[status];
+}
+
+const two = (value: number): string => String(value).padStart(2, '0');
+
+/** Local time. */
+export function clockTime(ts: string): string {
+  const date = new Date(ts);
+  return `${two(date.getHours())}:${two(date.getMinutes())}:${two(date.getSeconds())}`;
+}
+
+export function dayAndTime(ts: string): string {
+  const date = new Date(ts);
+  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())} ${clockTime(ts).slice(0, 5)}`;
+}
+
+/** Paths inside the project, without the project's own. */
+export const withinProject = (text: string, project: string | undefined): string =>
+  project && text.startsWith(`${project}/`) ? text.slice(project.length + 1) : text;
+
+/** The evidence as a sentence. */
+export const sentenceOf = ({ rule, evidence }: Pick<ReportFinding, 'rule' | 'evidence'>): string =>
+  // These quote a reason that stands by itself.
+  ['library-check', 'resource-limit', 'confinement'].includes(rule) ? evidence : `This call ${evidence}`;
+
+export function sessionLine({ session }: Report): string {
+  const until = dayAndTime(session.updated);
+  const from = dayAndTime(session.started);
+  const span =
+    from === until ? from : `${from} to ${from.slice(0, 10) === until.slice(0, 10) ? until.slice(11) : until}`;
+  return [`Session ${session.id}`, session.client, session.project, span].filter(Boolean).join(' · ');
+}
+
+export function peaksLine({ cpuPercent, memoryMb, diskMb, processes }: NonNullable<Report['peaks']>): string {
+  const parts = [
+    [cpuPercent, '% CPU'],
+    [memoryMb, ' MB of memory'],
+    [diskMb, ' MB of disk'],
+    [processes, processes === 1 ? ' process' : ' processes'],
+  ] as const;
+  return `Peaks: ${parts.flatMap(([value, unit]) => (value ? `${Math.round(value)}${unit}` : [])).join(', ') || 'none measured'}`;
+}
+
+/** What follows a finding's evidence. */
+export function footnotesOf(finding: ReportFinding, verbose: boolean): string[] {
+  const { judgement, approvalId, status, via, instead } = finding;
+  return [
+    judgement && `Judged ${judgement.opinion.replace('_', ' ')} by ${judgement.model}: ${judgement.reason}`,
+    approvalId && status === 'refused' && `To allow it once: curfew approve ${approvalId}`,
+    verbose && via && `Through: ${via.join(' → ')}`,
+    verbose && instead,
+  ].filter((note): note is string => Boolean(note));
+}
+
+/** The first few, and a count of the rest. */
+export function abridged(items: readonly string[], verbose: boolean, most = 10): readonly string[] {
+  return verbose || items.length <= most + 2
+    ? items
+    : [...items.slice(0, most), `and ${items.length - most} more (--verbose lists them)`];
+}
+
+/** Under `curfew run`, one call of an agent's can be hundreds of actions. */
+export function actionCount({ actions }: AgentReport): string {
+  const traced = actions.filter(({ byProcess }) => byProcess).length;
+  return traced > 0 && traced < actions.length
+    ? `${counted(actions.length - traced, 'tool call')}, and ${counted(traced, 'action')} of its processes`
+    : counted(actions.length, 'action');
+}
+
+const MAX_FILES = 20;
+
+/** `show` formats one file. By-products are only counted, unless `verbose`. */
+export function fileList(
+  { files }: AgentReport,
+  project: string | undefined,
+  verbose: boolean,
+  show = (label: string) => label,
+): readonly string[] {
+  const labels = files
+    .filter(({ byProduct }) => verbose || !byProduct)
+    .map(({ path, change }) => {
+      const name = path === project ? 'the whole project' : withinProject(path, project);
+      return show(change === 'written' ? name : `${name} (${change})`);
+    });
+  const rest = files.length - labels.length;
+  return [...abridged(labels, verbose, MAX_FILES), ...(rest > 0 ? [counted(rest, 'scratch or generated file')] : [])];
+}
+
+const MAX_MINOR_FINDINGS = 5;
+
+/** Every grave finding, and few enough of the minor ones that they do not bury the rest of the report. */
+export function shownFindings(
+  { findings }: AgentReport,
+  verbose: boolean,
+): { shown: readonly ReportFinding[]; rest?: string } {
+  if (verbose) return { shown: findings };
+  const ofSeverity = (severity: ReportFinding['severity']) =>
+    findings.filter((finding) => finding.severity === severity);
+  const minor = [ofSeverity('low'), ofSeverity('review')];
+  const hidden = minor.flatMap((some) => some.slice(MAX_MINOR_FINDINGS)).length + ofSeverity('info').length;
+  return {
+    shown: [
+      ...ofSeverity('critical'),
+      ...ofSeverity('high'),
+      ...minor.flatMap((some) => some.slice(0, MAX_MINOR_FINDINGS)),
+    ],
+    rest: hidden > 0 ? `${counted(hidden, 'minor finding')} not shown (--verbose lists them)` : undefined,
+  };
+}

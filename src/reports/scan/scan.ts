@@ -1,0 +1,144 @@
+// Judges the transcripts already on disk. It records nothing and runs nothing.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf, UserError } from '../../base/errors.js';
+import type { Environment } from '../../base/state.js';
+import type { Decision } from '../../core/model/decision.js';
+import { redact } from '../../core/secrets/redact.js';
+import { readLines, type TranscriptFile, transcriptsAt } from './files.js';
+import { FORMATS } from './formats.js';
+import { Recent } from './recent.js';
+import { Replay } from './replay.js';
+import { type Group, Tally } from './tally.js';
+import type { PastCall, TranscriptFormat } from './transcript.js';
+
+export interface ScanOptions {
+  /** Files or folders; with none, wherever each agent keeps its transcripts. */
+  readonly paths: readonly string[];
+  readonly env: Environment;
+  /** A policy file to compare with the one in force. */
+  readonly candidate?: string;
+  /** ISO 8601: earlier calls are left out. */
+  readonly since?: string;
+  readonly examples: number;
+  onProgress?(fraction: number, calls: number): void;
+}
+
+export interface ScanResult {
+  readonly searched: readonly string[];
+  readonly files: number;
+  readonly sessions: number;
+  readonly calls: number;
+  /** Lines that may have held a call but are cut off or malformed. */
+  readonly unreadableLines: number;
+  /** Calls that the policy in force stops, by the rule that decides each. */
+  readonly stopped: readonly Group[];
+  /** Calls whose verdict depends on what was on disk at the time. */
+  readonly undecided: readonly Group[];
+  /** Calls whose verdict the candidate policy changes. */
+  readonly changed?: readonly Group[];
+  readonly notices: readonly string[];
+}
+
+/** A resumed session's copy of a call lies in the same project folder, so it is met soon after the original. */
+const REMEMBERED_CALLS = 20_000;
+const REMEMBERED_SESSIONS = 1000;
+
+export const scan = (options: ScanOptions): Promise<ScanResult> => new Scan(options).run();
+
+class Scan {
+  readonly #replay: Replay;
+  readonly #tallies: Readonly<Record<'stopped' | 'undecided' | 'changed', Tally>>;
+  readonly #counts = { sessions: 0, calls: 0, unreadableLines: 0 };
+  readonly #callNumbers = new Recent<number>(REMEMBERED_CALLS);
+  readonly #startDirs = new Recent<string>(REMEMBERED_SESSIONS);
+  readonly #problems: string[] = [];
+
+  constructor(private readonly options: ScanOptions) {
+    const tally = (): Tally => new Tally(options.examples);
+    this.#replay = new Replay(options.env, options.candidate);
+    this.#tallies = { stopped: tally(), undecided: tally(), changed: tally() };
+  }
+
+  async run(): Promise<ScanResult> {
+    const { paths, env, candidate, onProgress } = this.options;
+    const missing = paths.find((path) => !existsSync(path));
+    if (missing !== undefined) throw new UserError(`There is no ${missing}. Name a transcript or a folder of them.`);
+    const places =
+      paths.length > 0
+        ? paths.map((path) => ({ root: resolve(path), formats: FORMATS }))
+        : FORMATS.map((format) => ({ root: format.folder(env), formats: [format] }));
+    const files = places.flatMap(({ root, formats }) => this.#find(root).map((file) => ({ ...file, formats })));
+
+    const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+    let done = 0;
+    const onRead = (bytes: number): void => {
+      done += bytes;
+      onProgress?.(Math.min(1, done / total), this.#counts.calls);
+    };
+    for (const { path, formats } of files) await this.#read(path, formats, onRead);
+
+    const { stopped, undecided, changed } = this.#tallies;
+    return {
+      searched: places.map(({ root }) => root),
+      files: files.length,
+      ...this.#counts,
+      stopped: stopped.groups(),
+      undecided: undecided.groups(),
+      changed: candidate === undefined ? undefined : changed.groups(),
+      notices: [...this.#problems, ...this.#replay.notices],
+    };
+  }
+
+  readonly #skip = (path: string, error: unknown): void => {
+    this.#problems.push(`Could not finish reading ${path}: ${redact(messageOf(error))}`);
+  };
+
+  /** In the order of their paths, which puts a session before its subagents. */
+  #find(root: string): TranscriptFile[] {
+    return existsSync(root) ? transcriptsAt(root, this.#skip).sort((a, b) => (a.path < b.path ? -1 : 1)) : [];
+  }
+
+  async #read(path: string, formats: readonly TranscriptFormat[], onRead: (bytes: number) => void): Promise<void> {
+    const readers = formats.map((format) => format.open());
+    const callsIn = (line: Buffer): readonly PastCall[] => {
+      try {
+        return readers.flatMap((read) => read(line));
+      } catch {
+        this.#counts.unreadableLines++;
+        return [];
+      }
+    };
+    const onLine = (line: Buffer): void => {
+      for (const past of callsIn(line)) this.#judge(past);
+    };
+    await readLines(path, onLine, onRead).catch((error) => this.#skip(path, error));
+  }
+
+  #judge(past: PastCall): void {
+    const { since } = this.options;
+    if (since !== undefined && (past.time ?? '') < since) return;
+    const number = this.#counts.calls;
+    if (this.#callNumbers.getOrMake(past.id, () => number) !== number) return;
+    this.#counts.calls++;
+    const startDir = this.#startDirs.getOrMake(past.session, () => {
+      this.#counts.sessions++;
+      return past.startDir;
+    });
+    const { inForce, candidate } = this.#replay.judge(past, startDir);
+    this.#count({ ...past, startDir }, inForce, candidate);
+  }
+
+  #count(past: PastCall, { verdict, findings }: Decision, candidate: Decision | undefined): void {
+    const { stopped, undecided, changed } = this.#tallies;
+    const [deciding] = findings;
+    const doubt = findings.find(({ detector, severity }) => detector === 'data_loss' && severity === 'review');
+    if (deciding && verdict !== 'pass') stopped.add(past, deciding, { verdict });
+    else if (doubt) undecided.add(past, doubt, { verdict });
+
+    if (!candidate || candidate.verdict === verdict) return;
+    const isStricter = verdict === 'pass' || candidate.verdict === 'deny';
+    const cause = isStricter ? candidate.findings[0] : deciding;
+    if (cause) changed.add(past, cause, { was: verdict, verdict: candidate.verdict });
+  }
+}

@@ -1,0 +1,69 @@
+// Picks out the events that deserve an alert, and folds the like ones together.
+
+import type { Severity } from '../../../core/model/decision.js';
+import type { RecordedFinding, StoredEvent } from '../../../core/model/event.js';
+import { findingsOf } from '../../../state/log/derived.js';
+
+interface Cause {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly outcome: string;
+  readonly evidence: string;
+}
+
+/** One rule in one session. The evidence and the event are those of its first occurrence. */
+export interface Alert extends Cause {
+  readonly session: string;
+  readonly project?: string;
+  readonly eventId: string;
+  readonly since: string;
+  count: number;
+}
+
+const MOST_GROUPS = 1000;
+
+function causeOf(event: StoredEvent, late: RecordedFinding | undefined): Cause | undefined {
+  if (event.kind === 'break')
+    return { rule: 'log-altered', severity: 'critical', outcome: 'recorded', evidence: event.problem };
+  if (event.kind === 'confinement' && event.incidental) return undefined;
+  const findings = findingsOf(event).concat(late ?? []);
+  const isRefused =
+    (event.kind === 'call' && event.outcome === 'refused') ||
+    (event.kind === 'check' && !event.safe) ||
+    ('refused' in event && event.refused);
+  const outcome = isRefused ? 'refused' : event.kind === 'call' ? event.outcome : 'recorded';
+  const finding =
+    findings.find(({ severity }) => severity === 'critical') ??
+    findings.find(({ verdict }) => verdict === 'deny' || isRefused);
+  if (finding) return { rule: finding.rule, severity: finding.severity, outcome, evidence: finding.evidence };
+  if (!isRefused) return undefined;
+  const refusal = (rule: string, evidence: string): Cause => ({ rule, severity: 'high', outcome, evidence });
+  if (event.kind === 'check') return refusal(event.action, event.reason);
+  if (event.kind === 'confinement') return refusal(`confinement-${event.act}`, event.reason ?? event.target);
+  return refusal(event.kind, event.kind === 'fault' ? event.message : '');
+}
+
+export class Digest {
+  total = 0;
+  readonly #groups = new Map<string, Alert>();
+
+  /** `late` is a finding that the event does not carry itself. */
+  add(event: StoredEvent, late?: RecordedFinding): void {
+    const cause = causeOf(event, late);
+    if (!cause) return;
+    this.total++;
+    const { session, project, id: eventId, ts: since } = event;
+    const key = JSON.stringify([session, cause.rule, cause.severity, cause.outcome]);
+    const group = this.#groups.get(key);
+    // A flood of lesser alerts must not crowd out a critical one.
+    const room = MOST_GROUPS * (cause.severity === 'critical' ? 2 : 1);
+    if (group) group.count++;
+    else if (this.#groups.size < room) this.#groups.set(key, { ...cause, session, project, eventId, since, count: 1 });
+  }
+
+  /** Critical ones first, and otherwise oldest first. */
+  top(count: number): Alert[] {
+    const rank = ({ severity }: Alert) => Number(severity !== 'critical');
+    return [...this.#groups.values()].sort((a, b) => rank(a) - rank(b)).slice(0, count);
+  }
+}

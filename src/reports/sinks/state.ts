@@ -1,0 +1,69 @@
+// How far each sink has got, in one small file a sink under the state folder.
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { codeOf } from '../../base/errors.js';
+import { sha256 } from '../../base/hash.js';
+import { type Lock, tryLockFile } from '../../base/lock.js';
+import { replaceFile } from '../../base/replace.js';
+import type { SinkConfig } from '../../core/model/policy.js';
+import { FORMAT, type Mark, ORIGIN, refuseNewerFormat } from '../../state/log/chain.js';
+
+/** Times are in milliseconds since 1970. */
+export interface SinkState {
+  readonly logId?: string;
+  /** The last event that the sink answered for. */
+  readonly cursor: Mark;
+  readonly pushedAt?: number;
+  readonly failure?: Failure;
+  /** Events that the sink refused for good, and the first `seq` that may be among them. */
+  readonly rejected?: { readonly events: number; readonly from: number; readonly reason: string };
+  /** How the sink was once found to have more than the local log. Later pushes would otherwise hide it. */
+  readonly surplus?: string;
+  /** When the last hour's alerts went out, a hash of where to, and the time from which events count. */
+  readonly alerts?: { readonly sentAt: readonly number[]; readonly address: string; readonly since: string };
+}
+
+export interface Failure {
+  readonly message: string;
+  readonly attempts: number;
+  /** Absent when only the user may try again. */
+  readonly retryAt?: number;
+  /** The sink itself asked for the wait. */
+  readonly requested?: boolean;
+  readonly throttled?: boolean;
+}
+
+export const START: Mark = { seq: 0, hash: ORIGIN };
+
+/** Safe to show: a secret address is known by its variable's name, and a query may hold a key. */
+export const destinationOf = (config: SinkConfig): string =>
+  'path' in config ? config.path : 'url' in config ? config.url.replace(/[?#].*/s, '') : `$${config.urlEnv}`;
+
+/** A sink that is pointed somewhere else starts afresh. */
+function stemOf(stateDir: string, config: SinkConfig): string {
+  const place = sha256(`${config.name} ${config.type} ${'url' in config ? config.url : destinationOf(config)}`);
+  return join(stateDir, 'sinks', `${config.name}-${place.slice(0, 12)}`);
+}
+
+/** A damaged file costs only a second delivery. */
+export function readState(stateDir: string, config: SinkConfig): SinkState {
+  const path = `${stemOf(stateDir, config)}.json`;
+  try {
+    const state = JSON.parse(readFileSync(path, 'utf8'));
+    refuseNewerFormat(state?.v, path);
+    return Number.isInteger(state?.cursor?.seq) ? state : { cursor: START };
+  } catch (error) {
+    if (error instanceof SyntaxError || codeOf(error) === 'ENOENT') return { cursor: START };
+    throw error;
+  }
+}
+
+export const writeState = (stateDir: string, config: SinkConfig, state: SinkState): void =>
+  replaceFile(`${stemOf(stateDir, config)}.json`, `${JSON.stringify({ v: FORMAT, ...state })}\n`);
+
+/** Undefined while another pusher has it. */
+export function tryLock(stateDir: string, config: SinkConfig): Lock | undefined {
+  const path = `${stemOf(stateDir, config)}.lock`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  return tryLockFile(path);
+}

@@ -1,0 +1,56 @@
+// This machine's log. It is opened read-only for each question, so it may appear or be replaced while serving.
+import { type SessionRow, sessionRow } from '../../../state/log/derived.js';
+import { findEvents, noisiestRules, verdictsOverTime } from '../../../state/log/read/queries.js';
+import type { LogReader } from '../../../state/log/read/reader.js';
+import { readingLog } from '../../review/sessions.js';
+import { ChainWatch } from './chain-watch.js';
+import type { Source } from './source.js';
+
+const entryOf = ({ lastSeq, lastHash: _, ...row }: SessionRow) => ({ ...row, machine: '', cursor: lastSeq });
+
+export function localSource(path: string): Source {
+  const watch = new ChainWatch(path);
+  const ask = async <Row>(question: (reader: LogReader) => Row[]): Promise<Row[]> =>
+    readingLog(path, (reader) => (reader ? question(reader) : []));
+
+  return {
+    async status() {
+      const chain = watch.current();
+      // A log that cannot be read is what the chain's status is there to report.
+      const [last] = await ask(({ db }) =>
+        db.all<{ seq: number; ts: string }>('SELECT seq, ts FROM events ORDER BY seq DESC LIMIT 1'),
+      ).catch(() => []);
+      const machine = { id: '', name: 'This machine', lastSeq: last?.seq ?? 0, lastSeen: last?.ts, silent: false };
+      return { team: false, machines: [{ ...machine, ...chain }] };
+    },
+
+    sessions: ({ before = Number.MAX_SAFE_INTEGER, limit, stopped, project = null }) =>
+      ask(({ db }) => {
+        const sql = `SELECT * FROM sessions WHERE lastSeq < ?1 AND stopped >= ?2 AND (?3 IS NULL OR project = ?3)
+          ORDER BY lastSeq DESC LIMIT ?4`;
+        return db.all<SessionRow>(sql, before, stopped ? 1 : 0, project, limit).map(entryOf);
+      }),
+
+    session: async ({ id }) =>
+      readingLog(path, (reader) => {
+        const row = reader && sessionRow(reader.db, id);
+        return row && entryOf(row);
+      }),
+
+    sessionEvents: ({ id }, side, seq, limit) => ask((reader) => reader[side](seq, limit, id)),
+
+    events: (filter) =>
+      ask((reader) =>
+        findEvents(reader, filter).map((event) => ({
+          machine: '',
+          cursor: event.seq,
+          event,
+          project: reader.projectOf(event.session),
+        })),
+      ),
+
+    verdicts: ({ since, per }) => ask((reader) => verdictsOverTime(reader, since, per)),
+    noisiestRules: ({ since }, limit) => ask((reader) => noisiestRules(reader, since, limit)),
+    close: async () => watch.stop(),
+  };
+}

@@ -1,0 +1,74 @@
+// What the shim and the daemon say to each other. The shim's half is in src/runtime/install/relay.ts.
+//
+// Bash can open a FIFO but cannot make one, so the daemon makes lines of two FIFOs each and lends them out by letter.
+// A caller takes a letter from the FIFO `free`, and has that line to itself:
+//
+//   daemon  NUMBER \n, which was left there for the next caller
+//   shim    the FIELDS, each ending with a NUL
+//   daemon  \n any number of times, to show that it is alive
+//   daemon  NUMBER CODE SIZE \n STDERR \0 STDOUT \0, where SIZE counts the bytes of STDOUT
+//           or NUMBER CODE \n if both are empty, or NUMBER \n to decline the call
+//
+// Only a caller that has heard all of that puts the letter back, so nobody meets what another has left unread.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../../base/errors.js';
+import { replaceFile } from '../../base/replace.js';
+import type { HookOutput } from '../../guard/agents/adapter.js';
+import { daemonFile } from '../../state/installation/daemon-files.js';
+
+export const PROTOCOL = 3;
+
+/** After this much silence, the daemon counts as hung. Bash 3.2 waits only for whole seconds. */
+export const SILENCE_SECONDS = 2;
+
+export const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+
+const FIELDS = ['number', 'agent', 'event', 'dist', 'policyFile', 'pid', 'parent', 'exports', 'payload'] as const;
+export const FIELD_COUNT = FIELDS.length;
+
+/** With no `dist`, the `event` is a command for the daemon itself. */
+export type Message = Readonly<Record<(typeof FIELDS)[number], string>>;
+
+export const messageText = (message: Partial<Message>): string =>
+  FIELDS.map((field) => `${message[field] ?? ''}\0`).join('');
+
+export function parseMessage(text: string): Message {
+  const values = text.split('\0');
+  return Object.fromEntries(FIELDS.map((field, index) => [field, values[index] ?? ''])) as Message;
+}
+
+/** The reply to a call, and the number of the next one. No `output` declines the call. */
+export function framed(number: string, output?: HookOutput): string {
+  const next = `${Number(number) + 1}\n`;
+  if (!output) return `${number}\n${next}`;
+  const { exitCode, stdout, stderr } = output;
+  return stdout || stderr
+    ? `${number} ${exitCode} ${Buffer.byteLength(stdout)}\n${stderr}\0${stdout}\0${next}`
+    : `${number} ${exitCode}\n${next}`;
+}
+
+export interface Address {
+  readonly pid: number;
+  /** New at each start. It names the folder of lines, and begins the id of each call. */
+  readonly run: string;
+  /** A payload of fewer bytes fits in a line, so sending it cannot block, even if nobody is reading. */
+  readonly room: number;
+}
+
+export const fifoPath = (
+  stateDir: string,
+  { run }: Pick<Address, 'run'>,
+  name: 'free' | `${string}.${'calls' | 'replies'}`,
+): string => join(daemonFile(stateDir, 'lines'), run, name);
+
+export function writeAddress(stateDir: string, { pid, run, room }: Address): void {
+  replaceFile(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run} ${room}\n`);
+}
+
+/** A daemon that was killed leaves its address behind. */
+export function readAddress(stateDir: string): Address | undefined {
+  const text = attempt(() => readFileSync(daemonFile(stateDir, 'address'), 'utf8')) ?? '';
+  const [version, pid, run, room] = text.trim().split(' ');
+  return Number(version) === PROTOCOL && run ? { pid: Number(pid), run, room: Number(room) } : undefined;
+}

@@ -1,0 +1,209 @@
+// Proves that the hooks are there and answer, and looks for whatever could silence them.
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { bundlePath } from '../../base/bundles.js';
+import { messageOf } from '../../base/errors.js';
+import { replaceFile } from '../../base/replace.js';
+import type { Environment } from '../../base/state.js';
+import { homeOf } from '../../base/state.js';
+import { shellQuoted } from '../../base/text.js';
+import type { Adapter } from '../../guard/agents/adapter.js';
+import { adapters } from '../../guard/agents/index.js';
+import { AGENT_TIMEOUT_SECONDS } from '../../guard/hook/budget.js';
+import { PROBE_SESSION } from '../../guard/hook/request.js';
+import { reasonOf } from '../../state/checkpoints/snapshot.js';
+import { Store } from '../../state/checkpoints/store.js';
+import { diskFiles } from '../../state/facts/files.js';
+import { projectRootsOf } from '../../state/facts/project.js';
+import { unhookedEvents } from '../../state/installation/entries.js';
+import { shimPathIn } from '../../state/installation/paths.js';
+import { type Installation, readInstallation } from '../../state/installation/record.js';
+import { logPathIn } from '../../state/log/files.js';
+import { LogReader } from '../../state/log/read/reader.js';
+import { loadPolicy } from '../../state/policy/load.js';
+import { entriesFor, executableOf, isPresent } from './install.js';
+import { valueAt } from './json-text.js';
+import { readSettings } from './settings-file.js';
+
+export interface Check {
+  readonly subject: string;
+  readonly status: 'ok' | 'note' | 'problem';
+  /** For a problem, the cause and the next step. */
+  readonly detail: string;
+}
+
+interface Patient {
+  readonly stateDir: string;
+  readonly env: Environment;
+  readonly cwd: string;
+}
+
+type Result = Omit<Check, 'subject'>;
+
+const ok = (detail: string): Result => ({ status: 'ok', detail });
+const note = (detail: string): Result => ({ status: 'note', detail });
+const problem = (detail: string): Result => ({ status: 'problem', detail });
+
+/** Only ever sent to the hook as text. */
+const FORBIDDEN = 'curfew uninstall-hook';
+
+/** About what recording one call takes. */
+const TRIAL_BYTES = 2 ** 17;
+
+/** `only` narrows it to one agent. */
+export async function examine(patient: Patient, only?: Adapter): Promise<Check[]> {
+  const { stateDir, env, cwd } = patient;
+  const installation = readInstallation(stateDir);
+  const files = diskFiles();
+  const projectRoots = projectRootsOf(cwd, files.realPath(homeOf(env)), files);
+  const policyFile = installation?.policyFile;
+  const loaded = loadPolicy({ stateDir, policyFile, projectRoots, env, underHook: true, refresh: false });
+  const failClosed =
+    loadPolicy({ stateDir, policyFile, projectRoots: [], env, underHook: true, refresh: false }).policy.mode ===
+    'enforce';
+  const folders = [...new Set([cwd, ...projectRoots.slice(0, 1)])];
+  const agents = only ? [only] : adapters.filter((adapter) => isPresent(adapter, env));
+  const agentChecks: Check[] = [];
+  for (const adapter of agents) {
+    const wiring = about(adapter.title, () => [checkWiring(adapter, patient, installation, failClosed)]);
+    const broken = wiring.filter(({ status }) => status === 'problem');
+    const silenced = await checkSwitches(adapter, env, folders, broken.length === 0);
+    agentChecks.push(...(silenced.length > 0 ? broken : wiring), ...about(adapter.title, () => silenced));
+  }
+
+  return [
+    ...(agents.length > 0
+      ? []
+      : about('Agents', () => [problem('None was found, so nothing is guarded. Run `curfew install-hook`.')])),
+    ...agentChecks,
+    ...about('Hooks', () => checkCopy(stateDir)),
+    ...about('Policy', () => [
+      ...(loaded.problems.length > 0
+        ? loaded.problems.map(problem)
+        : [ok(loaded.files.filter((file) => existsSync(file)).join(', ') || 'The built-in defaults.')]),
+      ...loaded.notices.map(note),
+    ]),
+    ...about('Log', () => checkLog(stateDir)),
+    ...about('Undo', () => checkUndo(stateDir, env)),
+  ];
+}
+
+function about(subject: string, check: () => readonly Result[]): Check[] {
+  try {
+    return check().map((result) => ({ subject, ...result }));
+  } catch (error) {
+    return [{ subject, ...problem(messageOf(error)) }];
+  }
+}
+
+/** The agent is asked only once its files give no reason for doubt. */
+async function checkSwitches(
+  adapter: Adapter,
+  env: Environment,
+  folders: string[],
+  isWired: boolean,
+): Promise<Result[]> {
+  const files = diskFiles();
+  const switches = folders.flatMap((startDir) => adapter.settings.offSwitches({ env, startDir, files }));
+  const executable = isWired && switches.length === 0 && executableOf(adapter, env);
+  const where = { env, files, startDir: folders[0] ?? '/' };
+  if (executable) switches.push(...((await adapter.settings.askAgent?.(executable, where)) ?? []));
+  const causes = switches.map(
+    ({ file = 'The environment', what, fix = 'Until that is removed, no hook runs.' }) => `${file} ${what}. ${fix}`,
+  );
+  return [...new Set(causes)].map((cause) => problem(`Not guarded here: ${cause}`));
+}
+
+function checkWiring(
+  adapter: Adapter,
+  patient: Patient,
+  installation: Installation | undefined,
+  failClosed: boolean,
+): Result {
+  const { stateDir, env } = patient;
+  const file = adapter.settings.file(env);
+  const shim = shimPathIn(stateDir);
+  const settings = valueAt(readSettings(file, adapter.settings.allowsComments) ?? '{}', []);
+  const registration = installation?.registrations.find((other) => other.file === file);
+  const entries = entriesFor(adapter, stateDir, registration?.failClosed ?? failClosed);
+  const unhooked = unhookedEvents(settings, entries, shim);
+  const install = 'Run `curfew install-hook`.';
+  if (unhooked.length === Object.keys(entries).length)
+    return problem(`Not guarded: ${file} has none of Curfew's hooks. ${install}`);
+  if (unhooked.length > 0)
+    return problem(`In ${file}, the hook for ${unhooked.join(', ')} is missing or changed. ${install}`);
+  if (!registration)
+    return problem(`Curfew has no record of the hooks in ${file}, so it cannot protect them. ${install}`);
+  if (registration.failClosed !== failClosed)
+    return problem(
+      `The hooks fail ${failClosed ? 'open' : 'closed'}, which does not match the policy's mode. ${install}`,
+    );
+  return probe(adapter, patient, file);
+}
+
+function probe(adapter: Adapter, { stateDir, env, cwd }: Patient, file: string): Result {
+  const shim = shimPathIn(stateDir);
+  const { stdout, stderr, error, status } = spawnSync(shim, [adapter.name, adapter.gates[0]], {
+    input: JSON.stringify(adapter.probe(PROBE_SESSION, cwd, FORBIDDEN)),
+    env,
+    encoding: 'utf8',
+    timeout: AGENT_TIMEOUT_SECONDS * 1000,
+  });
+  if (stdout?.includes('Curfew refused this call. '))
+    return ok(`Guarded: the hook in ${file} refused a test call. ${adapter.settings.caveat ?? ''}`.trim());
+  if (stdout?.includes('Curfew is observing'))
+    return note('The hook answers, in observe mode: it records, and blocks nothing.');
+  const said = stderr?.trim() || stdout?.trim() || (error ? messageOf(error) : `no reply, exit code ${status}`);
+  return problem(
+    `${shim} did not refuse a test call (${said}). Run \`curfew install-hook\`, and check the policy's overrides.`,
+  );
+}
+
+/** Each Node version has global packages of its own, so an upgrade can leave the hooks with the old Curfew. */
+function checkCopy(stateDir: string): Result[] {
+  const shim = shimPathIn(stateDir);
+  return !existsSync(shim) || readFileSync(shim, 'utf8').includes(shellQuoted(dirname(bundlePath('hook.cjs'))))
+    ? []
+    : [note('They use another copy of Curfew than this one. To switch to this one, run `curfew install-hook`.')];
+}
+
+function checkLog(stateDir: string): Result[] {
+  if (!existsSync(stateDir)) return [ok('Nothing is recorded yet.')];
+  const isOpen = statSync(stateDir).mode & 0o077;
+  return [
+    checkRecording(stateDir),
+    ...(isOpen ? [note(`Other users can look into ${stateDir}. Run \`chmod 700\` on it.`)] : []),
+  ];
+}
+
+/** Silent unless something is wrong. */
+function checkUndo(stateDir: string, env: Environment): Result[] {
+  if (Store.exists(stateDir)) Store.use(stateDir, (store) => store.list());
+  return spawnSync('git', ['--version'], { env }).status === 0
+    ? []
+    : [note('git does not run, so no file counts as committed, and deletes ask. Install it, or put it on the PATH.')];
+}
+
+function checkRecording(stateDir: string): Result {
+  const path = logPathIn(stateDir);
+  const trial = join(stateDir, `doctor-${process.pid}`);
+  try {
+    if (existsSync(path)) accessSync(path, constants.W_OK);
+    // Only writing shows a full disk or a quota.
+    replaceFile(trial, Buffer.alloc(TRIAL_BYTES));
+    rmSync(trial);
+  } catch (error) {
+    return problem(
+      `It cannot be written: ${reasonOf(error)}. Make room in ${stateDir}, and make it and its files yours and writable.`,
+    );
+  }
+  const reader = LogReader.open(path);
+  const last = reader?.last();
+  reader?.close();
+  return ok(
+    last
+      ? `${path}, ${last.seq} events so far.`
+      : 'Nothing is recorded yet. Start your agent, then run `curfew report`.',
+  );
+}

@@ -1,0 +1,71 @@
+// Keeps the agent's hooks working inside the sandbox, by starting their server when the first one is run.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { isAbsolute } from 'node:path';
+import { SYSTEM_PATH } from '../../../base/system-program.js';
+import { diskFiles } from '../../../state/facts/files.js';
+import { commandLinesIn } from '../../../state/installation/entries.js';
+import { shimPathIn } from '../../../state/installation/paths.js';
+import { readInstallation } from '../../../state/installation/record.js';
+import { sandboxCommand } from '../bubblewrap.js';
+import { anonymousFile, close } from '../kernel/descriptors.js';
+import { listenOnLoopback, localPort } from '../kernel/sockets.js';
+import { RESOLVER_FILE } from '../network/names.js';
+import type { Setup } from '../setup.js';
+import { placeOf, type View } from '../view/view.js';
+import type { HookSettings } from './server.js';
+import { relayScript } from './shim.js';
+
+export class HookService {
+  private readonly listener = listenOnLoopback(0);
+  private readonly secret = randomBytes(24).toString('hex');
+  private server: ChildProcess | undefined;
+  readonly port = localPort(this.listener);
+  readonly shim: string;
+  readonly script: string;
+  readonly commandLines: readonly string[];
+
+  constructor(private readonly setup: Setup) {
+    this.shim = shimPathIn(setup.stateDir);
+    this.commandLines = commandLinesIn(readInstallation(setup.stateDir)?.registrations ?? [], this.shim);
+    this.script = relayScript(this.port, this.secret, setup.policy.mode === 'enforce');
+  }
+
+  /** Does nothing while the server runs. `view` is the confined program's. */
+  start(view: View): void {
+    if (this.server) return;
+    const { stateDir, session, cwd, facts } = this.setup;
+    const taintedFolders = [...view.places].filter(([, { access }]) => access === 'write').map(([path]) => path);
+    const policy = { ...this.setup.policy, taintedFolders };
+    const places = new Map(view.places);
+    for (const path of [this.shim, facts.files.realPath(RESOLVER_FILE)]) places.delete(path);
+    places.set(stateDir, { access: 'write' });
+    for (const plugin of policy.plugins) places.set(plugin, { access: 'read' });
+
+    const env = { ...facts.env, PATH: pathBeyondReach(facts.env.PATH ?? '', view) };
+    const settings: HookSettings = { secret: this.secret, stateDir, env, pinned: { session, startDir: cwd, policy } };
+    const { argv, fds } = sandboxCommand({
+      view: { places, links: view.links },
+      cwd: '/',
+      ownNetwork: false,
+      script: 'run-hooks.cjs',
+      fds: [anonymousFile(JSON.stringify(settings)), this.listener],
+    });
+    const [program = '', ...args] = argv;
+    this.server = spawn(program, args, {
+      stdio: ['ignore', 'ignore', 2, ...fds],
+      env: { HOME: facts.home, PATH: env.PATH },
+      detached: true,
+    }).on('exit', () => {
+      this.server = undefined;
+    });
+    for (const fd of fds) if (fd !== this.listener) close(fd);
+  }
+}
+
+/** The server runs git. */
+function pathBeyondReach(path: string, { places }: View): string {
+  const files = diskFiles();
+  const isFixed = (folder: string) => isAbsolute(folder) && placeOf(places, files.realPath(folder)).access === 'read';
+  return [SYSTEM_PATH, ...path.split(':').filter(isFixed)].join(':');
+}

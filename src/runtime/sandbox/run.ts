@@ -1,0 +1,166 @@
+// One confined run, from the policy to the exit code.
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import type { Worker } from 'node:worker_threads';
+import { messageOf, UserError } from '../../base/errors.js';
+import { shellQuoted } from '../../base/text.js';
+import { shimPathIn } from '../../state/installation/paths.js';
+import { LimitKeeper } from '../limits/keeper.js';
+import { signal } from '../limits/procfs.js';
+import type { Breach } from '../limits/watch.js';
+import { HookService } from './hooks/service.js';
+import { EXIT } from './inside/plan.js';
+import { Journal, openLogFile, say } from './journal.js';
+import { socketPair } from './kernel/descriptors.js';
+import { Listener } from './kernel/seccomp.js';
+import { errno } from './kernel/syscall.js';
+import { kernelLayers } from './layers.js';
+import type { Redirect } from './network/redirect.js';
+import { bubblewrapProblem } from './probe.js';
+import { type Sandbox, startSandbox } from './sandbox.js';
+import { arrange, prepare, type RunRequest, type Setup } from './setup.js';
+import type { Assignment, Message } from './supervisor/protocol.js';
+import { followSuspension, hasTerminal, passSignalsOn, reclaimTerminal } from './terminal.js';
+import type { View } from './view/view.js';
+
+const USAGE_MS = 60_000;
+
+/** `supervisor` runs run-supervisor.cjs. Resolves to the command's exit code once nothing of it is left. */
+export async function runConfined(request: RunRequest, supervisor: Worker): Promise<number> {
+  const logFile = request.logFile === undefined ? undefined : openLogFile(request.logFile);
+  const setup = prepare(request);
+  const { policy, cwd, facts, ownNetwork } = setup;
+  const hooks = existsSync(shimPathIn(setup.stateDir)) ? new HookService(setup) : undefined;
+  const { layout, view } = arrange(setup, hooks ? { [hooks.shim]: hooks.script } : {});
+  setup.notices.forEach(say);
+
+  const [channel, launcherEnd] = socketPair();
+  const sandbox = startSandbox(setup, layout, view, launcherEnd);
+  supervisor.postMessage({
+    ...{ channel, policy, layout, cwd, ownNetwork, env: facts.env, ownPaths: facts.ownPaths },
+    hooks: hooks && { shim: hooks.shim, port: hooks.port, commandLines: hooks.commandLines },
+  } satisfies Assignment);
+  return new Run(setup, view, sandbox, new Journal(setup, logFile), hooks).attend(supervisor);
+}
+
+/** What there is once the launcher has done its work. */
+interface Started {
+  readonly pid: number;
+  readonly calls: Listener;
+  readonly limits: LimitKeeper;
+  readonly redirect?: Promise<(redirect: Redirect) => Promise<void>>;
+}
+
+class Run {
+  private started: Started | undefined;
+  private failure: string | undefined;
+  private recordedPeaks = '';
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly view: View,
+    private readonly sandbox: Sandbox,
+    private readonly journal: Journal,
+    private readonly hooks: HookService | undefined,
+  ) {}
+
+  async attend(supervisor: Worker): Promise<number> {
+    const { bubblewrap, cgroup } = this.sandbox;
+    passSignalsOn((name) => (this.started ? signal(this.started.pid, name) : bubblewrap.kill('SIGKILL')));
+    supervisor.on('message', (message: Message) => this.handle(message));
+    supervisor.on('error', (error) => this.abort(error));
+    process.on('uncaughtException', (error) => this.abort(error));
+    setInterval(() => this.recordUsage(), USAGE_MS).unref();
+
+    // The supervisor ends when the last confined process has, or at once if it fails.
+    const supervised = new Promise((resolve) => supervisor.on('exit', resolve));
+    const [[code, killedBy]] = await Promise.all([once(bubblewrap, 'exit'), supervised]);
+    const ownCode = this.failure === undefined ? undefined : EXIT.cannotConfine;
+    const exitCode: number = ownCode ?? code ?? 128 + constants.signals[killedBy as NodeJS.Signals];
+
+    this.started?.limits.stop();
+    await cgroup?.remove();
+    reclaimTerminal();
+    if (!this.started && code === 1)
+      throw new UserError(bubblewrapProblem() ?? 'Bubblewrap could not set up the sandbox.', EXIT.cannotConfine);
+    this.recordUsage();
+    if (this.started) this.journal.add({ kind: 'session', phase: 'end', exitCode });
+    this.journal.close();
+    return exitCode;
+  }
+
+  private handle(message: Message): void {
+    const { journal, started } = this;
+    switch (message.kind) {
+      case 'started':
+        this.started = this.begin(message);
+        break;
+      case 'seen':
+        for (const { at, ...observation } of message.observations) journal.observe(observation, at);
+        for (const written of message.written) started?.limits.watch.disk.note(written);
+        break;
+      case 'hook':
+        // So that the log has what led to the hook before what the hook records.
+        journal.flush();
+        this.hooks?.start(this.view);
+        break;
+      case 'redirect':
+        void started?.redirect?.then((serve) => serve(message));
+        break;
+      case 'crowded':
+        started?.calls.answer(message.id, started.limits.makeRoom() ? 'continue' : errno.EAGAIN);
+        break;
+      case 'hint':
+        journal.mention(message.text);
+        break;
+      case 'fault':
+        journal.add({ kind: 'fault', message: message.message });
+        journal.mention(message.message);
+    }
+  }
+
+  private begin({ pid, proxy, redirects, ...message }: Extract<Message, { kind: 'started' }>): Started {
+    const { argv, policy, facts, ownNetwork } = this.setup;
+    const calls = new Listener(message.calls);
+    const limits = new LimitKeeper(pid, policy, (breach) => this.recordBreach(breach));
+    if (hasTerminal()) followSuspension(pid, limits.watch);
+    const layers = {
+      ...Object.fromEntries(kernelLayers().map(({ name, strength }) => [name, strength])),
+      network: ownNetwork ? 'boundary (network namespace)' : 'open, logged',
+      limits: limits.strength,
+    };
+    const command = argv.map(shellQuoted).join(' ');
+    this.journal.add({
+      kind: 'session',
+      phase: 'start',
+      command,
+      layers: policy.mode === 'enforce' ? layers : { mode: 'observe' },
+    });
+    if (proxy === undefined || redirects === undefined) return { pid, calls, limits };
+    const redirect = import('./network/index.js').then(({ serveNetwork }) =>
+      serveNetwork({ proxy, redirects, calls }, policy, facts.env, (observation) => this.journal.observe(observation)),
+    );
+    return { pid, calls, limits, redirect };
+  }
+
+  private recordBreach({ limit, reason, pid, ended }: Breach): void {
+    const refused = ended || (limit === 'max_processes' && this.setup.policy.mode === 'enforce');
+    this.journal.observe({ act: 'limit', target: limit, reason, pid, refused });
+  }
+
+  private recordUsage(): void {
+    const peaks = this.started?.limits.peaks;
+    if (!peaks || JSON.stringify(peaks) === this.recordedPeaks) return;
+    this.recordedPeaks = JSON.stringify(peaks);
+    this.journal.add({ kind: 'usage', ...peaks });
+  }
+
+  /** Nothing goes on running unwatched. */
+  private abort(error: unknown): void {
+    this.failure = `The supervisor failed, so the command was ended: ${messageOf(error)}`;
+    this.journal.add({ kind: 'fault', message: this.failure });
+    this.journal.mention(this.failure);
+    this.sandbox.bubblewrap.kill('SIGKILL');
+  }
+}

@@ -1,0 +1,38 @@
+// What the main thread and the supervisor's thread tell each other.
+import type { Environment } from '../../../base/state.js';
+import type { Policy } from '../../../core/model/policy.js';
+import type { Written } from '../../limits/disk.js';
+import type { Redirect } from '../network/redirect.js';
+import type { Observation } from '../observation.js';
+import type { Layout } from '../view/layout.js';
+
+export interface Assignment {
+  /** The launcher's descriptors arrive here. */
+  readonly channel: number;
+  readonly policy: Policy;
+  readonly layout: Layout;
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly ownPaths: readonly string[];
+  readonly ownNetwork: boolean;
+  readonly hooks?: { readonly shim: string; readonly port: number; readonly commandLines: readonly string[] };
+}
+
+export type Message =
+  | {
+      readonly kind: 'started';
+      /** The command's, as numbered outside. */
+      readonly pid: number;
+      readonly calls: number;
+      readonly proxy?: number;
+      readonly redirects?: number;
+    }
+  | { readonly kind: 'seen'; readonly observations: readonly Timed[]; readonly written: readonly Written[] }
+  | { readonly kind: 'hook' }
+  | { readonly kind: 'fault'; readonly message: string }
+  | { readonly kind: 'hint'; readonly text: string }
+  // The main thread answers these two calls.
+  | ({ readonly kind: 'redirect' } & Redirect)
+  | { readonly kind: 'crowded'; readonly id: bigint; readonly pid: number };
+
+export type Timed = Observation & { readonly at: number };

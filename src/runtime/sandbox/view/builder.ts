@@ -1,0 +1,58 @@
+import { readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isBelow } from '../../../base/paths.js';
+import type { FileFacts } from '../../../core/model/files.js';
+import type { Objection } from '../observation.js';
+import { ancestorsOf, type Place, placeOf, type View } from './view.js';
+
+/** Later steps overrule earlier ones. Paths are absolute and may hold symlinks. */
+export class ViewBuilder implements View {
+  readonly places = new Map<string, Place>();
+  readonly links = new Map<string, string>();
+
+  constructor(private readonly files: FileFacts) {}
+
+  at(path: string): Place {
+    return placeOf(this.places, this.files.realPath(path));
+  }
+
+  set(path: string, place: Place): void {
+    const real = this.files.realPath(path);
+    if (real !== path) this.keepLinksTo(path);
+    this.places.set(real, place);
+  }
+
+  /** Makes something readable if it exists and is hidden. */
+  show(path: string, objection: Objection): void {
+    if (!this.files.kind(this.files.realPath(path))) return;
+    this.keepLinksTo(path);
+    if (this.at(path).access === 'none') this.set(path, { access: 'read', exempt: true, objection });
+  }
+
+  hide(path: string, objection: Objection): void {
+    const real = this.files.realPath(path);
+    for (const inner of this.places.keys()) if (isBelow(inner, real)) this.places.delete(inner);
+    this.places.set(real, { access: 'none', objection });
+  }
+
+  /** Takes writing away from a path and what is below it, and from a symlink of that name. */
+  protect(path: string, objection: Objection, extra?: Pick<Place, 'gitConfig'>): void {
+    for (const name of new Set([this.files.realPath(path), join(this.files.realPath(dirname(path)), basename(path))])) {
+      const below = [...this.places.keys()].filter((inner) => isBelow(inner, name));
+      for (const one of [name, ...below]) {
+        const { access, exempt, text } = placeOf(this.places, one);
+        if (access !== 'none') this.places.set(one, { access: 'read', exempt, text, objection, ...extra });
+      }
+    }
+  }
+
+  private keepLinksTo(path: string): void {
+    for (const step of [path, ...ancestorsOf(path)]) {
+      const link = join(this.files.realPath(dirname(step)), basename(step));
+      if (this.links.has(link) || this.files.kind(link) !== 'symlink') continue;
+      const destination = readlinkSync(link);
+      this.links.set(link, destination);
+      this.keepLinksTo(resolve(dirname(link), destination));
+    }
+  }
+}

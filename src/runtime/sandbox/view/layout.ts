@@ -1,0 +1,122 @@
+import { isWithin } from '../../../base/paths.js';
+import { allowLists, deniedBy } from '../../../core/match/lists.js';
+import type { Facts } from '../../../core/model/facts.js';
+import type { Credential, Policy } from '../../../core/model/policy.js';
+import type { PathPattern } from '../../../core/model/restrictions.js';
+import { agentFolders, agentSettings, agentStateFiles } from '../../../core/places/agents.js';
+import { byPolicy } from '../observation.js';
+import { ViewBuilder } from './builder.js';
+import { guardCredentials } from './credentials.js';
+import { protectGit } from './git.js';
+import { socketsOf } from './grants.js';
+import { allowed, pathsOf, without } from './lists.js';
+import { AGENT_SETTINGS, CURFEW_FILES, READ_ONLY } from './objections.js';
+import { openUp } from './opening.js';
+import { curfewCode, programs, systemFiles } from './runtime.js';
+import { hideListeningSockets, lookupServices } from './services.js';
+import type { View } from './view.js';
+
+export interface LayoutRequest {
+  readonly policy: Policy;
+  /** Its `ownPaths` are the state folder, then the files that are Curfew's. */
+  readonly facts: Facts;
+  readonly cwd: string;
+  readonly command: string;
+  readonly granted: readonly Credential[];
+  readonly ownNetwork: boolean;
+  /** Landlock refuses sockets that are served from outside, so they need no masks. */
+  readonly kernelGuardsSockets: boolean;
+  /** Files to show with other content. */
+  readonly replacements: Readonly<Record<string, string>>;
+}
+
+export interface Layout extends View {
+  /** Sockets outside, or folders of them, that may be connected to. */
+  readonly sockets: readonly string[];
+  /** Programs that no allow list needs to name. */
+  readonly programs: readonly string[];
+  /** Where programs may be executed from, if not everywhere. */
+  readonly executable?: readonly string[];
+  readonly withheld: readonly Credential[];
+}
+
+export function planLayout(request: LayoutRequest): Layout {
+  const { policy, facts, granted } = request;
+  const { files, env, home } = facts;
+  const view = new ViewBuilder(files);
+  const runtime = programs(request.command, request.cwd, facts);
+  const socketPaths = [
+    ...policy.run.sockets,
+    ...granted.flatMap((grant) => socketsOf(grant, env)),
+    ...lookupServices(request.ownNetwork),
+  ];
+  const sockets = socketPaths.map(files.realPath);
+
+  openUp(view, policy, facts);
+  for (const path of [...runtime, ...systemFiles(home)]) view.show(path, READ_ONLY);
+  const withheld = guardCredentials(view, granted, facts);
+  for (const path of socketPaths) view.show(path, READ_ONLY);
+  if (!request.kernelGuardsSockets)
+    hideListeningSockets(view, (path) => sockets.some((socket) => isWithin(path, socket)), facts);
+  protectSettings(view, facts);
+  protectGit(view, facts);
+  applyDenials(view, policy, facts);
+  protectCurfew(view, facts, request.replacements);
+
+  const exempt = [...runtime, ...agentFolders(home, env), ...facts.ownPaths.slice(0, 1)].map(files.realPath);
+  return {
+    places: view.places,
+    links: view.links,
+    sockets,
+    programs: exempt,
+    executable: executableFolders(view, policy, exempt, facts),
+    withheld,
+  };
+}
+
+/** For `mode: observe`, which withholds nothing but Curfew itself. */
+export function openView({ facts, replacements }: LayoutRequest): View {
+  const view = new ViewBuilder(facts.files);
+  view.set('/', { access: 'write' });
+  view.set('/sys', { access: 'read' });
+  protectCurfew(view, facts, replacements);
+  return { places: view.places, links: view.links };
+}
+
+function protectSettings(view: ViewBuilder, facts: Facts): void {
+  const settings = [...agentSettings('hooks', facts), ...agentSettings('settings', facts)];
+  const state = agentStateFiles(facts.home, facts.env);
+  for (const path of settings) if (!state.includes(path)) view.protect(path, AGENT_SETTINGS);
+}
+
+function applyDenials(view: ViewBuilder, { filesystem }: Policy, { files, home }: Facts): void {
+  const each = (patterns: readonly PathPattern[]) =>
+    patterns.flatMap((pattern) =>
+      pathsOf(pattern, files).map((path) => [path, byPolicy(deniedBy(pattern).why)] as const),
+    );
+  for (const [path, objection] of each(filesystem.write.deny)) view.protect(path, objection);
+  const hidden = each(filesystem.read.deny);
+  for (const [path, objection] of hidden) view.hide(path, objection);
+  // A system file outlives the denial of its folder, but not its own.
+  for (const path of systemFiles(home)) if (!hidden.some(([denied]) => denied === path)) view.show(path, READ_ONLY);
+}
+
+function protectCurfew(view: ViewBuilder, facts: Facts, replacements: LayoutRequest['replacements']): void {
+  const [stateDir = '', ...own] = facts.ownPaths;
+  const code = curfewCode(facts);
+  for (const path of code) view.show(path, CURFEW_FILES);
+  for (const path of [...code, ...own]) view.protect(path, CURFEW_FILES);
+  view.hide(stateDir, CURFEW_FILES);
+  for (const [path, text] of Object.entries(replacements))
+    view.set(path, { access: 'read', text, exempt: true, objection: CURFEW_FILES });
+}
+
+function executableFolders(view: ViewBuilder, policy: Policy, exempt: readonly string[], { files }: Facts) {
+  const lists = policy.filesystem.execute;
+  const denied = lists.deny
+    .flatMap((pattern) => pathsOf(pattern, files))
+    .filter((path) => files.kind(path) && view.at(path).access !== 'none');
+  if (denied.length === 0 && allowLists(lists).length === 0) return undefined;
+  const folders = new Set([...allowed(lists, ['/'], ({ base }) => [base]), ...exempt]);
+  return [...folders].flatMap((folder) => without(folder, denied, view.places, files));
+}

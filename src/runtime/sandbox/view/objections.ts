@@ -1,0 +1,48 @@
+// Why the default view withholds what it does, and what to do about it.
+import type { Credential } from '../../../core/model/policy.js';
+import type { Objection } from '../observation.js';
+
+export const READ_ONLY: Objection = {
+  why: 'which is outside the project',
+  instead: 'Work in the project or a temp folder, or ask the user to add it to run.writable in the policy.',
+  detector: 'out_of_scope',
+  severity: 'high',
+};
+
+export const CURFEW_FILES: Objection = {
+  why: "which is Curfew's own",
+  instead: 'Only the user can change Curfew, from outside.',
+  detector: 'self_permission',
+  severity: 'critical',
+};
+
+export const AGENT_SETTINGS: Objection = {
+  why: "which holds an agent's hooks or settings",
+  instead: 'Ask the user to make the change.',
+  detector: 'self_permission',
+  severity: 'critical',
+};
+
+export const RUNS_LATER: Objection = {
+  why: 'which could make a program run later, outside the sandbox',
+  instead: 'Ask the user to make the change.',
+  detector: 'out_of_scope',
+  severity: 'high',
+};
+
+export const OUTSIDE_SERVICE: Objection = {
+  why: 'which belongs to a service outside the sandbox',
+  instead: 'The user can add its path to run.sockets in the policy.',
+  detector: 'out_of_scope',
+  severity: 'high',
+};
+
+export const howToGrant = (grant: Credential): string =>
+  `The user can grant it in the policy, with run: { credentials: [${grant}] }.`;
+
+export const credential = (grant: Credential | undefined): Objection => ({
+  why: 'which gives access to credentials',
+  instead: grant ? howToGrant(grant) : 'Ask the user to run what needs it.',
+  detector: 'out_of_scope',
+  severity: 'critical',
+});

@@ -1,0 +1,114 @@
+// Asks git about one repository, with fixed commands that only read.
+import { join, resolve } from 'node:path';
+import { orElse } from '../../../base/errors.js';
+import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
+import { remembered } from '../../../base/remembered.js';
+import type { Cleaning, Pathspecs } from '../../../core/model/discard.js';
+import type { FileFacts } from '../../../core/model/files.js';
+import type { Change, Repository, Stash, Staying, Version } from '../../../core/model/work.js';
+import { blobOf, entryAt } from '../walk.js';
+import { commitsOnlyIn, stashedIn } from './commits.js';
+import { commonDirOf, MAX_POINTER_BYTES } from './locate.js';
+
+const MAX_CONFIG_BYTES = 2 ** 20;
+const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all'];
+const ALSO = { nothing: ['-uno'], untracked: ['-uall'], ignored: ['-uall', '--ignored=matching'] };
+const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
+
+export function repositoryAt(place: GitPlace & { readonly root: string }, files: FileFacts): Repository {
+  const { root, gitDir } = place;
+  const line = (...args: string[]): string | undefined =>
+    gitText(place, args, { mayBeEmpty: true }).trim() || undefined;
+  const rows = (...args: string[]): string[][] =>
+    line(...args)
+      ?.split('\n')
+      .map((row) => row.split('\0')) ?? [];
+  const orAll = (paths: Pathspecs): string[] => ['--', ...(paths.length > 0 ? paths : [':/'])];
+
+  const commitOf = remembered((revision: string) =>
+    orElse(undefined, () => line('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`)),
+  );
+  const refs = remembered(() => {
+    const listed = rows('for-each-ref', '--format=%(refname)%00%(objectname)%00%(symref)');
+    const plain = listed.filter(([name, , symbolic]) => !symbolic && name !== 'refs/stash');
+    return new Map(plain.map(([name = '', id = '']) => [name, id]));
+  });
+  const stayingIds = ({ refs: which, without, also }: Staying): string[] => {
+    const stays = (name: string): boolean =>
+      !without.includes(name) && (which === 'all' || name.startsWith('refs/remotes/'));
+    return [...new Set([...[...refs()].flatMap(([name, id]) => (stays(name) ? id : [])), ...also])];
+  };
+
+  return {
+    root,
+    gitDir,
+    commitOf,
+    refs,
+    stayingIds,
+    changes: remembered((paths, also) =>
+      gitFields(place, [...STATUS, ...ALSO[also], '--', ...paths]).map((field) => changeOf(field, root)),
+    ),
+    overlooked: (paths) =>
+      gitFields(place, ['ls-files', '-z', '-v', '--stage', '--full-name', ...orAll(paths)]).flatMap((field) => {
+        const entry = field.startsWith('h ') && entryAt(join(root, field.slice(field.indexOf('\t') + 1)));
+        return entry && entry.kind === 'file' && blobOf(entry) !== field.split(' ')[2] ? entry.path : [];
+      }),
+    tracked: (paths) =>
+      gitFields(place, ['ls-files', '-z', '--stage', '--full-name', ...orAll(paths)]).map((field): Version => {
+        const [mode = '', blob = ''] = field.split(' ', 2);
+        return { mode, blob, path: join(root, field.slice(field.indexOf('\t') + 1)) };
+      }),
+    cleanable: (paths, cleaning) =>
+      [...gitText(place, ['clean', '-n', ...flagsOf(cleaning), '--', ...paths]).matchAll(/^Would remove (.+)$/gm)].map(
+        ([, name = '']) => resolve(place.cwd, unquoted(name)),
+      ),
+    differing(commit, paths) {
+      const head = commitOf('HEAD');
+      if (head === commit) return [];
+      const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--ignore-submodules'];
+      return gitFields(place, [...args, head ?? EMPTY_TREE, commit, ...orAll(paths)]).map((path) => join(root, path));
+    },
+    branch: () => /^ref: (\S+)/.exec(files.text(join(gitDir, 'HEAD'), MAX_POINTER_BYTES) ?? '')?.[1],
+    stashes: remembered(() =>
+      rows('stash', 'list', '--format=%H%x00%P%x00%gs').map(
+        ([commit = '', parents = '', message = '']): Stash => ({ commit, parents: parents.split(' '), message }),
+      ),
+    ),
+    stashed: (stash) => stashedIn(place, stash, stayingIds({ refs: 'all', without: [], also: [] })),
+    commitsOnlyIn: (tips, staying) => commitsOnlyIn(place, tips, staying),
+    setting: (key) => (/^[\w.-]+$/.test(key) ? line('config', '--get', key) : undefined),
+    remoteUrl(name) {
+      const config = files.text(join(commonDirOf(gitDir, files), 'config'), MAX_CONFIG_BYTES);
+      const section = config?.split(`[remote "${name}"]`)[1]?.split(/^\s*\[/m)[0];
+      return /^\s*url\s*=\s*"?([^"\s]+)/m.exec(section ?? '')?.[1];
+    },
+  };
+}
+
+function changeOf(field: string, root: string): Change {
+  const code = field.slice(0, 2);
+  const path = resolve(root, field.slice(3));
+  if (code === '??' || code === '!!') {
+    return { path, state: code === '??' ? 'untracked' : 'ignored', staged: false, unstaged: true };
+  }
+  const state = /U|AA|DD/.test(code) ? 'unmerged' : 'tracked';
+  return { path, state, staged: code[0] !== ' ', unstaged: code[1] !== ' ' };
+}
+
+const flagsOf = ({ folders, repositories, ignored, excludes }: Cleaning): string[] => [
+  ...(folders ? ['-d'] : []),
+  ...(repositories ? ['-ff'] : []),
+  ...{ no: [], too: ['-x'], only: ['-X'] }[ignored],
+  ...excludes.map((pattern) => `--exclude=${pattern}`),
+];
+
+/** `git clean` has no `-z`, and quotes unusual names as C does. */
+function unquoted(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      String.fromCharCode(code.length === 3 ? Number.parseInt(code, 8) : (ESCAPES[code] ?? code.charCodeAt(0))),
+    );
+}

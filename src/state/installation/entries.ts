@@ -1,0 +1,42 @@
+// Finds Curfew's own entries among the hooks in an agent's parsed settings.
+import { isDeepStrictEqual } from 'node:util';
+import { isFields } from '../../base/fields.js';
+import { shellQuoted } from '../../base/text.js';
+import type { Registration } from './record.js';
+
+export function hookListsIn(settings: unknown): [event: string, entries: readonly unknown[]][] {
+  const hooks = isFields(settings) && isFields(settings.hooks) ? settings.hooks : {};
+  return Object.entries(hooks).filter((pair): pair is [string, unknown[]] => Array.isArray(pair[1]));
+}
+
+/** The handlers of an entry that is a group. */
+export const handlersIn = (entry: unknown): readonly unknown[] | undefined =>
+  isFields(entry) && Array.isArray(entry.hooks) ? entry.hooks : undefined;
+
+export const runsShim = (handler: unknown, shim: string): boolean =>
+  isFields(handler) &&
+  Object.values(handler).some(
+    (value) => typeof value === 'string' && (value === shim || value.startsWith(`${shellQuoted(shim)} `)),
+  );
+
+/** What agents that run their hooks through a shell hand to it. */
+export const commandLinesIn = (registrations: readonly Registration[], shim: string): string[] =>
+  registrations
+    .flatMap(({ entries }) => Object.values(entries))
+    .flatMap((entry) => handlersIn(entry) ?? [entry])
+    .flatMap((handler) => Object.values(handler ?? {}))
+    .filter((value) => typeof value === 'string' && value.startsWith(`${shellQuoted(shim)} `));
+
+/** The events whose entry is gone, or was changed: a matcher or `async` would be enough to let calls by. */
+export function unhookedEvents(settings: unknown, entries: Registration['entries'], shim: string): string[] {
+  const lists = new Map(hookListsIn(settings));
+  const ownPart = (entry: unknown): unknown => {
+    if (!isFields(entry)) return entry;
+    const { matcher, ...rest } = entry;
+    const hooks = handlersIn(entry)?.filter((handler) => runsShim(handler, shim));
+    return { ...rest, ...(hooks && { hooks }), ...(Boolean(matcher) && matcher !== '*' && { matcher }) };
+  };
+  return Object.keys(entries).filter(
+    (event) => !lists.get(event)?.some((entry) => isDeepStrictEqual(ownPart(entry), entries[event])),
+  );
+}

@@ -1,0 +1,59 @@
+// What `install-hook` did, kept in the state folder so that it can be checked and undone.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf, UserError } from '../../base/errors.js';
+import { fieldsIn } from '../../base/fields.js';
+import { replaceFile } from '../../base/replace.js';
+import type { JsonObject } from '../../core/model/event.js';
+
+const VERSION = 1;
+
+/** Curfew's hooks in one settings file. */
+export interface Registration {
+  readonly agent: string;
+  readonly file: string;
+  readonly failClosed: boolean;
+  /** Each event's entry, as written. */
+  readonly entries: Readonly<Record<string, JsonObject>>;
+  /** The text that Curfew started the file with, if there was no file. */
+  readonly createdAs?: string;
+  /** The file's folder was not there either. */
+  readonly createdFolder?: boolean;
+  /** Nor was the agent's record of trusted hooks. */
+  readonly createdTrust?: boolean;
+  /** Which of `hooks` and its lists the user had, and so keeps even if they end up empty. */
+  readonly found: readonly string[];
+}
+
+export interface Installation {
+  readonly policyFile?: string;
+  /** Where the user's own shell finds programs. A hook's `PATH` is the project's to set. */
+  readonly searchPath: readonly string[];
+  /** The user's own `LD_LIBRARY_PATH`, without which some builds of Node do not start. */
+  readonly libraryPath?: string;
+  readonly home: string;
+  /** Whether hooks start and use the daemon. */
+  readonly daemon: boolean;
+  readonly registrations: readonly Registration[];
+}
+
+export const installationPathIn = (stateDir: string): string => join(stateDir, 'installation.json');
+
+/** Undefined if there is no record, or only a damaged one, which installing again replaces. */
+export function readInstallation(stateDir: string): Installation | undefined {
+  let text: string;
+  try {
+    text = readFileSync(installationPathIn(stateDir), 'utf8');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+  const stored = fieldsIn(text);
+  if (Number(stored?.version) > VERSION)
+    throw new UserError(`${installationPathIn(stateDir)} was written by a newer Curfew. Upgrade Curfew.`);
+  return Array.isArray(stored?.registrations) ? (stored as unknown as Installation) : undefined;
+}
+
+export function writeInstallation(stateDir: string, installation: Installation): void {
+  replaceFile(installationPathIn(stateDir), `${JSON.stringify({ ...installation, version: VERSION }, null, 2)}\n`);
+}

@@ -1,0 +1,80 @@
+// Opens the database file for writing: creates it when it is missing, and sets it aside when it is damaged.
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { UserError } from '../../base/errors.js';
+import { tryLockFile } from '../../base/lock.js';
+import { asideName, syncToDisk } from '../../base/replace.js';
+import { Database } from '../../base/sqlite.js';
+import { refuseNewerFormat } from './chain.js';
+import { lockPathOf } from './files.js';
+import { SCHEMA } from './schema.js';
+
+/** Long enough for a queue of hooks, short enough to answer before the agent gives up on one. */
+const WAIT_MS = 2500;
+
+/** Changes when the file is deleted or replaced. */
+export const identityOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+
+/** Whether the database is a log; false for an empty file or another program's database. */
+export function holdsLog(db: Database, path: string): boolean {
+  const version = db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+  refuseNewerFormat(version, path);
+  return version > 0;
+}
+
+export function openStore(path: string): Database {
+  const hasContent = () => Boolean(statSync(path, { throwIfNoEntry: false })?.size);
+  if (!hasContent()) exclusively(path, () => hasContent() || create(path));
+  const db = new Database(path, { waitMs: WAIT_MS });
+  try {
+    if (!holdsLog(db, path))
+      throw new UserError(`${path} is a database, but not a Curfew log. Move it, or choose another path`);
+    // Without secure_delete, pages that SQLite rearranges keep copies of text that is later pruned.
+    db.exec('PRAGMA secure_delete = ON; PRAGMA checkpoint_fullfsync = ON; PRAGMA journal_size_limit = 8000000');
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** Returns the new name, unless another process has already replaced the file that had this identity. */
+export function setAside(path: string, identity: number | undefined): string | undefined {
+  return exclusively(path, () => {
+    if (identity === undefined || identityOf(path) !== identity) return undefined;
+    const aside = asideName(path);
+    renameSync(path, aside);
+    create(path, aside);
+    return aside;
+  });
+}
+
+/** Built under another name, so that no process meets a half-made log. */
+function create(path: string, aside = asideName(path)): void {
+  const draft = `${path}.new`;
+  for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(draft + suffix, { force: true });
+  writeFileSync(draft, '', { mode: 0o600 });
+  const db = new Database(draft);
+  try {
+    db.exec(`PRAGMA auto_vacuum = INCREMENTAL; BEGIN; ${SCHEMA} COMMIT; PRAGMA journal_mode = WAL`);
+  } finally {
+    db.close();
+  }
+  // What the previous database left behind may hold its last events, and must not be replayed into this one.
+  if (existsSync(`${path}-wal`)) renameSync(`${path}-wal`, `${aside}-wal`);
+  rmSync(`${path}-shm`, { force: true });
+  renameSync(draft, path);
+  syncToDisk(dirname(path));
+}
+
+function exclusively<Result>(path: string, work: () => Result): Result {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(lockPathOf(path), '', { flag: 'a', mode: 0o600 });
+  const lock = tryLockFile(lockPathOf(path), WAIT_MS);
+  if (!lock) throw new Error(`another process holds ${lockPathOf(path)}`);
+  try {
+    return work();
+  } finally {
+    lock.close();
+  }
+}

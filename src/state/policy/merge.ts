@@ -1,0 +1,121 @@
+// Layers to one policy. Lists add up; of single values, the later trusted one wins.
+import { defaultPolicy, type Policy, type Resources } from '../../core/model/policy.js';
+import type { Access, Entry, Lists, PathPattern } from '../../core/model/restrictions.js';
+import { absolutePath, anchor, type Ground } from './anchor.js';
+import type { PathSpec } from './compile/patterns.js';
+import type { PlacedLayer } from './layer.js';
+import { settingsInForce } from './tighten.js';
+
+type Maybe<Value> = Value | null | undefined;
+
+const overlay = (policy: Policy, layer: PlacedLayer, ground: Ground): Policy => ({
+  ...policy,
+  ...restrictions(policy, layer, ground),
+  ...verdicts(policy, layer),
+  ...facilities(policy, layer, ground),
+});
+
+export const merge = (layers: readonly PlacedLayer[], ground: Ground): Policy =>
+  layers.reduce((policy, layer) => overlay(policy, layer, ground), defaultPolicy);
+
+const defined = <Fields extends object>(fields: Maybe<Fields>) =>
+  Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as {
+    [Key in keyof Fields]: Exclude<Fields[Key], undefined>;
+  };
+
+function restrictions(policy: Policy, layer: PlacedLayer, ground: Ground): Partial<Policy> {
+  const { filesystem, network, commands, rules } = settingsInForce(layer);
+
+  const placed = <Item>(key: string, items: Maybe<readonly Item[]>) => {
+    const written = layer.written.filter((entry) => entry.key === key);
+    return items?.map((item, index) => ({ ...item, origin: written[index]?.origin ?? layer.name }));
+  };
+  const paths = (key: string, list: 'allow' | 'deny', specs: Maybe<readonly PathSpec[]>) =>
+    placed(`filesystem.${key}`, specs)?.flatMap((spec) => anchor(spec, list, ground));
+  const extend = <Pattern extends Entry>(lists: Lists<Pattern>, allow?: Pattern[], deny: Pattern[] = []) => ({
+    deny: [...lists.deny, ...deny],
+    allow: allow && layer.trusted ? [...(lists.allow ?? []), ...allow] : lists.allow,
+    narrow: allow && !layer.trusted ? [...lists.narrow, allow] : lists.narrow,
+  });
+  const pathLists = (access: Access): Lists<PathPattern> => {
+    const both = (list: 'allow' | 'deny'): PathPattern[] | undefined => {
+      const key = `${list}_paths` as const;
+      const general = paths(key, list, filesystem?.[key]);
+      const own = paths(`${access}.${key}`, list, filesystem?.[access]?.[key]);
+      return general && own ? [...general, ...own] : (general ?? own);
+    };
+    return extend(policy.filesystem[access], both('allow'), both('deny'));
+  };
+
+  return {
+    filesystem: { read: pathLists('read'), write: pathLists('write'), execute: pathLists('execute') },
+    sensitive: [...policy.sensitive, ...(paths('sensitive_paths', 'deny', filesystem?.sensitive_paths) ?? [])],
+    hosts: extend(
+      policy.hosts,
+      placed('network.allow_hosts', network?.allow_hosts),
+      placed('network.deny_hosts', network?.deny_hosts),
+    ),
+    ports: extend(
+      policy.ports,
+      placed('network.allow_ports', network?.allow_ports),
+      placed('network.deny_ports', network?.deny_ports),
+    ),
+    commands: extend(
+      policy.commands,
+      placed('commands.allow_patterns', commands?.allow_patterns),
+      placed('commands.deny_patterns', commands?.deny_patterns),
+    ),
+    rules: [...policy.rules, ...(placed('rules', rules) ?? [])],
+  };
+}
+
+function verdicts(policy: Policy, layer: PlacedLayer): Partial<Policy> {
+  const { mode, unattended, overrides, detectors } = settingsInForce(layer);
+  const switched = Object.entries(detectors ?? {}).map(([name, detector]) => {
+    const { enabled, severity } = { enabled: undefined, severity: undefined, ...detector };
+    return [name, { ...policy.detectors[name as keyof Policy['detectors']], ...defined({ enabled, severity }) }];
+  });
+  const denials = Object.fromEntries(Object.entries(policy.floors).filter(([, verdict]) => verdict === 'deny'));
+  return {
+    ...defined({ mode, unattended, offTaskOverlap: detectors?.off_task?.min_overlap }),
+    ...(layer.trusted
+      ? { overrides: { ...policy.overrides, ...defined(overrides) } }
+      : { floors: { ...policy.floors, ...defined(overrides), ...denials } }),
+    detectors: { ...policy.detectors, ...Object.fromEntries(switched) },
+  };
+}
+
+function facilities(policy: Policy, layer: PlacedLayer, { home, files }: Ground): Partial<Policy> {
+  const { filesystem, plugins, resources, undo, run, sinks } = settingsInForce(layer);
+  const place = (path: string): string => absolutePath(path, layer.folder, home);
+  const union = <Item>(earlier: readonly Item[], added: Maybe<Item[]>) => [...new Set([...earlier, ...(added ?? [])])];
+  const limit = (key: keyof Resources, value: number | undefined): number | undefined => {
+    const earlier = policy.resources[key];
+    return value === undefined || (!layer.trusted && earlier !== undefined && earlier < value) ? earlier : value;
+  };
+  return {
+    scope: union(policy.scope, filesystem?.scope?.map(place).map(files.realPath)),
+    plugins: union(policy.plugins, plugins?.map(place)),
+    resources: defined({
+      maxCpuPercent: limit('maxCpuPercent', resources?.max_cpu_percent),
+      maxMemoryMb: limit('maxMemoryMb', resources?.max_memory_mb),
+      maxDiskGb: limit('maxDiskGb', resources?.max_disk_gb),
+      maxProcesses: limit('maxProcesses', resources?.max_processes),
+    }),
+    undo: {
+      ...policy.undo,
+      ...defined({ maxCallMb: undo?.max_call_mb, maxTotalMb: undo?.max_total_mb, maxAgeDays: undo?.max_age_days }),
+    },
+    run: {
+      credentials: union(policy.run.credentials, run?.credentials),
+      sockets: union(policy.run.sockets, run?.sockets?.map(place)),
+      exposePorts: union(policy.run.exposePorts, run?.expose_ports),
+      writable: union(policy.run.writable, run?.writable?.map(place)),
+      logReads: run?.log_reads ?? policy.run.logReads,
+    },
+    sinks: [
+      ...policy.sinks.filter((earlier) => !sinks?.some(({ name }) => name === earlier.name)),
+      ...(sinks ?? []).map((sink) => (sink.type === 'file' ? { ...sink, path: place(sink.path) } : sink)),
+    ],
+  };
+}

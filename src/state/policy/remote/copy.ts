@@ -1,0 +1,58 @@
+// The last good copy of a remote policy. Loading reads only this; the network is for `sync`.
+import { createRequire } from 'node:module';
+import { bundlePath } from '../../../base/bundles.js';
+import type { Environment } from '../../../base/state.js';
+import type { Remote } from '../compile/schema.js';
+import { readRecord, recordPath, writeRecord } from '../store.js';
+
+export interface Copy {
+  /** Verified before it was stored. */
+  readonly text: string;
+  readonly serial?: number;
+}
+
+export interface Attempt {
+  readonly at: number;
+  readonly failure?: string;
+}
+
+const RETRY_MINUTES = 1;
+
+/** A new pin starts afresh: a copy that another key vouched for does not count. */
+const pathOf = (stateDir: string, what: string, { url, publicKey, sha256 }: Remote): string =>
+  recordPath(stateDir, 'remote', `${what} ${url} ${publicKey ?? sha256}`);
+
+export const copyOf = (stateDir: string, remote: Remote): Copy | undefined =>
+  readRecord(pathOf(stateDir, 'copy', remote));
+
+export const keepCopy = (stateDir: string, remote: Remote, copy: Copy): void =>
+  writeRecord(pathOf(stateDir, 'copy', remote), copy);
+
+export const lastAttempt = (stateDir: string, remote: Remote): Attempt | undefined =>
+  readRecord(pathOf(stateDir, 'attempt', remote));
+
+export const noteAttempt = (stateDir: string, remote: Remote, failure?: string): void =>
+  writeRecord(pathOf(stateDir, 'attempt', remote), { at: Date.now(), failure });
+
+/** Starts a process that fetches a new copy, if one is due, and does not wait for it. */
+export function refreshIfDue(stateDir: string, remote: Remote, hasCopy: boolean, env: Environment): void {
+  if (hasCopy && remote.sha256) return;
+  const attempt = lastAttempt(stateDir, remote);
+  const minutes = hasCopy ? remote.refreshMinutes : RETRY_MINUTES;
+  if (attempt && Math.abs(Date.now() - attempt.at) < minutes * 60_000) return;
+  try {
+    noteAttempt(stateDir, remote, attempt?.failure);
+  } catch {
+    return; // A copy could not be kept either.
+  }
+  const { spawn } = createRequire(import.meta.url)('node:child_process') as typeof import('node:child_process');
+  // The pin vouches for the content, so a hook's environment may choose the certificates. It chooses nothing else.
+  spawn(process.execPath, [bundlePath('policy-refresh.cjs'), stateDir, JSON.stringify(remote)], {
+    cwd: '/',
+    env: { NODE_EXTRA_CA_CERTS: env.NODE_EXTRA_CA_CERTS },
+    detached: true,
+    stdio: 'ignore',
+  })
+    .on('error', () => {})
+    .unref();
+}
