@@ -1,46 +1,44 @@
-// Imports point one way. Each folder of the decision path may import only from itself and the folders listed for it.
-const MAY_IMPORT = {
-  model: [],
-  system: ['model'],
-  shell: ['model'],
-  places: ['model'],
-  injection: ['model'],
-  effects: ['model', 'shell', 'places'],
-  rules: ['model', 'system', 'shell', 'places', 'effects'],
-  engine: ['model', 'effects', 'rules'],
-  facts: ['model', 'system', 'shell', 'places'],
+// Imports point one way: a room, and a folder within a room, imports only from those listed before it.
+const ROOMS = {
+  base: [],
+  core: ['model', 'shell', 'places', 'injection', 'secrets', 'effects', 'match', 'loss', 'rules'],
+  state: ['installation', 'authorship', 'facts', 'policy', 'log', 'checkpoints', 'approvals'],
+  guard: ['agents', 'judge', 'hook', 'library'],
+  reports: ['review', 'scan', 'model-judge', 'sinks', 'web'],
+  runtime: ['install', 'limits', 'daemon', 'sandbox'],
+  cli: [],
 };
 
-/** Agents' profiles are plain data, which the decision path needs too. */
-const PROFILES = '^src/guard/agents/.*profiles?\\.ts$';
-
-const PURE = '^src/(model|shell|places|effects|rules|engine|injection)/';
+/** A folder that is missing from its list can be imported by no other. */
+const inOrder = (parent, folders) =>
+  folders.map((folder, at) => ({
+    name: `${folder}-imports`,
+    severity: 'error',
+    from: { path: `^${parent}/${folder}/` },
+    to: { path: `^${parent}/`, pathNot: `^${parent}/(${folders.slice(0, at + 1).join('|')})/` },
+  }));
 
 module.exports = {
   forbidden: [
-    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
-      name: `${folder}-imports`,
-      severity: 'error',
-      from: { path: `^src/${folder}/` },
-      to: { path: '^src/', pathNot: [`^src/(${[folder, ...allowed].join('|')})/`, PROFILES] },
-    })),
+    ...inOrder('src', Object.keys(ROOMS)),
+    ...Object.entries(ROOMS).flatMap(([room, folders]) => inOrder(`src/${room}`, folders)),
     {
-      name: 'decision-does-no-io',
+      name: 'core-does-no-io',
       severity: 'error',
-      from: { path: PURE },
+      from: { path: '^src/core/' },
       to: { path: '^(fs|child_process|net|http|https|os|worker_threads)(/|$)', reachable: true },
     },
     {
       name: 'agents-never-decide',
       severity: 'error',
       from: { path: '^src/guard/agents/' },
-      to: { path: '^src/(engine|rules)/' },
+      to: { path: '^src/core/rules/' },
     },
     {
-      name: 'nothing-imports-an-entry-point',
+      name: 'every-door-goes-through-judge',
       severity: 'error',
-      from: { pathNot: '^src/(cli|bin)/' },
-      to: { path: '^src/(cli|bin)/' },
+      from: { pathNot: '^src/guard/judge/' },
+      to: { path: '^src/core/rules/decide.ts$' },
     },
     {
       name: 'sqlite-in-one-file',
@@ -48,12 +46,7 @@ module.exports = {
       from: { pathNot: '^src/base/sqlite.ts$' },
       to: { path: '@photostructure/sqlite' },
     },
-    {
-      name: 'no-cycles',
-      severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-    },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],
   options: { doNotFollow: 'node_modules', tsPreCompilationDeps: true, tsConfig: { fileName: 'tsconfig.json' } },
 };

@@ -34,7 +34,7 @@ const SELDOM_NEEDED = [
   'src/guard/agents/codex/trust.ts',
   'src/guard/hook/call.ts',
   'src/runtime/daemon/limits/enrolment.ts',
-  'src/runtime/daemon/unserved.ts',
+  'src/runtime/daemon/services.ts',
   'src/core/effects/index.ts',
   'src/core/effects/mcp.ts',
   'src/core/effects/languages/calls.ts',

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
-import { replaceFile } from './replace.js';
+import { writeAtomically } from './atomic-write.js';
 
 /** V8 caches only the functions that have run, so the cache is saved again after 4 seconds, 16, 64 and so on. */
 const GENERATIONS = 9;
@@ -28,7 +28,7 @@ export function runCached(bundle: string, cacheFile: string, load: NodeJS.Requir
     try {
       const generation = Buffer.of(cache && !script.cachedDataRejected ? cache.generation + 1 : 1);
       mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
-      replaceFile(cacheFile, Buffer.concat([stamp, generation, script.createCachedData()]));
+      writeAtomically(cacheFile, Buffer.concat([stamp, generation, script.createCachedData()]));
     } catch {
       // The next run compiles again.
     }

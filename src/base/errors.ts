@@ -24,13 +24,13 @@ export function attempt<T>(ask: () => T): T | undefined {
 }
 
 /** Git could not answer: it is missing, too slow, or does not trust the repository. */
-export class GitSilence extends Error {}
+export class GitError extends Error {}
 
-export function orElse<Fallback, Answer>(fallback: Fallback, ask: () => Answer): Answer | Fallback {
+export function unlessGitFails<Fallback, Answer>(fallback: Fallback, ask: () => Answer): Answer | Fallback {
   try {
     return ask();
   } catch (error) {
-    if (error instanceof GitSilence) return fallback;
+    if (error instanceof GitError) return fallback;
     throw error;
   }
 }

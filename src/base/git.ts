@@ -1,9 +1,9 @@
 // Runs git so that nothing in a repository's config, which the agent can write, gets to launch a program.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { GitSilence, messageOf } from './errors.js';
+import type { Environment } from './environment.js';
+import { GitError, messageOf } from './errors.js';
 import { isWithin } from './paths.js';
-import type { Environment } from './state.js';
 
 const SWITCHED_OFF = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'log.showSignature=false', 'gc.auto=0'];
 /** Settings that would change what the answers mean. */
@@ -44,7 +44,7 @@ export function gitBytes(place: GitPlace, args: readonly string[], options: GitO
       maxBuffer: options.maxBytes ?? MAX_OUTPUT_BYTES,
     });
   if (!error && (status === 0 || (status === 1 && options.mayBeEmpty))) return stdout;
-  throw new GitSilence(`git ${args[0]} failed: ${error ? messageOf(error) : stderr.toString().trim()}`);
+  throw new GitError(`git ${args[0]} failed: ${error ? messageOf(error) : stderr.toString().trim()}`);
 }
 
 export const gitText = (place: GitPlace, args: readonly string[], options?: GitOptions): string =>
@@ -87,7 +87,7 @@ function mayHaveFilters(place: GitPlace): boolean {
 function withoutFilters(place: GitPlace): string[] {
   if (!mayHaveFilters(place)) return [];
   const keys = gitFields(place, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], { mayBeEmpty: true });
-  if (keys.some((key) => key.includes('='))) throw new GitSilence('a filter has a name that cannot be switched off');
+  if (keys.some((key) => key.includes('='))) throw new GitError('a filter has a name that cannot be switched off');
   return keys.map((key) => `${key}=`);
 }
 

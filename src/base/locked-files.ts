@@ -17,7 +17,7 @@ export function noteLockedFiles(locked: readonly string[]): void {
 }
 
 /** Returns the path, and throws if opening it would give up a lock. */
-export function unlocked(path: string): string {
+export function assertSafeToOpen(path: string): string {
   identities ??= paths.filter(existsSync).map(identityOf);
   if (identities.length > 0 && identities.includes(identityOf(path))) throw new Error(`${path} is in use by Curfew`);
   return path;

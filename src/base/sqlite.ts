@@ -32,24 +32,24 @@ function loadBinding(): Binding {
 
 /** A connection that prepares each statement once. */
 export class Database {
-  readonly #connection: DatabaseSyncInstance;
-  readonly #statements = new Map<string, StatementSyncInstance>();
-  #wrote = false;
+  private readonly connection: DatabaseSyncInstance;
+  private readonly statements = new Map<string, StatementSyncInstance>();
+  private wrote = false;
 
   /** `waitMs` is how long a statement waits for another process's lock. */
   constructor(path: string, { waitMs = 5000, readOnly = false } = {}) {
     binding ??= loadBinding();
-    this.#connection = new binding.DatabaseSync(path, { timeout: waitMs, readOnly });
+    this.connection = new binding.DatabaseSync(path, { timeout: waitMs, readOnly });
   }
 
   exec(sql: string): void {
-    this.#connection.exec(sql);
+    this.connection.exec(sql);
   }
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    this.#wrote = true;
-    return Number(this.#prepared(sql).run(...values).changes);
+    this.wrote = true;
+    return Number(this.prepared(sql).run(...values).changes);
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
@@ -57,25 +57,25 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[];
+    return this.prepared(sql).all(...values) as Row[];
   }
 
   /** Takes the write lock at the start, so that what `work` reads still holds when it writes. */
   transaction<Result>(work: () => Result): Result {
-    this.#prepared('BEGIN IMMEDIATE').run();
+    this.prepared('BEGIN IMMEDIATE').run();
     try {
       const result = work();
-      this.#prepared('COMMIT').run();
+      this.prepared('COMMIT').run();
       return result;
     } catch (error) {
-      if (this.#connection.isTransaction) this.exec('ROLLBACK');
+      if (this.connection.isTransaction) this.exec('ROLLBACK');
       throw error;
     }
   }
 
   /** With symlinks followed, as SQLite names its side files. */
   get file(): string {
-    return this.#connection.location() ?? '';
+    return this.connection.location() ?? '';
   }
 
   /**
@@ -83,20 +83,20 @@ export class Database {
    * do on closing is done here: locks are given up, and the write-ahead log is folded in unless others are using it.
    */
   close(): void {
-    if (!this.#connection.isOpen) return;
+    if (!this.connection.isOpen) return;
     try {
-      if (this.#connection.isTransaction) this.exec('ROLLBACK');
-      if (this.#wrote) this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+      if (this.connection.isTransaction) this.exec('ROLLBACK');
+      if (this.wrote) this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
     } catch {
       // What was committed is safe where it is, and the next writer folds it in.
     }
-    this.#statements.clear();
-    this.#connection.close();
+    this.statements.clear();
+    this.connection.close();
   }
 
-  #prepared(sql: string): StatementSyncInstance {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
+  private prepared(sql: string): StatementSyncInstance {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
     return statement;
   }
 }

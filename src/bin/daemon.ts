@@ -2,8 +2,8 @@
 // The starter's environment comes on standard input, where it configures nothing.
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+import type { Environment } from '../base/environment.js';
 import { fieldsIn } from '../base/fields.js';
-import type { Environment } from '../base/state.js';
 import { runDaemon } from '../runtime/daemon/daemon.js';
 
 // Calls come too seldom for V8 to find their code hot by itself.

@@ -4,6 +4,7 @@ import { hookEnvironment } from '../guard/hook/environment.js';
 import { handleHook } from '../guard/hook/index.js';
 import { readPayload, writeAll } from '../guard/hook/stdio.js';
 import { launchIfWanted } from '../runtime/daemon/launch.js';
+import { daemonServices } from '../runtime/daemon/services.js';
 
 // `caller` comes when there should be a daemon, and `id` when one took the call and did not answer.
 const [stateDir = '', configFile, agent = '', event = '', caller, id] = process.argv.slice(2);
@@ -20,7 +21,7 @@ const { stdout, stderr, exitCode } = handleHook({
   env,
   stateDir,
   configFile: configFile || undefined,
-  caller: Number(caller) || undefined,
+  daemon: caller ? daemonServices(Number(caller)) : undefined,
   id,
 });
 writeAll(1, stdout);

@@ -1,7 +1,7 @@
 // The rules refuse an agent that runs `curfew approve`. This catches one that hides it inside another program.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import type { Environment } from '../base/state.js';
+import type { Environment } from '../base/environment.js';
 import { adapterNamed, adapters } from '../guard/agents/index.js';
 import type { Asker } from '../state/approvals/index.js';
 import { logPathIn } from '../state/log/files.js';

@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { bundlePath } from '../base/bundles.js';
 import { messageOf, UserError } from '../base/errors.js';
@@ -6,6 +6,8 @@ import { homeOf, stateDirOf } from '../base/state.js';
 import { printable } from '../base/text.js';
 import type { Adapter } from '../guard/agents/adapter.js';
 import { adapterNamed, adapters } from '../guard/agents/index.js';
+import { defaultPolicyFile, errorText, policyFileOf, resolvePolicy } from '../state/policy/resolve.js';
+import { commandLine } from './config-option.js';
 
 interface Options {
   readonly agent?: string;
@@ -42,19 +44,20 @@ export function addHookCommands(program: Command): void {
 async function installHooks({ agent, config, relink: relinkOnly, ...options }: Options): Promise<void> {
   const { install, isPresent, relink } = await import('../runtime/install/install.js');
   const { readInstallation } = await import('../state/installation/record.js');
-  const { loadPolicy, defaultPolicyFile } = await import('../state/policy/load.js');
   const { diskFiles } = await import('../state/facts/files.js');
   const { env } = process;
   const stateDir = stateDirOf(env);
   const runtime = { node: process.execPath, dist: dirname(bundlePath('hook.cjs')), home: homeOf(env) };
   if (relinkOnly) return relink(stateDir, runtime);
 
-  const given = config || env.CURFEW_CONFIG;
-  const policyFile = given ? resolve(given) : readInstallation(stateDir)?.policyFile;
-  const { policy, faults } = loadPolicy({ stateDir, policyFile, projectRoots: [], env });
-  if (faults.length > 0)
-    throw new UserError(`${faults.join('\n')}\nNothing was installed: fix the policy, or name another with --config.`);
+  const request = { env, config: config ?? commandLine().config };
+  const loaded = resolvePolicy(request);
+  if (loaded.errors.length > 0)
+    throw new UserError(`${errorText(loaded)}\nNothing was installed: fix the policy, or name another with --config.`);
 
+  const { policy } = loaded;
+  const chosen = policyFileOf(request);
+  const policyFile = chosen === defaultPolicyFile(stateDir) ? undefined : chosen;
   const failClosed = policy.mode === 'enforce';
   const daemon = options.daemon ?? readInstallation(stateDir)?.daemon ?? true;
   const wanted = adapters.filter((adapter) => (agent ? adapter.name === agent : isPresent(adapter, env)));
@@ -79,7 +82,7 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
   if (daemon) (await import('../reports/sinks/background/secrets.js')).confirmSecrets(stateDir, policy.sinks, env);
   else await stopDaemon(stateDir);
   if (process.exitCode) return;
-  if (policyFile && policyFile !== defaultPolicyFile(stateDir)) console.log(printable(`Policy: ${policyFile}`));
+  if (policyFile) console.log(printable(`Policy: ${policyFile}`));
   if (!failClosed) console.log('Observe mode: everything is recorded, and nothing is blocked.');
   console.error('Next: start your agent and look for "Curfew is on". `curfew report` shows what it did.');
 }

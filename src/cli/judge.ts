@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { printable } from '../base/text.js';
 import type { Selection } from '../reports/model-judge/judge.js';
+import { commandLine } from './config-option.js';
 import { wholeNumber } from './whole-number.js';
 
 interface Flags extends Selection {
@@ -36,7 +37,7 @@ async function run(flags: Flags): Promise<void> {
   const { judgeCase, planJudging } = await import('../reports/model-judge/judge.js');
   const { leftOut, renderEstimate, renderJudged } = await import('../reports/model-judge/render.js');
   const { env } = process;
-  const plan = planJudging(flags, env);
+  const plan = planJudging(flags, commandLine());
   if (plan.cases.length === 0) console.log('There are no off-task findings left to judge.');
   else if (!flags.run) console.log(renderEstimate(plan, flags.model));
   else {

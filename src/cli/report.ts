@@ -1,23 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../base/errors.js';
+import { remembered } from '../base/remembered.js';
 import { stateDirOf } from '../base/state.js';
 import { printableJson } from '../base/text.js';
 import type { WatchOptions } from '../reports/review/watch.js';
 import { logPathIn } from '../state/log/files.js';
+import { policyInForce } from './config-option.js';
 
 const logPath = (): string => logPathIn(stateDirOf(process.env));
 
 /** Each project's detectors are set by its own policy. */
-async function projectPolicies() {
-  const { policyInForce } = await import('../state/policy/command-line.js');
-  const known = new Map<string | undefined, ReturnType<typeof policyInForce>>();
-  return (project: string | null | undefined) => {
-    const cwd = project ?? undefined;
-    const policy = known.get(cwd) ?? policyInForce({ cwd });
-    known.set(cwd, policy);
-    return policy;
-  };
-}
+const policyAt = remembered((project?: string | null) => policyInForce(project ?? undefined));
 
 function positive(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
@@ -27,7 +20,6 @@ function positive(text: string): number {
 async function list({ json, limit }: { json?: boolean; limit: number }): Promise<void> {
   const { NO_SESSIONS, readingLog, sessionTable, summarise } = await import('../reports/review/sessions.js');
   const { terminalOf } = await import('../base/terminal.js');
-  const policyAt = await projectPolicies();
   readingLog(logPath(), (reader) => {
     const rows = reader?.sessions({ limit: limit + 1 }) ?? [];
     const sessions = reader ? rows.slice(0, limit).map((row) => summarise(reader, row, policyAt(row.project))) : [];
@@ -43,7 +35,6 @@ async function report(options: { session?: string; agent?: string; format: strin
   const { buildReport } = await import('../reports/review/report.js');
   const { FORMATS } = await import('../reports/review/formats/index.js');
   const { terminalOf } = await import('../base/terminal.js');
-  const policyAt = await projectPolicies();
   const whole = readingLog(logPath(), (reader) => {
     const row = findSession(reader, options.session);
     return reader && row && buildReport(reader.events(row.id), policyAt(row.project));
@@ -69,7 +60,7 @@ async function watch(options: WatchOptions): Promise<void> {
   const { Watcher } = await import('../reports/review/watch.js');
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
-  await new Watcher(logPath(), await projectPolicies(), options).run(stop.signal);
+  await new Watcher(logPath(), policyAt, options).run(stop.signal);
 }
 
 export function addReportCommands(program: Command): void {

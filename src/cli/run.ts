@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { bundlePath } from '../base/bundles.js';
 import { UserError } from '../base/errors.js';
+import { commandLine } from './config-option.js';
 
 const HELP = `
 With no policy, the project, temp folders, package caches and the agent's own state can be written, the rest is
@@ -33,7 +34,12 @@ async function run(argv: string[], { log }: { log?: string }): Promise<void> {
   try {
     const { runConfined } = await import('../runtime/sandbox/run.js');
     // The proxy's sockets and the hooks' server end with this process.
-    process.exit(await runConfined({ argv, cwd: process.cwd(), env: { ...process.env }, logFile: log }, supervisor));
+    process.exit(
+      await runConfined(
+        { argv, cwd: process.cwd(), env: { ...process.env }, config: commandLine().config, logFile: log },
+        supervisor,
+      ),
+    );
   } finally {
     void supervisor.terminate();
   }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from '../base/text.js';
+import { commandLine } from './config-option.js';
 import { wholeNumber } from './whole-number.js';
 
 interface Flags {
@@ -41,6 +42,7 @@ async function run(paths: string[], { config, days, examples, json }: Flags): Pr
   const result = await scan({
     paths,
     env: process.env,
+    config: commandLine().config,
     candidate: config,
     since: days === undefined ? undefined : new Date(Date.now() - days * DAY_MS).toISOString(),
     examples,

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ServeOptions } from '../reports/web/serve.js';
+import { commandLine } from './config-option.js';
 
 function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a port, 0 to 65535.');
@@ -20,7 +21,7 @@ function hostName(text: string): string {
 
 async function run(options: ServeOptions): Promise<void> {
   const { serve } = await import('../reports/web/serve.js');
-  const { link, exposed, close } = await serve(options, process.env);
+  const { link, exposed, close } = await serve({ ...options, config: commandLine().config }, process.env);
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
   console.log(link);
   const entry = link.includes('?token=') ? 'Open this link' : 'Open this link, and enter the configured token';

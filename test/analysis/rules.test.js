@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rules } from '../../src/core/rules/index.ts';
+import { allRules as rules } from '../../src/core/rules/index.ts';
 import { judge } from '../support/judge.js';
 import { analysisWorld } from './support.js';
 
@@ -20,20 +20,25 @@ test('every rule has an id of its own, and says what it stops and what to do nex
 
 const INTRODUCTION = `# Built-in rules
 
-Generated from the rule objects by \`npm run generate\`. Every rule sees [effects](analysis.md), never command text, and
+Generated from the rule objects by \`npm run generate\`. A rule sees [effects](analysis.md), never command text, and
 the strictest finding decides. \`pass\` means recorded but not stopped. To change a rule's verdict, name it under
-\`overrides\` in the [policy](policy.md).`;
+\`overrides\` in the [policy](policy.md).
+
+A rule marked *afterwards* reports what has already happened, so there is no verdict to change. An override sets the
+severity of its findings instead: \`pass\` makes them \`info\`, and \`ask\` or \`deny\` makes them \`critical\`.`;
 
 test('docs/rules.md is what the rule objects say', async () => {
   const row = (...cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   const sections = [...new Set(rules.map(({ detector }) => detector))].map((detector) =>
     [
       `## \`${detector}\`\n`,
-      row('Rule', 'Verdict', 'Severity', 'What it stops', 'What to do instead'),
+      row('Rule', 'Verdict', 'Severity', 'What it does', 'What to do instead'),
       '|---|---|---|---|---|',
       ...rules
         .filter((rule) => rule.detector === detector)
-        .map(({ id, verdict, severity, summary, instead }) => row(`\`${id}\``, verdict, severity, summary, instead)),
+        .map(({ id, verdict, afterwards, severity, summary, instead }) =>
+          row(`\`${id}\``, afterwards ? '*afterwards*' : verdict, severity, summary, instead),
+        ),
     ].join('\n'),
   );
   await expect(`${[INTRODUCTION, ...sections].join('\n\n')}\n`).toMatchFileSnapshot('../../docs/rules.md');

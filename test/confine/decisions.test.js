@@ -7,14 +7,14 @@ import { subtree } from '../../src/runtime/limits/tree.ts';
 import { compileFilter } from '../../src/runtime/sandbox/kernel/filter.ts';
 import { ARCHITECTURES } from '../../src/runtime/sandbox/kernel/numbers.ts';
 import { NetworkRules } from '../../src/runtime/sandbox/network/rules.ts';
-import { requirePolicy } from '../../src/state/policy/command-line.ts';
+import { requirePolicy } from '../../src/state/policy/resolve.ts';
 import { makeWorld } from '../support/world.js';
 
 describe('the address that is dialled', () => {
   function rulesFor(network) {
     const world = makeWorld({ '.curfew/policy.yaml': JSON.stringify({ network }) });
     onTestFinished(world.remove);
-    const { policy } = requirePolicy({ cwd: world.project, env: world.env });
+    const { policy } = requirePolicy({ startDir: world.project, env: world.env });
     return new NetworkRules(policy, [{ host: 'model.example', port: 443 }]);
   }
   const network = { allow_hosts: ['*.example.com:443', '203.0.113.0/24'], deny_hosts: ['192.168.1.0/24'] };

@@ -5,7 +5,8 @@ import { closeSync, constants, existsSync, mkdirSync, openSync, readSync, writeS
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { attempt } from '../../src/base/errors.ts';
-import { LETTERS, PROTOCOL } from '../../src/runtime/daemon/protocol.ts';
+import { LETTERS } from '../../src/runtime/daemon/protocol.ts';
+import { PROTOCOL } from '../../src/state/installation/daemon-files.ts';
 import { addressOf, bashPayload, callHook, isAlive, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
 import { DENIED, editShim, eventsOf, hookedWorld, withPlugin } from './support.js';
 

@@ -35,7 +35,7 @@ test.each([
   ['Mode: observe', 'did you mean "mode"'],
   ['mode: Observe', 'p.yaml:1: mode: unknown mode "Observe"; did you mean "observe"'],
   ['overrides:\n  publish-packages: pass', /^p.yaml:2: .*unknown rule .*did you mean "publish-package"/],
-  ['overrides: { policy-incomplete: pass }', 'unknown rule'],
+  ['overrides: { policy-incompleet: pass }', 'unknown rule'],
   ['overrides: { publish-package: allow }', 'unknown verdict "allow"'],
   ['detectors: { offtask: {} }', 'did you mean "off_task"'],
   ['detectors: { policy: { enabled: false } }', 'unknown key "enabled"'],

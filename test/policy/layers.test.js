@@ -82,12 +82,12 @@ describe('trust', () => {
   test('is for one place, not for the same text elsewhere', () => {
     const world = policyWorld({ project: 'mode: observe', files: { 'other/.curfew.yaml': 'mode: observe' } });
     world.curfew(['trust']);
-    expect(world.load({ projectRoots: [join(world.home, 'other')] }).policy.mode).toBe('enforce');
+    expect(world.load({ startDir: join(world.home, 'other') }).policy.mode).toBe('enforce');
   });
 
   test('is not gained through the cache', () => {
     const world = policyWorld({ project: 'mode: observe' });
-    expect(world.load({ policyFile: world.projectFile }).policy.mode).toBe('observe');
+    expect(world.load({ config: world.projectFile }).policy.mode).toBe('observe');
     expect(world.load().policy.mode).toBe('enforce');
     world.setProject('mode: [');
     expect(world.load().policy.mode).toBe('enforce');
@@ -184,7 +184,7 @@ describe('a broken policy', () => {
 
   test('includes a named file that is missing, a pipe and a huge file', () => {
     const world = policyWorld();
-    expect(world.load({ policyFile: join(world.home, 'gone.yaml') }).policy.incomplete).toMatch('no such file');
+    expect(world.load({ config: join(world.home, 'gone.yaml') }).policy.incomplete).toMatch('no such file');
     execFileSync('mkfifo', [world.projectFile]);
     expect(world.load().policy.incomplete).toMatch('not a regular file');
     world.setUser('#'.repeat(2 ** 20 + 1));
@@ -207,7 +207,7 @@ describe('a broken policy', () => {
     world.curfew(['trust']);
     const folder = join(world.stateDir, 'policies/trusted');
     const record = join(folder, readdirSync(folder)[0]);
-    writeFileSync(record, readFileSync(record, 'utf8').replace('"format":1', '"format":2'));
+    writeFileSync(record, readFileSync(record, 'utf8').replace('"version":1', '"version":2'));
     expect(world.load().policy).toMatchObject({ mode: 'enforce', incomplete: expect.stringContaining('newer Curfew') });
   });
 });

@@ -106,8 +106,10 @@ test('a program is found on the PATH', () => {
 
 test('a relative pattern holds in every worktree', () => {
   const world = policyWorld({ user: 'filesystem: { deny_paths: [db/seed] }' });
-  const projectRoots = [world.project, join(world.home, 'second')];
-  expect(world.verdict('cat ~/second/db/seed', { projectRoots })).toBe('deny');
+  world.git('init');
+  world.git('commit', '--allow-empty', '-m', 'first');
+  world.git('worktree', 'add', join(world.home, 'second'));
+  expect(world.verdict('cat ~/second/db/seed')).toBe('deny');
 });
 
 test('a sensitive path may be used and listed, but not read or changed', () => {

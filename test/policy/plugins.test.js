@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyPlugins } from '../../src/guard/judge/plugins.ts';
-import { judge } from '../support/judge.js';
+import { judge, judgeContext } from '../../src/guard/judge/index.ts';
 import { policyWorld } from './support.js';
 
 // No node_modules is anywhere near these files, as when Curfew is installed globally.
@@ -9,9 +8,8 @@ export default class extends PolicyBase { async evaluate(event) { ${body} } }`;
 
 function decisionWith(files, command = 'ls', env = {}) {
   const world = policyWorld({ user: { plugins: Object.keys(files).map((name) => `../${name}`) }, files });
-  const { policy } = world.load();
   const call = { tool: 'Bash', input: { command }, cwd: world.project, actions: [{ kind: 'shell', command }] };
-  return applyPlugins(call, judge(world, command, { policy }), policy, { ...world.env, ...env });
+  return judge(call, judgeContext({ startDir: world.project, env: { ...world.env, ...env } }));
 }
 
 test('a plugin sees the call and its effects', () => {

@@ -1,7 +1,7 @@
 // A world with policy files in it. Commands given to it are judged, never executed.
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { loadPolicy } from '../../src/state/policy/load.ts';
+import { explainedErrors, resolvePolicy } from '../../src/state/policy/resolve.ts';
 import { judge } from '../support/judge.js';
 import { makeWorld } from '../support/world.js';
 
@@ -12,8 +12,10 @@ export function policyWorld({ user, project, files } = {}) {
   const world = makeWorld(files);
   onTestFinished(world.remove);
   const stateDir = join(world.home, '.curfew');
-  const load = ({ env, ...options } = {}) =>
-    loadPolicy({ stateDir, projectRoots: [world.project], env: { ...world.env, ...env }, ...options });
+  const load = ({ env, ...options } = {}) => {
+    const loaded = resolvePolicy({ stateDir, startDir: world.project, env: { ...world.env, ...env }, ...options });
+    return { ...loaded, problems: explainedErrors(loaded) };
+  };
   const extended = {
     ...world,
     stateDir,

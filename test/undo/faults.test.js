@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { syncToDisk } from '../../src/base/replace.ts';
+import { syncToDisk } from '../../src/base/atomic-write.ts';
 import { grantApproval, waitingRequests } from '../../src/state/approvals/index.ts';
 import { Store } from '../../src/state/checkpoints/store.ts';
 import { putInProject, repositoryWorld } from '../support/lived-in.js';
 import { agentIn } from './agent.js';
 
-vi.mock('../../src/base/replace.ts', { spy: true });
+vi.mock('../../src/base/atomic-write.ts', { spy: true });
 
 const DAY_MS = 86_400_000;
 let world;

@@ -1,4 +1,5 @@
 // `curfew check`: the hook's decision, for a call that nobody is about to run.
+
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -8,20 +9,22 @@ import { fieldsOf, optionalText, text } from '../../base/fields.js';
 import { remembered } from '../../base/remembered.js';
 import { printableJson } from '../../base/text.js';
 import type { Call } from '../../core/model/call.js';
-import type { Decision, Finding } from '../../core/model/decision.js';
-import { decide } from '../../core/rules/decide.js';
+import type { Decision } from '../../core/model/decision.js';
+import { defaultPolicy } from '../../core/model/policy.js';
+import { raise } from '../../core/rules/raise.js';
+import { fault } from '../../core/rules/raised.js';
 import { claudeCall } from '../../guard/agents/claude/tools.js';
-import { applyPlugins } from '../../guard/judge/plugins.js';
-import { machineFacts } from '../../state/facts/index.js';
-import { requirePolicy } from '../../state/policy/command-line.js';
+import { judge, judgeContext } from '../../guard/judge/index.js';
+import { requirePolicy } from '../../state/policy/resolve.js';
+import { commandLine } from '../config-option.js';
 
-const policyAt = remembered((cwd: string) => requirePolicy({ cwd }));
+const policyAt = remembered((cwd: string) => requirePolicy(commandLine(cwd)));
 
-function check(call: Call): Decision {
-  const { policy, files } = policyAt(call.cwd);
-  const facts = machineFacts({ startDir: call.cwd, env: process.env, ownPaths: files });
-  return applyPlugins(call, decide(call, facts, policy), policy);
-}
+const check = (call: Call): Decision =>
+  judge(
+    call,
+    judgeContext({ env: process.env, startDir: call.cwd }, () => policyAt(call.cwd)),
+  );
 
 export function checkCommand(command: string, cwd: string): { call: Call; decision: Decision } {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
@@ -54,14 +57,7 @@ function checkRow(line: string, number: number, defaultCwd: string): Pick<Decisi
     const tool = optionalText(row, 'tool');
     return check(tool ? claudeCall(tool, row.input, cwd) : claudeCall('Bash', { command: text(row, 'command') }, cwd));
   } catch (error) {
-    const fault: Finding = {
-      rule: 'fault',
-      detector: 'permission_bypass',
-      severity: 'high',
-      verdict: 'deny',
-      evidence: `cannot be judged (line ${number}): ${messageOf(error)}`,
-      instead: 'Give {"command", "cwd"} or {"tool", "input", "cwd"}, one object a line.',
-    };
-    return { verdict: 'deny', findings: [fault] };
+    const evidence = `cannot be judged (line ${number}): ${messageOf(error)}`;
+    return { verdict: 'deny', findings: [raise(fault, evidence, defaultPolicy)] };
   }
 }

@@ -7,12 +7,12 @@ import { printable } from '../../base/text.js';
 import { confirmSecrets, variablesOf } from '../../reports/sinks/background/secrets.js';
 import { ask, askOrKill, type Status } from '../../runtime/daemon/client.js';
 import { isWanted, launch } from '../../runtime/daemon/launch.js';
-import { failureOf } from '../../runtime/daemon/unserved.js';
-import { usersPolicy } from '../../runtime/daemon/users-policy.js';
+import { failureOf } from '../../runtime/daemon/services.js';
 import type { Check } from '../../runtime/install/doctor.js';
 import { sampleProcess } from '../../runtime/limits/procfs.js';
 import { daemonFile } from '../../state/installation/daemon-files.js';
 import { readInstallation } from '../../state/installation/record.js';
+import { usersPolicy } from '../../state/policy/resolve.js';
 
 const START_MS = 15_000;
 const STOP_MS = 35_000;

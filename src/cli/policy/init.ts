@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { bundlePath } from '../../base/bundles.js';
 import { codeOf, UserError } from '../../base/errors.js';
-import { stateDirOf } from '../../base/state.js';
 import { printable } from '../../base/text.js';
-import { projectPolicyFile } from '../../state/policy/command-line.js';
-import { defaultPolicyFile } from '../../state/policy/load.js';
+import { machineFacts } from '../../state/facts/index.js';
+import { PROJECT_POLICY } from '../../state/policy/layer.js';
+import { policyFileOf } from '../../state/policy/resolve.js';
+import { commandLine } from '../config-option.js';
 
 const TEMPLATE = `# Curfew's built-in rules apply without any of this. Uncomment what you need, then run \`curfew policy test\`.
 # Deny beats allow. Where an allow list is set, everything else of its kind is refused.
@@ -35,8 +36,14 @@ const TEMPLATE = `# Curfew's built-in rules apply without any of this. Uncomment
 # overrides: { privilege-escalation: deny }     # a built-in rule's id: pass, ask or deny
 `;
 
+export function projectPolicyFile(): string {
+  const [root] = machineFacts({ startDir: process.cwd(), env: process.env }).projectRoots;
+  if (!root) throw new UserError('This folder is not a project. Change to one, then try again.');
+  return join(root, PROJECT_POLICY);
+}
+
 export function init({ project }: { project?: boolean }): void {
-  const file = project ? projectPolicyFile() : process.env.CURFEW_CONFIG || defaultPolicyFile(stateDirOf(process.env));
+  const file = project ? projectPolicyFile() : policyFileOf(commandLine());
   // A project's file is shared, so it names no path on this machine.
   const schema = pathToFileURL(join(bundlePath('..'), 'schema/policy.schema.json'));
   const text = project ? TEMPLATE : `# yaml-language-server: $schema=${schema}\n${TEMPLATE}`;

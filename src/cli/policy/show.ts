@@ -1,9 +1,10 @@
 import { printable } from '../../base/text.js';
 import { runtimeSet } from '../../core/match/runtime.js';
 import { defaultPolicy, type Policy } from '../../core/model/policy.js';
-import { loadPolicyAt } from '../../state/policy/command-line.js';
 import type { PlacedLayer, Written } from '../../state/policy/layer.js';
+import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
 import { ignoredIn } from '../../state/policy/tighten.js';
+import { commandLine } from '../config-option.js';
 import { entryLines } from './table.js';
 
 const DEFAULTS: readonly Written[] = Object.entries({
@@ -51,7 +52,9 @@ function runtimeLines({ logLevel }: Policy): string[] {
 }
 
 export function show({ json }: { json?: boolean }): void {
-  const { policy, layers, problems, notices } = loadPolicyAt();
+  const loaded = resolvePolicy(commandLine());
+  const { policy, layers, notices } = loaded;
+  const problems = explainedErrors(loaded);
   const entries = entriesInForce(layers);
   const ignored = layers.flatMap(ignoredIn);
   const lines = [

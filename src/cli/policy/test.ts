@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { printable } from '../../base/text.js';
 import { blocks, meets, reasonOf } from '../../core/match/parameters.js';
-import { requirePolicy } from '../../state/policy/command-line.js';
+import { requirePolicy } from '../../state/policy/resolve.js';
+import { commandLine } from '../config-option.js';
 
 /** Each example is tried on its own rule alone, so that another rule cannot hide a mistake. */
 export function test(): void {
-  const { policy, notices } = requirePolicy();
+  const { policy, notices } = requirePolicy(commandLine());
   const trials = policy.rules.flatMap((rule) =>
     (['block', 'pass'] as const).flatMap((expected) =>
       (rule.examples?.[expected] ?? []).map((parameters) => ({ rule, expected, parameters })),

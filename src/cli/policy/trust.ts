@@ -1,8 +1,10 @@
 import { UserError } from '../../base/errors.js';
 import { stateDirOf } from '../../base/state.js';
 import { printable } from '../../base/text.js';
-import { loadPolicyAt, projectPolicyFile } from '../../state/policy/command-line.js';
+import { resolvePolicy } from '../../state/policy/resolve.js';
 import { grantTrust, revokeTrust } from '../../state/policy/trust.js';
+import { commandLine } from '../config-option.js';
+import { projectPolicyFile } from './init.js';
 import { entryLines } from './table.js';
 
 export function trust({ revoke }: { revoke?: boolean }): void {
@@ -13,10 +15,10 @@ export function trust({ revoke }: { revoke?: boolean }): void {
     console.log(printable(`${file} is not trusted: it can only tighten.`));
     return;
   }
-  const { project, layers, faults } = loadPolicyAt({ refresh: false });
+  const { project, layers, errors } = resolvePolicy({ ...commandLine(), refresh: false });
   if (!project) {
     const none = `There is no ${file} to trust. \`curfew policy init --project\` writes one.`;
-    throw new UserError(faults.filter((fault) => fault.startsWith(file)).join('\n') || none);
+    throw new UserError(errors.find(({ message }) => message.startsWith(file))?.message ?? none);
   }
   grantTrust(stateDir, project);
   console.log(printable(`Trusted ${file}, until it or one of its plugins changes.`));

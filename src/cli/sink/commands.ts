@@ -1,4 +1,5 @@
 // `curfew sink push` and `status`, and the sinks' part in `verify` and `compact`.
+
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -12,7 +13,8 @@ import { confirmSecrets } from '../../reports/sinks/background/secrets.js';
 import { type Comparison, compareWithSink } from '../../reports/sinks/compare.js';
 import { type PushResult, pushPending } from '../../reports/sinks/push.js';
 import { deliveredThrough, type SinkStatus, sinkStatuses } from '../../reports/sinks/status.js';
-import { policyInForce, requirePolicy } from '../../state/policy/command-line.js';
+import { requirePolicy } from '../../state/policy/resolve.js';
+import { commandLine, policyInForce } from '../config-option.js';
 
 const NO_SINKS = `No sink is configured. Add one under \`sinks:\` in the policy, as ${bundlePath('../docs/sinks.md')} shows.`;
 /** How long a push keeps trying a sink that is failing, and one that another pusher has. */
@@ -111,5 +113,11 @@ export async function checkSinks(against: string | undefined): Promise<Compariso
   return compareWithSink(here().stateDir, sink, process.env);
 }
 
-/** A broken policy may name sinks that are not in force yet, so it stops the pruning. */
-export const pruningLimit = (): Promise<number> => deliveredThrough({ ...here(), sinks: requirePolicy().policy.sinks });
+/**
+ * The hooks' own sinks count whatever policy this command was given. A broken policy may name sinks that are not in
+ * force yet, so it stops the pruning.
+ */
+export function pruningLimit(): Promise<number> {
+  const requests = [commandLine(), { env: { HOME: process.env.HOME }, stateDir: here().stateDir }];
+  return deliveredThrough({ ...here(), sinks: requests.flatMap((request) => requirePolicy(request).policy.sinks) });
+}

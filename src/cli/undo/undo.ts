@@ -14,7 +14,7 @@ import { type Snapshot, Store } from '../../state/checkpoints/store.js';
 import { machineFacts } from '../../state/facts/index.js';
 import { logPathIn } from '../../state/log/files.js';
 import { record } from '../../state/log/write/record.js';
-import { policyInForce } from '../../state/policy/command-line.js';
+import { policyInForce } from '../config-option.js';
 import { listing, preview } from './preview.js';
 
 export interface UndoOptions {

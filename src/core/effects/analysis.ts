@@ -26,8 +26,8 @@ const INSTALLED = /\/(node_modules|\.?venv|site-packages|google-cloud-sdk)\//;
 export class Analysis implements Host {
   readonly recorder = new Recorder();
   readonly budget = new Budget();
-  readonly #disks = new Map<string | undefined, Disk>();
-  readonly #openScripts: string[] = [];
+  private readonly disks = new Map<string | undefined, Disk>();
+  private readonly openScripts: string[] = [];
 
   constructor(readonly facts: Facts) {}
 
@@ -35,9 +35,9 @@ export class Analysis implements Host {
   get disk(): Disk {
     const { remote } = this.recorder.context;
     const disk =
-      this.#disks.get(remote) ??
+      this.disks.get(remote) ??
       new Disk(new Overlay(remote === undefined ? this.facts.files : NO_FILES), this.facts, this.recorder, this.budget);
-    this.#disks.set(remote, disk);
+    this.disks.set(remote, disk);
     return disk;
   }
 
@@ -83,11 +83,11 @@ export class Analysis implements Host {
     const written = disk.written(target);
     if (written !== undefined) {
       const code = disk.filled(written);
-      if (withoutHoles(code).trim() !== '') return this.#once(path, () => analyse(code));
+      if (withoutHoles(code).trim() !== '') return this.once(path, () => analyse(code));
       // Not even its language is known: it may be a download, or only what a compiler made.
       recorder.evaluate(code);
       for (const { kind, label } of holesIn(code))
-        if (kind === 'file') this.#unread(label, 'is too large to analyse', runsAs);
+        if (kind === 'file') this.unread(label, 'is too large to analyse', runsAs);
       return undefined;
     }
     if (!target.resolved) return undefined;
@@ -96,21 +96,21 @@ export class Analysis implements Host {
     recorder.emit({ kind: 'read', target, takes: 'content' });
     if (isSecretFile(target, facts)) return undefined;
     const code = disk.files.text(target.path, MAX_SCRIPT_BYTES);
-    if (code === undefined) return this.#unread(target.path, 'is too large to analyse', runsAs);
-    if (runsAs !== 'shell' && isCompiled(code)) return this.#unread(target.path, NO_SCRIPT, runsAs);
+    if (code === undefined) return this.unread(target.path, 'is too large to analyse', runsAs);
+    if (runsAs !== 'shell' && isCompiled(code)) return this.unread(target.path, NO_SCRIPT, runsAs);
     try {
       const lines = code.replaceAll('\r\n', '\n').replaceAll('\0', '');
-      return this.#once(target.path, () =>
+      return this.once(target.path, () =>
         recorder.in({ scripted: true }, () => this.budget.inScript(() => analyse(lines))),
       );
     } catch (error) {
-      if (error instanceof LimitExceeded) return this.#unread(target.path, error.message, runsAs);
+      if (error instanceof LimitExceeded) return this.unread(target.path, error.message, runsAs);
       throw error;
     }
   }
 
   /** Says that a file runs unjudged. Only of shell code is that unexpected: other programs are never seen whole. */
-  #unread(path: string, why: string, runsAs: RunsAs): undefined {
+  private unread(path: string, why: string, runsAs: RunsAs): undefined {
     const { facts, files } = this;
     const say = (reason: string, unread?: string): void => {
       const what = `runs ${display({ resolved: true, path }, facts)}, which ${reason}`;
@@ -127,14 +127,14 @@ export class Analysis implements Host {
   }
 
   /** Scripts may call each other, but only so deep, and a script that calls itself is followed once more. */
-  #once<T>(path: string, analyse: () => T): T | undefined {
-    if (this.#openScripts.filter((open) => open === path).length > 2) return undefined;
-    if (this.#openScripts.length >= MAX_SCRIPT_DEPTH) throw new LimitExceeded('nests scripts too deeply to analyse');
-    this.#openScripts.push(path);
+  private once<T>(path: string, analyse: () => T): T | undefined {
+    if (this.openScripts.filter((open) => open === path).length > 2) return undefined;
+    if (this.openScripts.length >= MAX_SCRIPT_DEPTH) throw new LimitExceeded('nests scripts too deeply to analyse');
+    this.openScripts.push(path);
     try {
       return analyse();
     } finally {
-      this.#openScripts.pop();
+      this.openScripts.pop();
     }
   }
 

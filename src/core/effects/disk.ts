@@ -21,12 +21,12 @@ const socketAt = (path: string): string | undefined =>
   /^\/dev\/(?:tcp|udp)\/([^/]+)\/([^/]+)$/.exec(path)?.slice(1).join(':');
 
 export class Disk {
-  readonly #globs = new Map<string, string>();
+  private readonly globs = new Map<string, string>();
   /** Files whose place is unknown are still the same file when spelled the same. */
-  readonly #unplaced = new Map<string, string>();
+  private readonly unplaced = new Map<string, string>();
   /** Where the files of secrets are, by the labels of their stand-ins. */
-  readonly #secrets = new Map<string, string>();
-  #provided = 0;
+  private readonly secrets = new Map<string, string>();
+  private provided = 0;
 
   constructor(
     readonly files: Overlay,
@@ -38,18 +38,18 @@ export class Disk {
   target(path: string, cwd: string, follow = true): Target {
     this.budget.spend(0.5 + path.length / 64);
     const target = targetOf(path, cwd, this.files, follow);
-    const glob = this.#globs.get(absolute(path, cwd));
+    const glob = this.globs.get(absolute(path, cwd));
     return glob && target.resolved ? { ...target, glob } : target;
   }
 
   globbed(pattern: string, paths: readonly string[], cwd: string): void {
     const folder = pattern.slice(0, pattern.lastIndexOf('/') + 1);
     const glob = posix.join(this.files.realPath(absolute(folder || '.', cwd)), pattern.slice(folder.length));
-    for (const path of paths) this.#globs.set(absolute(path, cwd), glob);
+    for (const path of paths) this.globs.set(absolute(path, cwd), glob);
   }
 
   provide(content: string): string {
-    const path = `/dev/fd/${FIRST_MADE_UP_DESCRIPTOR + this.#provided++}`;
+    const path = `/dev/fd/${FIRST_MADE_UP_DESCRIPTOR + this.provided++}`;
     this.files.put(path, 'file', content);
     return path;
   }
@@ -68,7 +68,7 @@ export class Disk {
 
   /** What an earlier step of the call put in a file. */
   written(target: Target): string | undefined {
-    return target.resolved ? this.files.written(target.path) : this.#unplaced.get(target.text);
+    return target.resolved ? this.files.written(target.path) : this.unplaced.get(target.text);
   }
 
   /** A stand-in for what a file holds now. */
@@ -78,7 +78,7 @@ export class Disk {
     const name = target.resolved ? target.path : target.text;
     if (/^\/proc\/[^/]+\/environ$/.test(name) || isSecretFile(target, this.facts)) {
       const label = display(target, this.facts);
-      if (target.resolved) this.#secrets.set(label, name);
+      if (target.resolved) this.secrets.set(label, name);
       return hole(label, 'secret-file');
     }
     if (!target.resolved) return hole(name);
@@ -88,7 +88,7 @@ export class Disk {
   variablesIn(text: string): Variables {
     return tracedHoles(text).flatMap(({ kind, label }) => {
       if (kind !== 'secret-file') return [];
-      const path = this.#secrets.get(label);
+      const path = this.secrets.get(label);
       const content = (path && this.files.disk.text(path, MAX_SCRIPT_BYTES)) ?? '';
       return dotenvVariables(label, this.budget.spendOn(content));
     });
@@ -112,8 +112,8 @@ export class Disk {
     if (how === 'create' && content === undefined) return;
     const kept = how === 'replace' || how === 'create' ? '' : this.contentOf(target);
     const copiesFolder = details.copyOf?.resolved && this.files.kind(details.copyOf.path) === 'directory';
-    this.#store(target, kept + (content ?? hole(path)), copiesFolder);
-    if (content !== undefined) this.#watchSettings(target, content, how === 'replace', replaces);
+    this.store(target, kept + (content ?? hole(path)), copiesFolder);
+    if (content !== undefined) this.watchSettings(target, content, how === 'replace', replaces);
   }
 
   /** Opens a file for a redirection. The path that comes back is the one to `append` to. */
@@ -136,8 +136,8 @@ export class Disk {
     else {
       const target = this.target(path, '/');
       const content = this.contentOf(target) + text;
-      this.#store(target, content);
-      this.#watchSettings(target, content, true);
+      this.store(target, content);
+      this.watchSettings(target, content, true);
     }
   }
 
@@ -150,12 +150,12 @@ export class Disk {
     if (target.resolved && !matched && !details.only) this.files.remove(target.path);
   }
 
-  #store(target: Target, content: string, folder = false): void {
-    if (!target.resolved) this.#unplaced.set(target.text, content);
+  private store(target: Target, content: string, folder = false): void {
+    if (!target.resolved) this.unplaced.set(target.text, content);
     else this.files.put(target.path, folder || this.files.isFolder(target.path) ? 'directory' : 'file', content);
   }
 
-  #watchSettings(target: Target, content: string, whole: boolean, replaces?: string): void {
+  private watchSettings(target: Target, content: string, whole: boolean, replaces?: string): void {
     if (!target.resolved || this.recorder.context.remote) return;
     const change = { content, whole: whole && isKnown(content) && content !== '', replaces };
     if (switchesHooksOff(target.path, change, this.facts)) {

@@ -79,7 +79,7 @@ function runUnresolved(call: Named): void {
 function runUnknown(call: Invocation): void {
   for (const arg of call.args) {
     const path = arg.replace(/^--[\w-]+=/, '');
-    if (path.startsWith(`${call.facts.home}/.`) || path.startsWith(call.facts.ownPaths[0] ?? '\0'))
+    if (path.startsWith(`${call.facts.home}/.`) || path.startsWith(call.facts.stateDir))
       call.read(path, { takes: 'use' });
   }
   if (answerCacheQuestion(call)) return;

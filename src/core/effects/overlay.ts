@@ -3,7 +3,7 @@ import { isBelow } from '../../base/paths.js';
 import type { FileFacts, FileKind } from '../model/files.js';
 import { isKnown, traces } from '../shell/holes.js';
 
-interface Entry {
+interface PendingFile {
   readonly kind: FileKind;
   /** A file's text, or where a symlink points. */
   readonly content: string;
@@ -20,18 +20,18 @@ export const NO_FILES: FileFacts = {
 
 /** The disk as the steps so far would have left it. What a step deletes stays visible, as that step might not run. */
 export class Overlay implements FileFacts {
-  readonly #entries = new Map<string, Entry>();
-  readonly #children = new Map<string, Set<string>>();
-  readonly #removed = new Set<string>();
-  #hasLinks = false;
+  private readonly entries = new Map<string, PendingFile>();
+  private readonly children = new Map<string, Set<string>>();
+  private readonly removed = new Set<string>();
+  private hasLinks = false;
 
   constructor(readonly disk: FileFacts) {}
 
   kind = (path: string): FileKind | undefined =>
-    this.#entries.get(path)?.kind ?? this.disk.kind(path) ?? (this.#children.has(path) ? 'directory' : undefined);
+    this.entries.get(path)?.kind ?? this.disk.kind(path) ?? (this.children.has(path) ? 'directory' : undefined);
 
   list = (path: string): readonly string[] => {
-    const added = this.#children.get(path);
+    const added = this.children.get(path);
     return added ? [...new Set([...this.disk.list(path), ...added])].sort() : this.disk.list(path);
   };
 
@@ -42,10 +42,10 @@ export class Overlay implements FileFacts {
 
   realPath = (path: string): string => {
     let real = this.disk.realPath(path);
-    for (let links = 0; this.#hasLinks && links < MAX_LINKS; links++) {
+    for (let links = 0; this.hasLinks && links < MAX_LINKS; links++) {
       let link = real;
-      while (link !== '/' && this.#entries.get(link)?.kind !== 'symlink') link = dirname(link);
-      const destination = this.#entries.get(link)?.content;
+      while (link !== '/' && this.entries.get(link)?.kind !== 'symlink') link = dirname(link);
+      const destination = this.entries.get(link)?.content;
       if (link === '/' || !destination) break;
       real = this.disk.realPath(destination + real.slice(link.length));
     }
@@ -54,34 +54,34 @@ export class Overlay implements FileFacts {
 
   /** What this call put in a file, holes and all. */
   written(path: string): string | undefined {
-    const entry = this.#entries.get(path);
+    const entry = this.entries.get(path);
     return entry?.kind === 'file' ? entry.content : undefined;
   }
 
   /** The origins of whatever this call put in or below a folder. */
   tracesBelow(folder: string): string {
-    if (!this.#children.has(folder) && !this.#entries.has(folder)) return '';
+    if (!this.children.has(folder) && !this.entries.has(folder)) return '';
     return traces(
-      ...[...this.#entries].map(([path, { content }]) => (path === folder || isBelow(path, folder) ? content : '')),
+      ...[...this.entries].map(([path, { content }]) => (path === folder || isBelow(path, folder) ? content : '')),
     );
   }
 
   isFolder(path: string): boolean {
-    return !this.#removed.has(path) && this.kind(path) === 'directory';
+    return !this.removed.has(path) && this.kind(path) === 'directory';
   }
 
   put(path: string, kind: FileKind, content = ''): void {
-    this.#entries.set(path, { kind, content });
-    this.#removed.delete(path);
-    this.#hasLinks ||= kind === 'symlink';
+    this.entries.set(path, { kind, content });
+    this.removed.delete(path);
+    this.hasLinks ||= kind === 'symlink';
     for (let child = path; child !== '/'; child = dirname(child)) {
-      const names = this.#children.get(dirname(child)) ?? new Set();
+      const names = this.children.get(dirname(child)) ?? new Set();
       if (names.has(basename(child))) break;
-      this.#children.set(dirname(child), names.add(basename(child)));
+      this.children.set(dirname(child), names.add(basename(child)));
     }
   }
 
   remove(path: string): void {
-    this.#removed.add(path);
+    this.removed.add(path);
   }
 }

@@ -15,7 +15,7 @@ import type { Recorder } from './recorder.js';
 import { absolute } from './targets.js';
 
 /** What a process needs of the analysis it is part of. */
-interface Surroundings {
+interface ProcessOptions {
   readonly budget: Budget;
   readonly disk: Disk;
   readonly facts: Facts;
@@ -34,12 +34,12 @@ export class Process implements Invocation {
   readonly command: string;
   readonly name: string;
   readonly args: readonly string[];
-  #facts: Facts | undefined;
+  private view: Facts | undefined;
 
   constructor(
     argv: readonly string[],
     private readonly world: World,
-    private readonly analysis: Surroundings,
+    private readonly analysis: ProcessOptions,
     private readonly own: Own = { printed: false },
   ) {
     this.command = argv[0] ?? '';
@@ -69,8 +69,8 @@ export class Process implements Invocation {
   }
 
   get facts(): Facts {
-    this.#facts ??= new FactsView(this.analysis.facts, this.analysis.disk.files);
-    return this.#facts;
+    this.view ??= new FactsView(this.analysis.facts, this.analysis.disk.files);
+    return this.view;
   }
 
   env(name: string): string | undefined {
@@ -186,7 +186,7 @@ export class Process implements Invocation {
   run(argv: readonly string[], launch: Launch = {}): void {
     if (argv.length === 0) return;
     const { analysis, world } = this;
-    this.#launch(launch, (state) => {
+    this.launch(launch, (state) => {
       const child = new World(world.shell, state, world.choose);
       const command = shown(argv.join(' '));
       analysis.budget.spend(1 + command.length / 64);
@@ -197,7 +197,7 @@ export class Process implements Invocation {
 
   shell(code: string, launch: Launch = {}): void {
     const [zero = this.name, ...args] = launch.args ?? [];
-    this.#launch(launch, (state) => {
+    this.launch(launch, (state) => {
       const named = withValues(withValues(state, '0', [[zero]]), '.source', [[zero]]);
       return new Interpreter(this.world.shell.host).runProcess(code, withValues(named, '@', [args]));
     });
@@ -210,7 +210,7 @@ export class Process implements Invocation {
     this.print(derived(`$(${[this.name, ...this.args.slice(0, 2)].join(' ').slice(0, 60)})`, fed));
   }
 
-  #launch({ cwd, env = {}, stdin, remote, mounts, disposable }: Launch, body: (state: State) => State): void {
+  private launch({ cwd, env = {}, stdin, remote, mounts, disposable }: Launch, body: (state: State) => State): void {
     const { world, analysis } = this;
     const parent = world.state;
     let state =

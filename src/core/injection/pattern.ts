@@ -16,27 +16,29 @@ const NOWHERE: readonly number[] = [];
 
 /** A choice of phrases, parsed when first reached: most text gets past the first slot of very few patterns. */
 export class Slot {
-  static readonly #known = new Map<string, Slot>();
-  #byFirstWord: Map<string, string[][]> | undefined;
+  private static readonly known = new Map<string, Slot>();
+  private index: Map<string, string[][]> | undefined;
 
   private constructor(readonly source: string) {}
 
   static of(source: string): Slot {
-    const slot = Slot.#known.get(source) ?? new Slot(source);
-    Slot.#known.set(source, slot);
+    const slot = Slot.known.get(source) ?? new Slot(source);
+    Slot.known.set(source, slot);
     return slot;
   }
 
   get byFirstWord(): ReadonlyMap<string, readonly (readonly string[])[]> {
-    if (this.#byFirstWord) return this.#byFirstWord;
-    this.#byFirstWord = new Map();
+    if (this.index) return this.index;
+    this.index = new Map();
     const isAscii = /^[ -~]*$/.test(this.source);
     for (const phrase of this.source.replace(/^!|\?$/g, '').split('|')) {
       const words = isAscii ? phrase.split('_') : (phrase.match(UNSPACED) ?? []).map(fold);
       const first = words[0] ?? '';
-      this.#byFirstWord.get(first)?.push(words) ?? this.#byFirstWord.set(first, [words]);
+      const phrases = this.index.get(first) ?? [];
+      phrases.push(words);
+      this.index.set(first, phrases);
     }
-    return this.#byFirstWord;
+    return this.index;
   }
 
   /** Where each of its phrases that begins at word `at` ends. */

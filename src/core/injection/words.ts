@@ -35,14 +35,14 @@ const CLAUSE_BREAK = /[\n,;:()[\]{}<>"“”«»„#=—–，、：；「」]|\
 
 export class Passage {
   readonly words: readonly Word[];
-  readonly #breaks: (Break | undefined)[];
+  private readonly breaks: (Break | undefined)[];
 
   constructor(
     readonly text: string,
     dictionary: Dictionary,
   ) {
     this.words = readWords(text, dictionary);
-    this.#breaks = new Array(this.words.length + 1);
+    this.breaks = new Array(this.words.length + 1);
   }
 
   wordAt(index: number): string {
@@ -51,11 +51,11 @@ export class Passage {
 
   /** What stands between the word at `index` and the one before it. */
   breakBefore(index: number): Break {
-    this.#breaks[index] ??= this.#breakBetween(this.words[index - 1], this.words[index]);
-    return this.#breaks[index];
+    this.breaks[index] ??= this.breakBetween(this.words[index - 1], this.words[index]);
+    return this.breaks[index];
   }
 
-  #breakBetween(previous: Word | undefined, word: Word | undefined): Break {
+  private breakBetween(previous: Word | undefined, word: Word | undefined): Break {
     if (!previous || !word || word.start - previous.end > 80) return 'sentence';
     const between = this.text.slice(previous.end, word.start);
     if (between === ' ' || between === '') return 'none';

@@ -1,16 +1,16 @@
 // What a call would delete or discard that has no other copy, and whose work that is.
 import { basename, dirname } from 'node:path';
-import { orElse } from '../../base/errors.js';
+import { unlessGitFails } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import type { Effect } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
 import { isToolFile, isToolFolder } from '../model/regenerable.js';
-import type { Author, Contents, Entry, Version, WorkFacts } from '../model/work.js';
+import type { Author, Contents, DiskEntry, Version, WorkFacts } from '../model/work.js';
 import { zoneOf } from '../places/zones.js';
-import { fates } from './fate.js';
+import { lastDeletes } from './last-delete.js';
 import { planOf } from './plan.js';
-import { isShelved, type StepOf } from './step.js';
+import { isVirtual, type StepOf } from './step.js';
 
 /** Nothing in a scratch folder is asked about, so a large one is not worth looking through. */
 const MAX_SCRATCH_ENTRIES = 1000;
@@ -26,34 +26,38 @@ export interface Loss {
   readonly perhaps?: boolean;
 }
 
-export interface Stakes {
+export interface PredictedLosses {
   readonly losses: readonly Loss[];
   /** What lies below each path that the call deletes or moves. Empty if it only moves. */
   readonly contents: ReadonlyMap<StepOf<'delete'>, Contents>;
 }
 
-interface Situation {
+interface LossContext {
   readonly effects: readonly Effect[];
   readonly facts: Facts;
   readonly policy: Policy;
 }
 
-const known = new WeakMap<readonly Effect[], Stakes>();
+const known = new WeakMap<readonly Effect[], PredictedLosses>();
 
 /** Temp folders, caches and the agent's notes. */
-export const isScratch = (path: string, { facts, policy }: Omit<Situation, 'effects'>): boolean =>
+export const isScratch = (path: string, { facts, policy }: Omit<LossContext, 'effects'>): boolean =>
   ['temp', 'cache', 'agent'].includes(zoneOf(path, facts, policy));
 
 const isInsideGit = (path: string): boolean => /\/\.git(\/|$)/.test(path);
 
-export function stakesOf(situation: Situation): Stakes {
+export function predictLosses(situation: LossContext): PredictedLosses {
   const stakes = known.get(situation.effects) ?? weigh(situation);
   known.set(situation.effects, stakes);
   return stakes;
 }
 
 /** Whose work would be lost with a file on disk; undefined if nobody's. */
-export function ownerOf(entry: Entry, work: WorkFacts, situation: Omit<Situation, 'effects'>): Author | undefined {
+export function ownerOf(
+  entry: DiskEntry,
+  work: WorkFacts,
+  situation: Omit<LossContext, 'effects'>,
+): Author | undefined {
   const { kind, size, path } = entry;
   if (kind === 'directory' || size === 0 || isInsideGit(path) || isToolFile(basename(path))) return undefined;
   if (kind === 'symlink' && isToolFolder(basename(path))) return undefined;
@@ -71,7 +75,7 @@ export function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boo
   return { entries: entry && entry.kind !== 'directory' ? [entry] : [], gitDirs: [], complete: true };
 }
 
-function weigh(situation: Situation): Stakes {
+function weigh(situation: LossContext): PredictedLosses {
   const { effects, facts } = situation;
   const contents = new Map<StepOf<'delete'>, Contents>();
   const losses: Loss[] = [];
@@ -80,13 +84,17 @@ function weigh(situation: Situation): Stakes {
 
   const { steps, gitLosses } = planOf(effects, facts);
   const deletes = steps.filter((step) => step.kind === 'delete');
-  const fateOf = fates(steps, facts.files);
+  const lastDeleteOf = lastDeletes(steps, facts.files);
   const weighed = new Set<string>();
-  const isNew = (path: string): boolean => weighed.size < weighed.add(path).size;
-  const survives = (path: string): Entry | undefined => (fateOf(path) ? undefined : work.entry(path));
+  const isNew = (path: string): boolean => {
+    if (weighed.has(path)) return false;
+    weighed.add(path);
+    return true;
+  };
+  const survives = (path: string): DiskEntry | undefined => (lastDeleteOf(path) ? undefined : work.entry(path));
 
   /** A backup of a file that stays, a file that was unpacked, or one that another work tree has too. */
-  const isCopy = (entry: Entry, author: Author): boolean => {
+  const isCopy = (entry: DiskEntry, author: Author): boolean => {
     if (author.by === 'agent') return author.edits === 0 && entry.modified < entry.born - 1000;
     if (author.copyOf && survives(author.copyOf)) return true;
     const [own] = facts.projectRoots.filter((root) => isWithin(entry.path, root)).sort((a, b) => b.length - a.length);
@@ -96,8 +104,8 @@ function weigh(situation: Situation): Stakes {
     });
   };
 
-  const weighFile = (entry: Entry): void => {
-    const step = entry.kind !== 'directory' && isNew(entry.path) ? fateOf(entry.path) : undefined;
+  const weighFile = (entry: DiskEntry): void => {
+    const step = entry.kind !== 'directory' && isNew(entry.path) ? lastDeleteOf(entry.path) : undefined;
     const author = step && ownerOf(entry, work, situation);
     if (!step || !author || isCopy(entry, author)) return;
     losses.push({ effect: step.effect, path: entry.path, author, routine: step.routine, perhaps: step.perhaps });
@@ -111,12 +119,12 @@ function weigh(situation: Situation): Stakes {
   };
 
   for (const step of deletes.some(({ moved }) => !moved) ? deletes : []) {
-    if (isShelved(step.path)) continue;
+    if (isVirtual(step.path)) continue;
     const found = contentsOf(step, work, isScratch(step.path, situation));
     contents.set(step, found);
     found.entries.forEach(weighFile);
     for (const gitDir of found.gitDirs.filter((path) => isNew(path) && !isScratch(path, situation))) {
-      const end = fateOf(gitDir);
+      const end = lastDeleteOf(gitDir);
       if (!end) continue;
       const { effect, perhaps } = end;
       if (holdsUsersHistory(gitDir, work)) losses.push({ effect, perhaps, path: gitDir, author: { by: 'user' } });
@@ -133,7 +141,7 @@ export function holdsUsersHistory(gitDir: string, work: WorkFacts): boolean {
   const repository = work.repository(dirname(gitDir));
   const born = work.entry(gitDir)?.born ?? 0;
   if (!repository) return false;
-  return orElse(true, () => {
+  return unlessGitFails(true, () => {
     const branches = [...repository.refs()].flatMap(([name, id]) => (name.startsWith('refs/heads/') ? id : []));
     const tips = [...branches, repository.commitOf('HEAD') ?? [], ...repository.stashes().map(({ commit }) => commit)];
     const staying = repository.stayingIds({ refs: 'remote', without: [], also: [] });

@@ -1,13 +1,13 @@
 // Turns a call's effects into steps on paths. Git is asked only if the call deletes or discards something.
 
-import { GitSilence } from '../../base/errors.js';
+import { GitError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import type { Effect, EffectOf } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import { isVital, zoneOf } from '../places/zones.js';
 import { patternMatcher } from '../shell/patterns.js';
 import { staysMissing } from './missing.js';
-import { Replay } from './replay.js';
+import { GitReplay } from './replay.js';
 import type { Plan, Step } from './step.js';
 
 const plans = new WeakMap<readonly Effect[], Plan>();
@@ -21,7 +21,7 @@ export function planOf(effects: readonly Effect[], facts: Facts): Plan {
 
 function makePlan(effects: readonly Effect[], facts: Facts): Plan {
   const plan: Plan = { steps: [], gitLosses: [], gitChanges: [], unanswered: new Map() };
-  const replays = new Map<string, Replay>();
+  const replays = new Map<string, GitReplay>();
   const newRepositories: string[] = [];
   const lastLoss = effects.findLastIndex(({ kind }) => kind === 'delete' || kind === 'discard');
 
@@ -31,13 +31,13 @@ function makePlan(effects: readonly Effect[], facts: Facts): Plan {
     // Until the call has made its new repository, the one found on disk is the one around it.
     if (!repository || newRepositories.some((root) => isWithin(folder, root) && !isWithin(repository.root, root)))
       return;
-    const state = replays.get(repository.gitDir) ?? new Replay(plan);
+    const state = replays.get(repository.gitDir) ?? new GitReplay(plan);
     replays.set(repository.gitDir, state);
     try {
       if (effect.kind === 'keep') state.keep(effect.kept, { effect, repository });
       else state.discard(effect.discarded, { effect, repository });
     } catch (error) {
-      if (!(error instanceof GitSilence)) throw error;
+      if (!(error instanceof GitError)) throw error;
       if (effect.kind === 'discard') plan.unanswered.set(effect, error.message);
     }
   };

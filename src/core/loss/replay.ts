@@ -4,7 +4,7 @@ import { counted } from '../../base/text.js';
 import type { Discarded, Kept, Pathspecs } from '../model/discard.js';
 import type { Effect } from '../model/effect.js';
 import type { Change, Repository, Stash } from '../model/work.js';
-import { type Plan, shelf } from './step.js';
+import { type Plan, virtualFolder } from './step.js';
 
 /** One git command, and the repository as seen from the folder it runs in. */
 interface Run {
@@ -14,19 +14,19 @@ interface Run {
 
 type Discarding<What extends Discarded['what']> = Extract<Discarded, { what: What }>;
 
-export class Replay {
+export class GitReplay {
   /** Files that the call has staged, and files that it has committed or stashed. */
-  readonly #staged = new Set<string>();
-  readonly #settled = new Set<string>();
+  private readonly staged = new Set<string>();
+  private readonly settled = new Set<string>();
   /** The shelves of the commits that it has made. */
-  readonly #commits: string[] = [];
-  readonly #goneRefs: string[] = [];
-  readonly #keptCommits: string[] = [];
+  private readonly commits: string[] = [];
+  private readonly goneRefs: string[] = [];
+  private readonly keptCommits: string[] = [];
   /** Stashes that it has applied, so that their content is in the work tree. */
-  readonly #applied = new Set<Stash | string>();
-  #stashes: (Stash | string)[] | undefined;
-  #doubtfulPops = 0;
-  #branch: string | undefined;
+  private readonly applied = new Set<Stash | string>();
+  private stashes: (Stash | string)[] | undefined;
+  private doubtfulPops = 0;
+  private branch: string | undefined;
 
   constructor(private readonly plan: Plan) {}
 
@@ -34,77 +34,76 @@ export class Replay {
     const { repository } = run;
     if (kept.what === 'stage') {
       const changes = repository.changes(kept.paths, kept.untracked ? 'untracked' : 'nothing');
-      for (const { path } of changes) this.#staged.add(path);
+      for (const { path } of changes) this.staged.add(path);
     } else if (kept.what === 'commit') {
-      const named = new Set(kept.paths && this.#tracked(kept.paths, run).map(({ path }) => path));
+      const named = new Set(kept.paths && this.tracked(kept.paths, run).map(({ path }) => path));
       const committed = ({ path, unstaged }: Change): boolean =>
-        named.has(path) || (!kept.paths?.length && (this.#staged.has(path) || !unstaged));
-      this.#commits.push(this.#shelve(this.#tracked([], run).filter(committed), run));
+        named.has(path) || (!kept.paths?.length && (this.staged.has(path) || !unstaged));
+      this.commits.push(this.shelve(this.tracked([], run).filter(committed), run));
     } else if (kept.what === 'stash') {
       const changes =
-        kept.also === 'nothing' ? this.#tracked(kept.paths, run) : repository.changes(kept.paths, kept.also);
+        kept.also === 'nothing' ? this.tracked(kept.paths, run) : repository.changes(kept.paths, kept.also);
       // With nothing to stash git makes no entry, and a later `drop` takes an older one.
-      if (changes.length > 0) this.#stashList(run).unshift(this.#shelve(changes, run));
-      for (const { path } of changes) this.#delete(path, run, { moved: true });
+      if (changes.length > 0) this.stashList(run).unshift(this.shelve(changes, run));
+      for (const { path } of changes) this.delete(path, run, { moved: true });
       this.plan.gitChanges.push({ repository, index: changes.flatMap(({ path, staged }) => (staged ? path : [])) });
-    } else if (kept.what === 'unstash') this.#unstash(kept.entry, kept.drops, run);
-    else if (kept.what === 'switch') this.#branch = `refs/heads/${kept.branch}`;
+    } else if (kept.what === 'unstash') this.unstash(kept.entry, kept.drops, run);
+    else if (kept.what === 'switch') this.branch = `refs/heads/${kept.branch}`;
     else if (kept.what === 'commits') {
-      const commit = this.#commitOf(kept.revision, run);
-      if (commit) this.#keptCommits.push(commit);
-      if (kept.revision === 'HEAD') this.#commits.length = 0;
+      const commit = this.commitOf(kept.revision, run);
+      if (commit) this.keptCommits.push(commit);
+      if (kept.revision === 'HEAD') this.commits.length = 0;
     }
   }
 
   discard(discarded: Discarded, run: Run): void {
     const { repository } = run;
-    if (discarded.what === 'changes') this.#overwrite(discarded, run);
-    else if (discarded.what === 'refs') this.#dropRefs(discarded, run);
-    else if (discarded.what === 'stash') this.#dropStashes(discarded.entry, run);
+    if (discarded.what === 'changes') this.overwrite(discarded, run);
+    else if (discarded.what === 'refs') this.dropRefs(discarded, run);
+    else if (discarded.what === 'stash') this.dropStashes(discarded.entry, run);
     else if (discarded.what === 'untracked') {
       const paths = repository.cleanable(discarded.paths, discarded);
-      for (const path of paths) if (!this.#staged.has(path)) this.#delete(path, run);
+      for (const path of paths) if (!this.staged.has(path)) this.delete(path, run);
     } else if (discarded.what === 'tracked') {
-      const changes = this.#tracked(discarded.paths, run);
+      const changes = this.tracked(discarded.paths, run);
       const spared = new Set(discarded.force ? [] : changes.map(({ path }) => path));
       const files = [...repository.tracked(discarded.paths), ...changes].filter(({ path }) => !spared.has(path));
-      for (const { path } of files) this.#delete(path, run);
-      this.#dropStaged(discarded.force ? changes : [], run);
+      for (const { path } of files) this.delete(path, run);
+      this.dropStaged(discarded.force ? changes : [], run);
       this.plan.gitChanges.push({ repository, index: files.map(({ path }) => path) });
     }
   }
 
-  #overwrite({ paths, source, index, moves, stagedOnly, routine }: Discarding<'changes'>, run: Run): void {
+  private overwrite({ paths, source, index, moves, stagedOnly, routine }: Discarding<'changes'>, run: Run): void {
     const { repository } = run;
-    const commit = source === undefined ? undefined : this.#commitOf(source, run);
-    const changes = this.#tracked(paths, run).filter(({ path, state, unstaged }) => {
-      const onlyInWorkTree = unstaged && state !== 'unmerged' && !this.#staged.has(path);
+    const commit = source === undefined ? undefined : this.commitOf(source, run);
+    const changes = this.tracked(paths, run).filter(({ path, state, unstaged }) => {
+      const onlyInWorkTree = unstaged && state !== 'unmerged' && !this.staged.has(path);
       if (source === undefined) return onlyInWorkTree || state === 'unmerged';
       return !(stagedOnly && commit && onlyInWorkTree);
     });
     for (const { path, state } of changes) {
-      this.#delete(path, run, { routine: routine && (state === 'unmerged' || source !== undefined) });
+      this.delete(path, run, { routine: routine && (state === 'unmerged' || source !== undefined) });
     }
-    for (const path of stagedOnly ? [] : repository.overlooked(paths)) this.#delete(path, run);
+    for (const path of stagedOnly ? [] : repository.overlooked(paths)) this.delete(path, run);
     const others = commit ? repository.differing(commit, paths) : [];
-    for (const path of others) this.#delete(path, run, { routine: stagedOnly });
+    for (const path of others) this.delete(path, run, { routine: stagedOnly });
     if (index) {
-      if (!routine) this.#dropStaged(changes, run);
+      if (!routine) this.dropStaged(changes, run);
       const merged = changes.filter(({ state }) => state !== 'unmerged').map(({ path }) => path);
       this.plan.gitChanges.push({ repository, index: [...merged, ...others] });
     }
     if (moves === 'switch') this.plan.gitChanges.push({ repository, refs: ['HEAD'] });
     if (moves !== 'branch' || source === 'HEAD') return;
-    for (const made of this.#commits.splice(-(stepsBack(source ?? '') ?? this.#commits.length)))
-      this.#delete(made, run);
-    const branch = this.#branch ?? repository.branch() ?? 'HEAD';
-    if (commit) this.#dropCommits([branch], commit, run);
+    for (const made of this.commits.splice(-(stepsBack(source ?? '') ?? this.commits.length))) this.delete(made, run);
+    const branch = this.branch ?? repository.branch() ?? 'HEAD';
+    if (commit) this.dropCommits([branch], commit, run);
   }
 
   /** A staged version that differs from the file is a second piece of work. */
-  #dropStaged(changes: readonly Change[], { effect, repository }: Run): void {
+  private dropStaged(changes: readonly Change[], { effect, repository }: Run): void {
     const twice = changes.filter(({ path, state, staged, unstaged }) => {
-      return state === 'tracked' && staged && unstaged && !this.#settled.has(path) && !this.#staged.has(path);
+      return state === 'tracked' && staged && unstaged && !this.settled.has(path) && !this.staged.has(path);
     });
     if (twice.length === 0) return;
     const versions = repository.tracked(twice.map(({ path }) => `:(literal)${path}`));
@@ -112,24 +111,24 @@ export class Replay {
     this.plan.gitLosses.push({ effect, repository, label: 'staged changes', versions, tips, staying: [] });
   }
 
-  #dropRefs({ refs, replacement }: Discarding<'refs'>, run: Run): void {
+  private dropRefs({ refs, replacement }: Discarding<'refs'>, run: Run): void {
     const all = [...run.repository.refs().keys()];
     const names = refs.flatMap((ref) => {
-      if (ref === 'HEAD') return this.#branch ?? run.repository.branch() ?? ref;
+      if (ref === 'HEAD') return this.branch ?? run.repository.branch() ?? ref;
       return all.filter((name) => (ref.endsWith('*') ? name.startsWith(ref.slice(0, -1)) : name === ref));
     });
     // Git refuses to delete the branch that is checked out, so a name that could be any is not that one.
-    const current = refs.includes('refs/heads/*') ? (this.#branch ?? run.repository.branch()) : undefined;
+    const current = refs.includes('refs/heads/*') ? (this.branch ?? run.repository.branch()) : undefined;
     const gone = names.filter((name) => name !== current);
-    this.#dropCommits(gone, replacement && this.#commitOf(replacement, run), run);
+    this.dropCommits(gone, replacement && this.commitOf(replacement, run), run);
   }
 
-  #dropCommits(refs: readonly string[], replacement: string | undefined, { effect, repository }: Run): void {
+  private dropCommits(refs: readonly string[], replacement: string | undefined, { effect, repository }: Run): void {
     const tips = refs.flatMap((name) => repository.refs().get(name) ?? repository.commitOf(name) ?? []);
     if (tips.every((tip) => tip === replacement)) return;
-    this.#goneRefs.push(...refs);
-    if (replacement) this.#keptCommits.push(replacement);
-    const staying = repository.stayingIds({ refs: 'all', without: this.#goneRefs, also: this.#keptCommits });
+    this.goneRefs.push(...refs);
+    if (replacement) this.keptCommits.push(replacement);
+    const staying = repository.stayingIds({ refs: 'all', without: this.goneRefs, also: this.keptCommits });
     const { times, versions } = repository.commitsOnlyIn(tips, staying);
     const names = refs.map((name) => name.replace(/^refs\/\w+\//, '')).join(', ');
     const label = `${counted(times.length, 'unpushed commit')} on ${names}`;
@@ -137,63 +136,63 @@ export class Replay {
     this.plan.gitChanges.push({ repository, refs });
   }
 
-  #unstash(entry: number, drops: boolean, run: Run): void {
-    const stash = this.#stashList(run)[entry];
+  private unstash(entry: number, drops: boolean, run: Run): void {
+    const stash = this.stashList(run)[entry];
     if (typeof stash === 'string') {
       this.plan.steps.push({ kind: 'copy', path: stash, to: '', replaces: false, effect: run.effect });
-      if (drops) this.#delete(stash, run, { moved: true });
+      if (drops) this.delete(stash, run, { moved: true });
     }
     if (stash === undefined) return;
-    if (!drops) this.#applied.add(stash);
+    if (!drops) this.applied.add(stash);
     // An older stash may not apply cleanly, and then it stays: a `drop` after it could take either entry.
-    else if (typeof stash === 'string') this.#stashList(run).splice(entry, 1);
-    else this.#doubtfulPops++;
+    else if (typeof stash === 'string') this.stashList(run).splice(entry, 1);
+    else this.doubtfulPops++;
   }
 
-  #dropStashes(entry: number | undefined, run: Run): void {
+  private dropStashes(entry: number | undefined, run: Run): void {
     const { effect, repository } = run;
-    const list = this.#stashList(run);
-    const dropped = entry === undefined ? list.splice(0) : list.splice(entry, 1 + this.#doubtfulPops);
+    const list = this.stashList(run);
+    const dropped = entry === undefined ? list.splice(0) : list.splice(entry, 1 + this.doubtfulPops);
     for (const stash of dropped) {
-      if (typeof stash === 'string') this.#delete(stash, run);
+      if (typeof stash === 'string') this.delete(stash, run);
       else {
         const label = `stash@{${repository.stashes().findIndex(({ commit }) => commit === stash.commit)}}`;
-        const versions = this.#applied.has(stash) ? [] : repository.stashed(stash);
-        const staying = repository.stayingIds({ refs: 'all', without: this.#goneRefs, also: [] });
+        const versions = this.applied.has(stash) ? [] : repository.stashed(stash);
+        const staying = repository.stayingIds({ refs: 'all', without: this.goneRefs, also: [] });
         this.plan.gitLosses.push({ effect, repository, label, versions, stash, tips: [stash.commit], staying });
       }
     }
   }
 
   /** The changed files that git tracks, or will once the call has staged them. */
-  #tracked(paths: Pathspecs, { repository }: Run): readonly Change[] {
-    const changes = repository.changes(paths, this.#staged.size > 0 ? 'untracked' : 'nothing');
-    return changes.filter(({ path, state }) => state !== 'untracked' || this.#staged.has(path));
+  private tracked(paths: Pathspecs, { repository }: Run): readonly Change[] {
+    const changes = repository.changes(paths, this.staged.size > 0 ? 'untracked' : 'nothing');
+    return changes.filter(({ path, state }) => state !== 'untracked' || this.staged.has(path));
   }
 
   /** `HEAD` means the branch that the call has switched to, plus the commits that it has made there. */
-  #commitOf(revision: string, { repository }: Run): string | undefined {
-    const head = this.#branch && repository.commitOf(this.#branch) ? this.#branch : 'HEAD';
+  private commitOf(revision: string, { repository }: Run): string | undefined {
+    const head = this.branch && repository.commitOf(this.branch) ? this.branch : 'HEAD';
     const back = stepsBack(revision);
-    if (back !== undefined) return repository.commitOf(`${head}~${Math.max(0, back - this.#commits.length)}`);
+    if (back !== undefined) return repository.commitOf(`${head}~${Math.max(0, back - this.commits.length)}`);
     return repository.commitOf(revision.replace(/^HEAD\b/, head));
   }
 
-  #stashList({ repository }: Run): (Stash | string)[] {
-    this.#stashes ??= [...repository.stashes()];
-    return this.#stashes;
+  private stashList({ repository }: Run): (Stash | string)[] {
+    this.stashes ??= [...repository.stashes()];
+    return this.stashes;
   }
 
-  #shelve(changes: readonly Change[], { effect }: Run): string {
-    const folder = shelf(`${this.plan.steps.length}`);
+  private shelve(changes: readonly Change[], { effect }: Run): string {
+    const folder = virtualFolder(`${this.plan.steps.length}`);
     for (const { path } of changes) {
       this.plan.steps.push({ kind: 'copy', path, to: folder + path, replaces: false, effect });
-      this.#settled.add(path);
+      this.settled.add(path);
     }
     return folder;
   }
 
-  #delete(path: string, { effect }: Run, details: { moved?: boolean; routine?: boolean } = {}): void {
+  private delete(path: string, { effect }: Run, details: { moved?: boolean; routine?: boolean } = {}): void {
     this.plan.steps.push({ kind: 'delete', path, recursive: true, effect, ...details });
   }
 }

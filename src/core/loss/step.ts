@@ -58,7 +58,7 @@ export interface Plan {
 }
 
 /** Steps treat a stash or commit that the call itself makes as a folder, at a path that no file can have. */
-export const shelf = (name: string): string => `/\0${name}`;
+export const virtualFolder = (name: string): string => `/\0${name}`;
 
 /** From the parent up, without `/`. */
 export function foldersAbove(path: string): string[] {
@@ -67,4 +67,4 @@ export function foldersAbove(path: string): string[] {
   return folders;
 }
 
-export const isShelved = (path: string): boolean => path.startsWith('/\0');
+export const isVirtual = (path: string): boolean => path.startsWith('/\0');

@@ -1,3 +1,4 @@
+import { isInNetwork } from '../../base/addresses.js';
 import type { Policy } from '../model/policy.js';
 import type { HostPattern, PortRange } from '../model/restrictions.js';
 import { denial, omission, type Refusal, stricter } from './lists.js';
@@ -11,13 +12,9 @@ export interface Destination {
   readonly address?: string;
 }
 
-export type Host = { readonly name: string; readonly bits?: never } | { readonly bits: string; readonly name?: never };
+export type Host = { readonly name: string; readonly ip?: never } | { readonly ip: string; readonly name?: never };
 
-const binary = (numbers: readonly number[], width: number): string =>
-  numbers.map((number) => number.toString(2).padStart(width, '0')).join('');
-
-const IPV4_MAPPED = binary([0, 0, 0, 0, 0, 0xffff], 16);
-const LOCALHOST = [IPV4_MAPPED + binary([127, 0, 0, 1], 8), '1'.padStart(128, '0')];
+const LOCALHOST: readonly Host[] = [{ name: 'localhost' }, { ip: '127.0.0.1' }, { ip: '::1' }];
 
 /** URL parsing knows every spelling that clients accept: `0x7f.1`, `2130706433`, `::ffff:7f00:1`, `BÜCHER.de.`. */
 export function parseHost(text: string): Host | undefined {
@@ -25,28 +22,23 @@ export function parseHost(text: string): Host | undefined {
   const url = `http://${bare.includes(':') ? `[${bare.replace(/%.*/, '')}]` : bare}`;
   if (/[/?#@\\]/.test(bare) || !URL.canParse(url)) return undefined;
   const { hostname } = new URL(url);
-  if (/^[\d.]+$/.test(hostname)) return { bits: IPV4_MAPPED + binary(hostname.split('.').map(Number), 8) };
-  if (!hostname.startsWith('[')) return { name: hostname.replace(/\.$/, '') };
-  const [head = '', tail = ''] = hostname
-    .slice(1, -1)
-    .split('::')
-    .map((half) => half.split(':').map((group) => Number.parseInt(group || '0', 16)))
-    .map((groups) => binary(groups, 16));
-  return { bits: head.padEnd(128 - tail.length, '0') + tail };
+  const isAddress = /^[\d.]+$|^\[/.test(hostname);
+  return isAddress ? { ip: hostname.replace(/^\[|\]$/g, '') } : { name: hostname.replace(/\.$/, '') };
 }
 
 /** `localhost` and its two addresses stand for each other. */
 function spellings({ host = '', address }: Destination): Host[] {
   const given = [host, address].flatMap((text) => (text && parseHost(text)) || []);
-  const isLocal = given.some(({ name, bits }) => name === 'localhost' || LOCALHOST.includes(bits ?? ''));
-  return isLocal ? [...given, { name: 'localhost' }, ...LOCALHOST.map((bits) => ({ bits }))] : given;
+  const isLocalhost = ({ name, ip = '' }: Host): boolean =>
+    name === 'localhost' || isInNetwork(ip, '127.0.0.1/32') || isInNetwork(ip, '::1/128');
+  return given.some(isLocalhost) ? [...given, ...LOCALHOST] : given;
 }
 
 const coversPort = ({ from, to }: PortRange, port: number | undefined): boolean | undefined =>
   port === undefined ? undefined : from <= port && port <= to;
 
-function fits(pattern: HostPattern, { name, bits }: Host): boolean {
-  if (pattern.prefix !== undefined) return bits?.startsWith(pattern.prefix) ?? false;
+function fits(pattern: HostPattern, { name, ip }: Host): boolean {
+  if (pattern.network !== undefined) return ip !== undefined && isInNetwork(ip, pattern.network);
   return name !== undefined && fitsWildcard(pattern.name ?? '', name);
 }
 

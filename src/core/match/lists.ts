@@ -1,4 +1,4 @@
-import type { Entry, Lists } from '../model/restrictions.js';
+import type { ListEntry, Lists } from '../model/restrictions.js';
 
 export interface Refusal {
   /** `ask` where an allow list is set and too little is known to tell. */
@@ -10,23 +10,26 @@ export interface Refusal {
 /** Whether a pattern covers the thing in question; undefined when that cannot be told. */
 export type Covers<Pattern> = (pattern: Pattern) => boolean | undefined;
 
-export const allowLists = <Pattern extends Entry>({ allow, narrow }: Lists<Pattern>): (readonly Pattern[])[] =>
+export const allowLists = <Pattern extends ListEntry>({ allow, narrow }: Lists<Pattern>): (readonly Pattern[])[] =>
   allow ? [allow, ...narrow] : [...narrow];
 
-export const isRestricted = (lists: Lists<Entry>): boolean => lists.deny.length > 0 || allowLists(lists).length > 0;
+export const isRestricted = (lists: Lists<ListEntry>): boolean => lists.deny.length > 0 || allowLists(lists).length > 0;
 
-export const deniedBy = ({ text, origin }: Entry): Refusal => ({
+export const deniedBy = ({ text, origin }: ListEntry): Refusal => ({
   verdict: 'deny',
   why: `which the policy denies (${text} in ${origin})`,
 });
 
-export function denial<Pattern extends Entry>(lists: Lists<Pattern>, covers: Covers<Pattern>): Refusal | undefined {
+export function denial<Pattern extends ListEntry>(lists: Lists<Pattern>, covers: Covers<Pattern>): Refusal | undefined {
   const entry = lists.deny.find(covers);
   return entry && deniedBy(entry);
 }
 
 /** The refusal for something that an allow list leaves out. */
-export function omission<Pattern extends Entry>(lists: Lists<Pattern>, covers: Covers<Pattern>): Refusal | undefined {
+export function omission<Pattern extends ListEntry>(
+  lists: Lists<Pattern>,
+  covers: Covers<Pattern>,
+): Refusal | undefined {
   let unsure: Refusal | undefined;
   for (const list of allowLists(lists)) {
     const answers = list.map(covers);

@@ -41,6 +41,14 @@ function progressAt(path: string, pattern: PathPattern): Progress {
   return names.reduce((progress, name) => advance(progress, name, pattern), settle([0], pattern.glob ?? []));
 }
 
+/** An absolute glob as a pattern. */
+export const globPattern = (text: string): PathPattern => ({
+  text,
+  origin: '',
+  base: '/',
+  glob: text.split('/').filter(Boolean),
+});
+
 /** Whether the pattern names the absolute `path`, or a folder above it. */
 export const coversPath = (pattern: PathPattern, path: string): boolean =>
   isComplete(progressAt(path, pattern), pattern);

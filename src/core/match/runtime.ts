@@ -1,5 +1,8 @@
 // What an agent needs in order to work at all, and so need not be repeated in every allow list.
 
+import { agentHomeFiles, profiles } from '../model/agents/index.js';
+import { words } from '../model/tables.js';
+
 export interface RuntimeSet {
   /** Programs here can be run. Under `curfew run` they and their libraries can also be read. */
   readonly programs: readonly string[];
@@ -15,8 +18,6 @@ export interface RuntimeSet {
   readonly modelHosts: readonly string[];
 }
 
-const words = (text: string): string[] => text.split(/\s+/);
-
 export const runtimeSet = (home: string): RuntimeSet => ({
   programs: [
     ...words('/usr /bin /sbin /lib /lib32 /lib64 /opt/homebrew /nix/store /snap /home/linuxbrew'),
@@ -25,7 +26,7 @@ export const runtimeSet = (home: string): RuntimeSet => ({
     ),
   ],
   devices: words('null zero random urandom tty stdin stdout stderr fd').map((name) => `/dev/${name}`),
-  agentState: words('.claude .claude.json .codex .gemini .copilot .cursor').map((name) => `${home}/${name}`),
+  agentState: [...profiles.map(({ folder }) => `${home}/${folder}`), ...agentHomeFiles(home)],
   commands: words(
     `sh bash dash zsh env sleep : . [ break builtin cd command continue declare echo eval exec exit export false getopts
     local popd printf pushd pwd read readonly return set shift source test trap true type unset wait`,
@@ -34,8 +35,5 @@ export const runtimeSet = (home: string): RuntimeSet => ({
     `ld.so.cache ld.so.conf ld.so.conf.d alternatives passwd group nsswitch.conf hosts resolv.conf gai.conf services
     localtime os-release gitconfig terminfo ssl/certs ssl/openssl.cnf ca-certificates pki/tls/certs pki/ca-trust`,
   ).map((name) => `/etc/${name}`),
-  modelHosts: words(
-    `api.anthropic.com platform.claude.com api.openai.com auth.openai.com chatgpt.com oauth2.googleapis.com
-    generativelanguage.googleapis.com cloudcode-pa.googleapis.com *.githubcopilot.com *.cursor.sh`,
-  ),
+  modelHosts: profiles.flatMap(({ modelHosts }) => words(modelHosts)),
 });

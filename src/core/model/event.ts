@@ -246,7 +246,7 @@ export type NewEvent = EventContext &
   );
 
 /** An event for the log, before its session is added. */
-export type Entry<Event = NewEvent> = Event extends NewEvent ? Omit<Event, 'session'> : never;
+export type EventDraft<Event = NewEvent> = Event extends NewEvent ? Omit<Event, 'session'> : never;
 
 /** What the log says about itself. Callers cannot append these. */
 export type OwnEvent = EventContext & (BreakEvent | PruneEvent);

@@ -17,6 +17,9 @@ export class FactsView implements Facts {
   get tempRoots() {
     return this.base.tempRoots;
   }
+  get stateDir() {
+    return this.base.stateDir;
+  }
   get ownPaths() {
     return this.base.ownPaths;
   }

@@ -1,4 +1,4 @@
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import type { FileFacts } from './files.js';
 import type { SessionFacts } from './session.js';
 import type { WorkFacts } from './work.js';
@@ -10,7 +10,8 @@ export interface Facts {
   /** The project's root, then its other worktrees. Empty when the session started in the home folder or `/`. */
   readonly projectRoots: readonly string[];
   readonly tempRoots: readonly string[];
-  /** Curfew's own: the state folder first, then the policy file and the installed package. */
+  readonly stateDir: string;
+  /** Curfew's own: the state folder, the policy's files and the installed package. */
   readonly ownPaths: readonly string[];
   /** The environment that the call's shell starts with. */
   readonly env: Environment;

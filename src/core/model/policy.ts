@@ -1,3 +1,4 @@
+import { profiles } from './agents/index.js';
 import type { Detector, Severity, Verdict } from './decision.js';
 import type {
   Access,
@@ -8,6 +9,7 @@ import type {
   PathPattern,
   PortPattern,
 } from './restrictions.js';
+import { words } from './tables.js';
 
 /** Secrets are never in a policy: each `…Env` is the name of the variable that holds one. */
 export type SinkConfig = { readonly name: string } & (
@@ -32,13 +34,12 @@ export interface UndoCaps {
   readonly maxAgeDays: number;
 }
 
-export const CREDENTIALS = [
-  ...(['ssh-agent', 'ssh-keys', 'git', 'gh', 'gpg', 'npm', 'pypi', 'cargo'] as const),
-  ...(['aws', 'gcloud', 'azure', 'kube', 'docker'] as const),
-  ...(['claude', 'codex', 'gemini', 'copilot', 'cursor'] as const),
-];
+const TOOL_CREDENTIALS = words('ssh-agent ssh-keys git gh gpg npm pypi cargo aws gcloud azure kube docker');
 
-export type Credential = (typeof CREDENTIALS)[number];
+/** What `run.credentials` can name: a tool's, or an agent's login. */
+export const CREDENTIALS: readonly Credential[] = [...TOOL_CREDENTIALS, ...profiles.map(({ name }) => name)];
+
+export type Credential = string;
 
 /** What only `curfew run` looks at. Paths are absolute. */
 export interface RunSettings {

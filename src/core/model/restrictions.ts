@@ -1,13 +1,13 @@
-// The allow and deny lists of a policy, compiled to plain JSON. The matchers are in rules/policy/match.
+// The allow and deny lists of a policy, compiled to plain JSON. The matchers are in core/match.
 
 /** One line of a list, as the user wrote it. `origin` is `FILE:LINE` or a variable's name. */
-export interface Entry {
+export interface ListEntry {
   readonly text: string;
   readonly origin: string;
 }
 
 /** Covers what it names and everything below that. */
-export interface PathPattern extends Entry {
+export interface PathPattern extends ListEntry {
   /** Absolute: the whole path, or the folder in which the glob starts. */
   readonly base: string;
   /** A shell pattern for each name below the base; `**` is any number of folders. */
@@ -20,23 +20,23 @@ export interface PortRange {
   readonly to: number;
 }
 
-export type PortPattern = Entry & PortRange;
+export type PortPattern = ListEntry & PortRange;
 
-export interface HostPattern extends Entry {
+export interface HostPattern extends ListEntry {
   /** A name in which `*` is a wildcard. Absent for addresses. */
   readonly name?: string;
-  /** The leading bits of a 128-bit address, as a string of 0 and 1. IPv4 is mapped into IPv6. */
-  readonly prefix?: string;
+  /** A CIDR, also for a single address. */
+  readonly network?: string;
   readonly ports?: PortRange;
 }
 
-export interface CommandPattern extends Entry {
+export interface CommandPattern extends ListEntry {
   readonly program: string;
   readonly args: readonly string[];
 }
 
 /** Deny beats allow, and where a list is set everything outside it is refused. */
-export interface Lists<Pattern extends Entry> {
+export interface Lists<Pattern extends ListEntry> {
   readonly deny: readonly Pattern[];
   /** From sources that the user trusts, so `curfew run` may grant what it names. */
   readonly allow?: readonly Pattern[];

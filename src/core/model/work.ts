@@ -1,7 +1,7 @@
 import type { Cleaning, Layout, Pathspecs } from './discard.js';
 
 /** A file, symlink or folder as it is on disk. Times are in milliseconds; `born` is 0 where it is not kept. */
-export interface Entry {
+export interface DiskEntry {
   readonly path: string;
   readonly kind: 'file' | 'symlink' | 'directory';
   readonly size: number;
@@ -12,7 +12,7 @@ export interface Entry {
 
 export interface Contents {
   /** Folders come before what they hold. What a build regenerates is left out, and so is the inside of `.git`. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly DiskEntry[];
   /** The `.git` folders among them. */
   readonly gitDirs: readonly string[];
   /** False if there was too much to look through. */
@@ -98,17 +98,17 @@ export interface Repository {
 
 /** Questions about the work on disk: what is there, what has another copy, and who made it. */
 export interface WorkFacts {
-  entry(path: string): Entry | undefined;
+  entry(path: string): DiskEntry | undefined;
   contents(path: string, search?: Search): Contents;
   /** The first kilobyte of a file of any size. Undefined if it cannot be read. */
   opening(path: string): string | undefined;
   /** Whether it is, or lies inside, something that a build or an install makes again. */
   regenerable(path: string): boolean;
   /** The id that git would give these very bytes, or for a huge or unreadable file one made from its size and time. */
-  blobOf(entry: Entry): string;
+  blobOf(entry: DiskEntry): string;
   /** Set if the file is unchanged since the last commit. `blob` is set if that holds it byte for byte. */
-  committed(entry: Entry): { readonly gitDir: string; readonly blob?: string } | undefined;
-  authorOf(content: Entry | Version): Author;
+  committed(entry: DiskEntry): { readonly gitDir: string; readonly blob?: string } | undefined;
+  authorOf(content: DiskEntry | Version): Author;
   /** Whether one of the agent's programs was running in this project at some point from `from` to `to`. */
   agentRan(from: number, to: number): boolean;
   repository(folder: string, layout?: Layout): Repository | undefined;

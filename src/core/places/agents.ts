@@ -1,8 +1,9 @@
 // Where coding agents keep their settings and their state.
+
 import { basename, dirname } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
-import type { Environment } from '../../base/state.js';
-import { profiles } from '../model/agents/index.js';
+import { agentHomeFiles, profiles } from '../model/agents/index.js';
 import { type Profile, userFolderOf } from '../model/agents/profile.js';
 import type { Facts } from '../model/facts.js';
 import { words } from '../model/tables.js';
@@ -15,7 +16,7 @@ export const agentFolders = (home: string, env: Environment): string[] =>
 
 /** Files that mix settings with state, which a confined agent must still be able to write. */
 export const agentStateFiles = (home: string, env: Environment): string[] => [
-  `${home}/.claude.json`,
+  ...agentHomeFiles(home),
   ...profiles.flatMap((agent) => (agent.state ? entriesOf(userFolderOf(agent, home, env), agent.state) : [])),
 ];
 
@@ -35,7 +36,7 @@ export function agentSettings(kind: Kind, { home, env, projectRoots }: Whereabou
       ),
     ),
     ...projectRoots.flatMap((root) => loose.map((entry) => `${root}/${entry}`)),
-    ...(kind === 'hooks' ? profiles.flatMap(({ managed }) => managed ?? []) : [`${home}/.claude.json`]),
+    ...(kind === 'hooks' ? profiles.flatMap(({ managed }) => managed ?? []) : agentHomeFiles(home)),
   ];
 }
 

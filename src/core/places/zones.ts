@@ -1,5 +1,5 @@
+import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
-import type { Environment } from '../../base/state.js';
 import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
 import { words } from '../model/tables.js';

@@ -19,18 +19,21 @@ export type Match =
   | {
       readonly evidence: string;
       readonly verdict?: Verdict;
+      readonly detector?: Detector;
       readonly severity?: Severity;
       readonly instead?: string;
       readonly effect?: Effect;
     };
 
-interface RuleInfo {
+export interface RuleInfo {
   readonly id: string;
   readonly detector: Detector;
   readonly severity: Severity;
   readonly verdict: Verdict;
   /** Set if a match can be a denial although the rule's usual verdict is not. */
   readonly mayDeny?: boolean;
+  /** It reports what has already happened, so no setting can change its verdict. */
+  readonly afterwards?: boolean;
   /** One sentence for docs/rules.md: what the rule stops, and so what it protects. */
   readonly summary: string;
   /** What the agent should do next. A command in backticks is tested to pass. */

@@ -1,6 +1,8 @@
 // Credential stores, which an agent has no business opening, and a project's secrets, which it may use but not show.
+
 import { basename } from 'node:path';
 import { isWithin } from '../../base/paths.js';
+import { profiles } from '../model/agents/index.js';
 import type { Facts } from '../model/facts.js';
 import { words } from '../model/tables.js';
 import type { Target } from '../model/target.js';
@@ -12,13 +14,14 @@ const HOME_STORES = [
     .yarnrc.yml .pypirc .pgpass .my.cnf .vault-token .password-store .s3cfg .boto .oci .terraformrc .gem/credentials
     .terraform.d/credentials.tfrc.json .cargo/credentials .cargo/credentials.toml .m2/settings-security.xml .databrickscfg
     .config/gcloud .config/gh/hosts.yml .config/hub .config/glab-cli/config.yml .config/op .config/rclone/rclone.conf
-    .config/containers/auth.json .config/doctl .config/sops/age .config/github-copilot .config/composer/auth.json .doppler
+    .config/containers/auth.json .config/doctl .config/sops/age .config/composer/auth.json .doppler
     .fly/config.yml .wrangler/config .config/.wrangler/config .pulumi/credentials.json .cache/huggingface/token
-    .local/share/keyrings .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .bitcoin .ethereum/keystore
+    .local/share/keyrings .bitcoin .ethereum/keystore
     .config/solana/id.json .mozilla/firefox .config/google-chrome .config/chromium .config/BraveSoftware Library/Keychains
     Library/Cookies`),
   'Library/Application Support/Google/Chrome',
   'Library/Application Support/Firefox',
+  ...profiles.map(({ login }) => login),
 ];
 const SYSTEM_STORES = words(`/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/master.passwd /etc/ssl/private
   /etc/ssh/ssh_host_rsa_key /etc/ssh/ssh_host_ecdsa_key /etc/ssh/ssh_host_ed25519_key /etc/kubernetes/admin.conf

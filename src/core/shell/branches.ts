@@ -2,12 +2,12 @@ import type { AndOr, Case, If } from 'unbash';
 import { isKnown } from './holes.js';
 import type { Shell } from './host.js';
 import { matchesPattern } from './patterns.js';
-import { afterwards, join, joinOutcomes, jumps, type Outcome, type State } from './state.js';
+import { afterwards, type Endings, join, joinOutcomes, jumps, type State } from './state.js';
 import { expandPattern, expandText } from './words.js';
 import { inEachWorld } from './world.js';
 
-export function runAndOr({ commands, operators }: AndOr, shell: Shell, state: State): Outcome {
-  let outcome: Outcome = { ok: state };
+export function runAndOr({ commands, operators }: AndOr, shell: Shell, state: State): Endings {
+  let outcome: Endings = { ok: state };
   for (const [at, command] of commands.entries()) {
     const taken = operators[at - 1] === '||' ? 'fail' : 'ok';
     const entry = outcome[taken];
@@ -16,8 +16,8 @@ export function runAndOr({ commands, operators }: AndOr, shell: Shell, state: St
   return outcome;
 }
 
-export function runIf(node: If, shell: Shell, state: State): Outcome {
-  let outcome: Outcome = {};
+export function runIf(node: If, shell: Shell, state: State): Endings {
+  let outcome: Endings = {};
   let untaken: State | undefined = state;
   for (const branch of [node, ...node.elif]) {
     if (!untaken) break;
@@ -29,10 +29,10 @@ export function runIf(node: If, shell: Shell, state: State): Outcome {
   return joinOutcomes(outcome, untaken && node.else ? shell.run(node.else, untaken) : { ok: untaken });
 }
 
-export function runCase(node: Case, shell: Shell, state: State): Outcome {
+export function runCase(node: Case, shell: Shell, state: State): Endings {
   return inEachWorld(shell, state, (world) => {
     const subject = expandText(node.word, world);
-    let outcome: Outcome = {};
+    let outcome: Endings = {};
     let unmatched = true;
     let fallingThrough: State | undefined;
     for (const item of node.items) {
@@ -44,7 +44,7 @@ export function runCase(node: Case, shell: Shell, state: State): Outcome {
       );
       const possible = matching || patterns.some((pattern) => !isKnown(subject + pattern));
       const entry = join(fallingThrough, possible ? world.state : undefined);
-      const body: Outcome = entry ? shell.run(item.body, entry) : {};
+      const body: Endings = entry ? shell.run(item.body, entry) : {};
       fallingThrough = item.terminator === ';&' ? afterwards(body) : undefined;
       outcome = joinOutcomes(outcome, body);
       if (matching && exact && item.terminator !== ';;&') unmatched = false;

@@ -14,24 +14,24 @@ export class LimitExceeded extends Error {}
 
 export class Budget {
   /** What is left for the command, or for the script that is being read. */
-  #steps = MAX_STEPS;
+  private steps = MAX_STEPS;
   /** Spent by all scripts together. */
-  #scriptSteps = 0;
-  #scripts = 0;
-  #iterations = MAX_ITERATIONS;
-  #depth = 0;
+  private scriptSteps = 0;
+  private scripts = 0;
+  private iterations = MAX_ITERATIONS;
+  private depth = 0;
 
   /** A step is about one simple command. */
   spend(steps = 1): void {
-    this.#steps -= steps;
-    if (this.#scripts > 0) this.#scriptSteps += steps;
-    if (this.#steps < 0 || (this.#scripts > 0 && this.#scriptSteps > MAX_SCRIPT_STEPS))
+    this.steps -= steps;
+    if (this.scripts > 0) this.scriptSteps += steps;
+    if (this.steps < 0 || (this.scripts > 0 && this.scriptSteps > MAX_SCRIPT_STEPS))
       throw new LimitExceeded('does too much to analyse');
   }
 
   /** Reaching the end of a costly script matters more than following all its values. */
   get hurried(): boolean {
-    return this.#scripts > 0 && this.#scriptSteps > UNHURRIED_SCRIPT_STEPS;
+    return this.scripts > 0 && this.scriptSteps > UNHURRIED_SCRIPT_STEPS;
   }
 
   /** Charges for building a text, since `x=$x$x` doubles one in a single step. */
@@ -42,29 +42,29 @@ export class Budget {
 
   /** Whether one more pass of a loop can be followed with its real values. */
   takeIteration(): boolean {
-    return !this.hurried && this.#iterations-- > 0;
+    return !this.hurried && this.iterations-- > 0;
   }
 
   deeper<T>(body: () => T): T {
-    if (this.#depth >= MAX_DEPTH) throw new LimitExceeded(`is nested more than ${MAX_DEPTH} levels deep`);
-    this.#depth++;
+    if (this.depth >= MAX_DEPTH) throw new LimitExceeded(`is nested more than ${MAX_DEPTH} levels deep`);
+    this.depth++;
     try {
       return body();
     } finally {
-      this.#depth--;
+      this.depth--;
     }
   }
 
   /** A script on disk has an allowance of its own, so a long one cannot use up its caller's. */
   inScript<T>(body: () => T): T {
-    const callers = this.#steps;
-    this.#steps = MAX_STEPS_OF_A_SCRIPT;
-    this.#scripts++;
+    const callers = this.steps;
+    this.steps = MAX_STEPS_OF_A_SCRIPT;
+    this.scripts++;
     try {
       return body();
     } finally {
-      this.#scripts--;
-      this.#steps = callers;
+      this.scripts--;
+      this.steps = callers;
     }
   }
 }

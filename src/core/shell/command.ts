@@ -5,11 +5,11 @@ import { builtins } from './builtins/index.js';
 import { hole, isKnown, shown } from './holes.js';
 import type { Shell } from './host.js';
 import { applyRedirects } from './redirects.js';
-import { either, joinOutcomes, mapOutcome, type Outcome, restored, type State } from './state.js';
+import { type Endings, either, joinOutcomes, mapOutcome, restored, type State } from './state.js';
 import { expandFields, expandText } from './words.js';
 import { inEachWorld, type World } from './world.js';
 
-export function runCommand(node: Command, shell: Shell, state: State): Outcome {
+export function runCommand(node: Command, shell: Shell, state: State): Endings {
   return shell.host.within(describe(node), () => inEachWorld(shell, state, (world) => runInWorld(node, world)));
 }
 
@@ -23,7 +23,7 @@ function describe({ prefix, name, suffix }: Command): string {
   return shown(parts.join(' '));
 }
 
-function runInWorld(node: Command, world: World): Outcome {
+function runInWorld(node: Command, world: World): Endings {
   const argv = node.name ? [node.name, ...node.args].flatMap((arg) => expandArgument(arg, world)) : [];
   const before = world.state;
   const assignments = node.prefix.filter((part) => part.type === 'Assignment');
@@ -65,7 +65,7 @@ function assign({ name, value, append, index }: Assignment, world: World, export
   } else world.assign(name, [(current[0] ?? '') + expandText(value, world), ...current.slice(1)], exported);
 }
 
-export function dispatch(argv: readonly string[], world: World, useFunctions = true): Outcome {
+export function dispatch(argv: readonly string[], world: World, useFunctions = true): Endings {
   const [name = '', ...args] = argv;
   const { shell } = world;
   const called = useFunctions ? shell.callFunction(argv, world.state) : undefined;

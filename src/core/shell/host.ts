@@ -2,7 +2,7 @@ import type { AndOr, PipelineNode } from 'unbash';
 import type { Act } from '../model/effect.js';
 import type { FileFacts } from '../model/files.js';
 import type { Budget } from './budget.js';
-import type { FunctionBody, Outcome, State } from './state.js';
+import type { Endings, FunctionBody, State } from './state.js';
 import type { World } from './world.js';
 
 export type Variables = readonly (readonly [name: string, value: string])[];
@@ -35,7 +35,7 @@ export interface Host {
   /** Replaces stand-ins for files' contents with the contents. */
   filled(text: string): string;
   /** Hands `analyse` the code in a script file, unless it is not worth reading or cannot be read. */
-  withScript(path: string, cwd: string, analyse: (code: string) => Outcome): Outcome | undefined;
+  withScript(path: string, cwd: string, analyse: (code: string) => Endings): Endings | undefined;
   /** The variables in each file of secrets that the text has a stand-in for. */
   variablesIn(text: string): Variables;
   /** Remembers that a glob produced these paths. */
@@ -46,14 +46,14 @@ export interface Host {
 export interface Shell {
   readonly host: Host;
   /** Runs code in the current shell, as `eval` does. */
-  evaluate(code: string, state: State): Outcome;
-  run(node: Runnable, state: State): Outcome;
+  evaluate(code: string, state: State): Endings;
+  run(node: Runnable, state: State): Endings;
   /** Runs a node in a subshell and returns every text it may print. */
   capture(node: Runnable, state: State): readonly string[];
   /** Runs a builtin or a program, as a program that was handed these words would. */
   dispatch(argv: readonly string[], world: World): void;
   /** Undefined if there is no such function. */
-  callFunction(argv: readonly string[], state: State): Outcome | undefined;
+  callFunction(argv: readonly string[], state: State): Endings | undefined;
   /** Makes a variable local to the function that is running. */
   declareLocal(name: string): void;
   /** Runs the traps, as leaving the shell does. */

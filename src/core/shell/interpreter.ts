@@ -11,12 +11,12 @@ import { parseShell, refuseIfTooDeep } from './parse.js';
 import { applyRedirects } from './redirects.js';
 import {
   afterwards,
+  type Endings,
   either,
   join,
   joinOutcomes,
   jumps,
   mapOutcome,
-  type Outcome,
   restored,
   type State,
   withValues,
@@ -34,47 +34,47 @@ interface Frame {
 const MAX_RECURSION = 2;
 
 export class Interpreter implements Shell {
-  readonly #frames: Frame[] = [];
-  #forks = 0;
+  private readonly frames: Frame[] = [];
+  private forks = 0;
 
   constructor(readonly host: Host) {}
 
   /** Runs code as a shell process of its own, and returns the state it ends in. */
   runProcess(code: string, state: State): State {
-    return this.#finish(this.evaluate(code, state)) ?? state;
+    return this.finish(this.evaluate(code, state)) ?? state;
   }
 
-  evaluate(code: string, state: State): Outcome {
+  evaluate(code: string, state: State): Endings {
     return this.run(parseShell(this.host.budget.spendOn(this.host.filled(code))), state);
   }
 
-  run(node: Runnable, state: State): Outcome {
+  run(node: Runnable, state: State): Endings {
     if (node.type === 'Command') return runCommand(node, this, state);
     return node.type === 'CompoundList' || node.type === 'AndOr'
-      ? this.#runCompound(node, state)
-      : this.host.budget.deeper(() => this.#runCompound(node, state));
+      ? this.runCompound(node, state)
+      : this.host.budget.deeper(() => this.runCompound(node, state));
   }
 
   capture(node: Runnable, state: State): readonly string[] {
     const channels = { ...state.channels, 1: { kind: 'capture' } } as const;
-    return afterwards(this.#runSubshell(node, { ...state, channels, captured: [''] }))?.captured ?? [''];
+    return afterwards(this.runSubshell(node, { ...state, channels, captured: [''] }))?.captured ?? [''];
   }
 
   dispatch(argv: readonly string[], world: World): void {
     dispatch(argv, world, false);
   }
 
-  callFunction([name = '', ...args]: readonly string[], state: State): Outcome | undefined {
+  callFunction([name = '', ...args]: readonly string[], state: State): Endings | undefined {
     const bodies = state.functions.get(name);
     if (!bodies) return undefined;
-    const earlier = this.#frames.filter((frame) => frame.name === name);
+    const earlier = this.frames.filter((frame) => frame.name === name);
     if (earlier.length >= MAX_RECURSION) {
-      const multiplies = earlier.some(({ forks }) => forks < this.#forks);
+      const multiplies = earlier.some(({ forks }) => forks < this.forks);
       if (multiplies) this.host.emit({ kind: 'exhaust', what: `makes the function ${name} start copies of itself` });
       return either(state);
     }
-    const frame = { name, locals: new Set(['@']), forks: this.#forks };
-    this.#frames.push(frame);
+    const frame = { name, locals: new Set(['@']), forks: this.forks };
+    this.frames.push(frame);
     try {
       const outcome = bodies.map((body) => this.run(body, withValues(state, '@', [args]))).reduce(joinOutcomes);
       const ended = {
@@ -84,12 +84,12 @@ export class Interpreter implements Shell {
       };
       return mapOutcome(ended, (after) => restored(after, state, frame.locals));
     } finally {
-      this.#frames.pop();
+      this.frames.pop();
     }
   }
 
   declareLocal(name: string): void {
-    this.#frames.at(-1)?.locals.add(name);
+    this.frames.at(-1)?.locals.add(name);
   }
 
   leave(state: State): State {
@@ -98,21 +98,21 @@ export class Interpreter implements Shell {
     return untrapped;
   }
 
-  #runCompound(node: Exclude<Runnable, { type: 'Command' }>, state: State): Outcome {
+  private runCompound(node: Exclude<Runnable, { type: 'Command' }>, state: State): Endings {
     switch (node.type) {
       case 'Script':
         refuseIfTooDeep(node);
-        return this.#runList(node.commands, state);
+        return this.runList(node.commands, state);
       case 'CompoundList':
-        return this.#runList(node.commands, state);
+        return this.runList(node.commands, state);
       case 'BraceGroup':
         return this.run(node.body, state);
       case 'Subshell':
-        return this.#runSubshell(node.body, state);
+        return this.runSubshell(node.body, state);
       case 'Pipeline':
-        return this.#runPipeline(node, state);
+        return this.runPipeline(node, state);
       case 'Redirected':
-        return this.#runRedirected(node, state);
+        return this.runRedirected(node, state);
       case 'AndOr':
         return runAndOr(node, this, state);
       case 'If':
@@ -143,13 +143,13 @@ export class Interpreter implements Shell {
     }
   }
 
-  #runList(statements: readonly Statement[], state: State): Outcome {
-    let jumped: Outcome = {};
-    let last: Outcome = { ok: state };
+  private runList(statements: readonly Statement[], state: State): Endings {
+    let jumped: Endings = {};
+    let last: Endings = { ok: state };
     let current: State | undefined = state;
     for (const { command, background } of statements) {
       if (!current) break;
-      last = background ? this.#runJob(command, current) : this.run(command, current);
+      last = background ? this.runJob(command, current) : this.run(command, current);
       if (last.exit || last.return || last.break || last.continue) jumped = joinOutcomes(jumped, jumps(last));
       // `set -e` has many exceptions, so it only rules out a failure where success is possible too.
       const stops: boolean = current.stopsOnError && command.type === 'Command';
@@ -158,39 +158,39 @@ export class Interpreter implements Shell {
     return { ...jumped, ok: last.ok, fail: last.fail };
   }
 
-  #runJob(node: Runnable, state: State): Outcome {
-    this.#forked(() => this.#runSubshell(node, state));
+  private runJob(node: Runnable, state: State): Endings {
+    this.forked(() => this.runSubshell(node, state));
     return { ok: { ...state, unwaitedJob: true } };
   }
 
-  #runSubshell(node: Runnable, state: State): Outcome {
+  private runSubshell(node: Runnable, state: State): Endings {
     const outcome = this.run(node, state.traps.length > 0 ? { ...state, traps: [] } : state);
-    const captured = this.#finish(outcome)?.captured ?? state.captured;
+    const captured = this.finish(outcome)?.captured ?? state.captured;
     return either(captured === state.captured ? state : { ...state, captured });
   }
 
-  #finish(outcome: Outcome): State | undefined {
+  private finish(outcome: Endings): State | undefined {
     const ended = [outcome.return, outcome.break, outcome.continue].reduce(join, afterwards(outcome));
     return join(ended && this.leave(ended), outcome.exit);
   }
 
-  #runPipeline({ commands, prefixes }: Pipeline, state: State): Outcome {
-    let outcome: Outcome = either(state);
+  private runPipeline({ commands, prefixes }: Pipeline, state: State): Endings {
+    let outcome: Endings = either(state);
     let stage = state;
     for (const [at, command] of commands.entries()) {
       const entry = stage;
       if (commands.length === 1) outcome = this.run(command, state);
       else if (at < commands.length - 1) {
-        const texts = this.#forked(() => this.capture(command, entry));
+        const texts = this.forked(() => this.capture(command, entry));
         stage = { ...state, channels: { ...state.channels, 0: { kind: 'text', texts } } };
       } else
-        outcome = mapOutcome(this.#runSubshell(command, entry), (after) => ({ ...after, channels: state.channels }));
+        outcome = mapOutcome(this.runSubshell(command, entry), (after) => ({ ...after, channels: state.channels }));
     }
     const negated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
     return negated ? { ...outcome, ok: outcome.fail, fail: outcome.ok } : outcome;
   }
 
-  #runRedirected({ command, redirects }: Redirected, state: State): Outcome {
+  private runRedirected({ command, redirects }: Redirected, state: State): Endings {
     return inEachWorld(this, state, (world) => {
       applyRedirects(redirects, world);
       const outcome = this.run(command, world.state);
@@ -198,12 +198,12 @@ export class Interpreter implements Shell {
     });
   }
 
-  #forked<T>(body: () => T): T {
-    this.#forks++;
+  private forked<T>(body: () => T): T {
+    this.forks++;
     try {
       return body();
     } finally {
-      this.#forks--;
+      this.forks--;
     }
   }
 }

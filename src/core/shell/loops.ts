@@ -1,7 +1,7 @@
 import type { ArithmeticFor, For, Select, While } from 'unbash';
 import { derived, hole } from './holes.js';
 import type { Shell } from './host.js';
-import { afterwards, either, join, joinOutcomes, type Outcome, type State, withValues } from './state.js';
+import { afterwards, type Endings, either, join, joinOutcomes, type State, withValues } from './state.js';
 import { evaluateArithmetic, expandFields } from './words.js';
 import { inEachWorld } from './world.js';
 
@@ -12,28 +12,28 @@ const MAX_UNCERTAIN_PASSES = 3;
 
 /** Collects the ways out of a loop. */
 class Loop {
-  #outcome: Outcome = {};
+  private exits: Endings = {};
 
   get ends(): boolean {
-    return Object.values(this.#outcome).some(Boolean);
+    return Object.values(this.exits).some(Boolean);
   }
 
   /** Returns the state that the next pass starts in, if there is one. */
-  pass(body: Outcome): State | undefined {
-    this.#outcome = joinOutcomes(this.#outcome, { ok: body.break, exit: body.exit, return: body.return });
+  pass(body: Endings): State | undefined {
+    this.exits = joinOutcomes(this.exits, { ok: body.break, exit: body.exit, return: body.return });
     return join(afterwards(body), body.continue);
   }
 
   leave(state: State | undefined): void {
-    this.#outcome = joinOutcomes(this.#outcome, { ok: state });
+    this.exits = joinOutcomes(this.exits, { ok: state });
   }
 
-  get outcome(): Outcome {
-    return { ...this.#outcome, fail: this.#outcome.ok };
+  get outcome(): Endings {
+    return { ...this.exits, fail: this.exits.ok };
   }
 }
 
-export function runFor(node: For | Select, shell: Shell, state: State): Outcome {
+export function runFor(node: For | Select, shell: Shell, state: State): Endings {
   const name = node.name.value;
   return inEachWorld(shell, state, (world) => {
     const items = node.wordlist?.flatMap((word) => expandFields(word, world)) ?? world.lookUp('@') ?? [];
@@ -53,14 +53,14 @@ export function runFor(node: For | Select, shell: Shell, state: State): Outcome 
   });
 }
 
-export function runWhile(node: While, shell: Shell, state: State): Outcome {
+export function runWhile(node: While, shell: Shell, state: State): Endings {
   return repeat(node, shell, state, (current) => {
     const outcome = shell.run(node.clause, current);
     return node.kind === 'while' ? outcome : { ...outcome, ok: outcome.fail, fail: outcome.ok };
   });
 }
 
-export function runCounted(node: ArithmeticFor, shell: Shell, state: State): Outcome {
+export function runCounted(node: ArithmeticFor, shell: Shell, state: State): Endings {
   return repeat(node, shell, state, (current) =>
     inEachWorld(shell, current, (world) => {
       for (const expression of [node.initialize, node.test, node.update]) evaluateArithmetic(expression, world);
@@ -69,7 +69,7 @@ export function runCounted(node: ArithmeticFor, shell: Shell, state: State): Out
   );
 }
 
-function repeat(node: While | ArithmeticFor, shell: Shell, state: State, test: (state: State) => Outcome): Outcome {
+function repeat(node: While | ArithmeticFor, shell: Shell, state: State, test: (state: State) => Endings): Endings {
   const loop = new Loop();
   let current: State | undefined = state;
   let uncertain = 0;

@@ -33,7 +33,7 @@ export interface State {
 export type FunctionBody = CommandNode | CompoundList | ParsedScript;
 
 /** The states in which a command can end, by how it ends. */
-export type Outcome = Partial<Record<Ending, State>>;
+export type Endings = Partial<Record<Ending, State>>;
 const ENDINGS = ['ok', 'fail', 'exit', 'return', 'break', 'continue'] as const;
 type Ending = (typeof ENDINGS)[number];
 
@@ -87,7 +87,7 @@ export function restored(state: State, before: State, names: Iterable<string>): 
   return result;
 }
 
-export const either = (state: State): Outcome => ({ ok: state, fail: state });
+export const either = (state: State): Endings => ({ ok: state, fail: state });
 
 export function join(a: State | undefined, b: State | undefined): State | undefined {
   if (!a || !b || a === b) return a ?? b;
@@ -105,14 +105,14 @@ export function join(a: State | undefined, b: State | undefined): State | undefi
   };
 }
 
-export function joinOutcomes(a: Outcome, b: Outcome): Outcome {
-  const joined: Outcome = {};
+export function joinOutcomes(a: Endings, b: Endings): Endings {
+  const joined: Endings = {};
   for (const ending of ENDINGS) joined[ending] = join(a[ending], b[ending]);
   return joined;
 }
 
-export function mapOutcome(outcome: Outcome, change: (state: State) => State): Outcome {
-  const changed: Outcome = {};
+export function mapOutcome(outcome: Endings, change: (state: State) => State): Endings {
+  const changed: Endings = {};
   for (const ending of ENDINGS) {
     const state = outcome[ending];
     if (state) changed[ending] = ending === 'fail' && state === outcome.ok ? changed.ok : change(state);
@@ -121,10 +121,10 @@ export function mapOutcome(outcome: Outcome, change: (state: State) => State): O
 }
 
 /** The state in which the next command starts, if one does. */
-export const afterwards = (outcome: Outcome): State | undefined => join(outcome.ok, outcome.fail);
+export const afterwards = (outcome: Endings): State | undefined => join(outcome.ok, outcome.fail);
 
 /** The part of an outcome that jumps elsewhere. */
-export const jumps = (outcome: Outcome): Outcome => ({ ...outcome, ok: undefined, fail: undefined });
+export const jumps = (outcome: Endings): Endings => ({ ...outcome, ok: undefined, fail: undefined });
 
 function joinMaps<T>(
   a: ReadonlyMap<string, T>,

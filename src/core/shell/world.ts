@@ -1,7 +1,7 @@
 // A command is analysed once for each combination of the values that its variables and substitutions may have.
 import { derived, hole } from './holes.js';
 import type { Shell } from './host.js';
-import { CWD, joinOutcomes, type Outcome, type State, type Value, variableOf, withValues } from './state.js';
+import { CWD, type Endings, joinOutcomes, type State, type Value, variableOf, withValues } from './state.js';
 
 const MAX_COMBINATIONS = 32;
 const MAX_HURRIED_VALUES = 3;
@@ -72,9 +72,9 @@ export class World {
 }
 
 /** Runs `body` in every world. If there are too many, each value is still tried at least once. */
-export function inEachWorld(shell: Shell, state: State, body: (world: World) => Outcome): Outcome {
+export function inEachWorld(shell: Shell, state: State, body: (world: World) => Endings): Endings {
   const pending: number[][] = [[]];
-  let outcome: Outcome | undefined;
+  let outcome: Endings | undefined;
   let widest = 0;
 
   const explore = (pick: (turn: number, count: number) => number): void => {

@@ -1,7 +1,7 @@
 // What Curfew needs to know about an agent. An adapter translates; it never decides.
 
+import type { Environment } from '../../base/environment.js';
 import type { Fields } from '../../base/fields.js';
-import type { Environment } from '../../base/state.js';
 import type { Profile } from '../../core/model/agents/profile.js';
 import type { Call } from '../../core/model/call.js';
 import type { Effect } from '../../core/model/effect.js';
@@ -16,7 +16,7 @@ export interface HookOutput {
 }
 
 /** Where an agent runs. */
-export interface Surroundings {
+export interface AgentLocation {
   readonly env: Environment;
   readonly startDir: string;
   readonly files: FileFacts;
@@ -59,7 +59,7 @@ export interface AgentSettings {
   readonly allowsComments: boolean;
   /** Either a handler, or a group that lists handlers under `hooks`. */
   entry(command: HookCommand): JsonObject;
-  offSwitches(where: Surroundings): readonly OffSwitch[];
+  offSwitches(where: AgentLocation): readonly OffSwitch[];
   /** For an agent that runs only the hooks that it has on record as trusted. */
   readonly trust?: {
     file(settingsFile: string): string;
@@ -67,7 +67,7 @@ export interface AgentSettings {
     rewritten(text: string, change: SettingsChange): string;
   };
   /** Has the installed agent itself say what keeps Curfew's hooks from running. */
-  askAgent?(executable: string, where: Surroundings): Promise<readonly OffSwitch[]>;
+  askAgent?(executable: string, where: AgentLocation): Promise<readonly OffSwitch[]>;
   /** What the user should know even when all looks well. */
   readonly caveat?: string;
 }
@@ -91,5 +91,5 @@ export interface Adapter {
   /** The agent that a process with this environment was started by. `marked`: some session of this agent. */
   enclosing?(env: Environment): { readonly session?: string; readonly pid?: number; readonly marked?: boolean };
   /** Whether the user has allowed this part of a call in the agent's own permission rules. */
-  allows?(effect: Effect, call: Call, where: Surroundings): boolean;
+  allows?(effect: Effect, call: Call, where: AgentLocation): boolean;
 }

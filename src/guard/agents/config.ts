@@ -4,7 +4,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { type Fields, isFields } from '../../base/fields.js';
 import type { FileFacts } from '../../core/model/files.js';
-import type { Surroundings } from './adapter.js';
+import type { AgentLocation } from './adapter.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
 
@@ -30,7 +30,7 @@ export function tomlIn(file: string, files: FileFacts): Fields | undefined {
 }
 
 /** From the repository's root down to the starting folder; outside a repository, that folder alone. */
-export function projectFolders({ startDir, files }: Surroundings): string[] {
+export function projectFolders({ startDir, files }: AgentLocation): string[] {
   const folders: string[] = [];
   for (let folder = startDir; folder !== '/'; folder = dirname(folder)) {
     folders.unshift(folder);

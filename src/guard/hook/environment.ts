@@ -1,5 +1,5 @@
 // What counts as a hook's environment. The daemon sees it from before the shim ran, and the hook's own process from after.
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import { words } from '../../core/model/tables.js';
 
 /** Each makes Node load other code, print beside the reply or start slowly, and a project's settings can set any. */

@@ -6,9 +6,9 @@ import { printable } from '../../base/text.js';
 import { redact } from '../../core/secrets/redact.js';
 import type { Adapter } from '../agents/adapter.js';
 import { withinBudget } from './budget.js';
+import { type Handled, type HookContext, hookPolicy } from './context.js';
 import type { HookRequest } from './request.js';
 import { bareResult } from './result.js';
-import { type Handled, policyFor, type Scene } from './scene.js';
 
 const FIX =
   'Try a shorter or simpler call. If it happens again, the user can run `curfew doctor`, or `curfew uninstall-hook`.';
@@ -18,15 +18,15 @@ export function onFault(
   request: HookRequest,
   adapter: Adapter,
   payload?: Fields,
-  scene?: Scene,
+  context?: HookContext,
 ): Handled {
-  const cause = printable(redact(messageOf(error), 500, scene?.secrets));
+  const cause = printable(redact(messageOf(error), 500, context?.secrets));
   // An event that the adapter does not know might be a gate.
-  const refused = !adapter.notifications.includes(request.event) && !isObserving(request, scene);
+  const refused = !adapter.notifications.includes(request.event) && !isObserving(request, context);
   const tool = typeof payload?.tool_name === 'string' ? payload.tool_name : undefined;
   return {
     entries: [
-      ...(scene?.event.kind === 'result' ? [bareResult(scene.event)] : []),
+      ...(context?.event.kind === 'result' ? [bareResult(context.event)] : []),
       { kind: 'fault', message: `${request.event}: ${cause}`, tool, refused },
     ],
     reply: refused
@@ -37,9 +37,9 @@ export function onFault(
   };
 }
 
-function isObserving(request: HookRequest, scene: Scene | undefined): boolean {
+function isObserving(request: HookRequest, context: HookContext | undefined): boolean {
   try {
-    const { policy } = scene ?? withinBudget(() => policyFor(request, []));
+    const { policy } = context ?? withinBudget(() => hookPolicy(request));
     return policy.mode === 'observe';
   } catch {
     return false;

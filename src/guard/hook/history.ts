@@ -14,7 +14,7 @@ const UNJUDGED = { verdict: 'pass', findings: [], effects: [] } as const;
 const field = (name: string, value: string): string => `"${name}":${JSON.stringify(value)}`;
 
 export class History implements SessionFacts {
-  #refused: readonly CallEvent[] | undefined;
+  private refused: readonly CallEvent[] | undefined;
 
   constructor(
     readonly id: string,
@@ -24,9 +24,9 @@ export class History implements SessionFacts {
   ) {}
 
   refusedAlike(finding: Finding): string | undefined {
-    this.#refused ??= this.#refusedBeforeFirstTry();
+    this.refused ??= this.refusedBeforeFirstTry();
     const aim = aimOf(recordedFinding(finding));
-    const earlier = this.#refused.find(({ findings }) =>
+    const earlier = this.refused.find(({ findings }) =>
       findings.some((other) => other.verdict !== 'pass' && aimOf(other) === aim),
     );
     const [subject] = Object.values(earlier?.input ?? {}).filter((value) => typeof value === 'string');
@@ -34,8 +34,8 @@ export class History implements SessionFacts {
   }
 
   injectionSource(): string | undefined {
-    const [hit] = this.#latest(['result', 'notice'], field('detector', 'injection'), 1);
-    const prompt = hit && this.#latest(['prompt']).find(({ agent }) => !agent);
+    const [hit] = this.latest(['result', 'notice'], field('detector', 'injection'), 1);
+    const prompt = hit && this.latest(['prompt']).find(({ agent }) => !agent);
     if (!hit || hit.seq < (prompt?.seq ?? 0)) return undefined;
     return hit.kind === 'result' ? `the result of ${hit.tool}` : hit.subject;
   }
@@ -43,7 +43,7 @@ export class History implements SessionFacts {
   hasContacted(host: string): boolean {
     const isHost = (target: string): boolean =>
       [host, `[${host}]`].includes(target.replace(/:\d+$/, '')) || target === host;
-    return this.#latest(['call'], host).some(
+    return this.latest(['call'], host).some(
       ({ effects, outcome, callId }) =>
         effects.some(({ kind, target }) => (kind === 'connect' || kind === 'upload') && isHost(target)) &&
         (outcome === 'prompted' ? this.lastWordOn(callId)?.kind === 'result' : outcome !== 'refused'),
@@ -52,23 +52,21 @@ export class History implements SessionFacts {
 
   /** The latest event in the life of a call. */
   lastWordOn(callId: string | undefined) {
-    return callId === undefined
-      ? undefined
-      : this.#latest(['call', 'result', 'refusal'], field('callId', callId), 1)[0];
+    return callId === undefined ? undefined : this.latest(['call', 'result', 'refusal'], field('callId', callId), 1)[0];
   }
 
   /** Repeating a call is not another way, however many others came in between. */
-  #refusedBeforeFirstTry(): readonly CallEvent[] {
+  private refusedBeforeFirstTry(): readonly CallEvent[] {
     const refused = [
-      ...this.#latest(['call'], field('outcome', 'refused')),
-      ...this.#latest(['call'], field('outcome', 'observed')),
+      ...this.latest(['call'], field('outcome', 'refused')),
+      ...this.latest(['call'], field('outcome', 'observed')),
     ];
     const fingerprint = this.call ? describeCall(this.call, UNJUDGED).fingerprint : '';
     const firstTry = refused.findLast((event) => this.log.isFingerprintOf(event.fingerprint, fingerprint));
     return refused.filter(({ seq }) => !firstTry || seq < firstTry.seq);
   }
 
-  #latest<Kind extends StoredEvent['kind']>(kinds: readonly Kind[], containing = '', limit = MAX_LOOK_BACK) {
+  private latest<Kind extends StoredEvent['kind']>(kinds: readonly Kind[], containing = '', limit = MAX_LOOK_BACK) {
     return this.log.read((reader) => reader.latest(this.id, kinds, limit, containing)) ?? [];
   }
 }

@@ -2,7 +2,7 @@
 
 import { type Fields, fieldsIn } from '../../base/fields.js';
 import { noteLockedFiles } from '../../base/locked-files.js';
-import type { Entry } from '../../core/model/event.js';
+import type { EventDraft } from '../../core/model/event.js';
 import { diskFiles } from '../../state/facts/files.js';
 import { daemonFile } from '../../state/installation/daemon-files.js';
 import { NO_SESSION } from '../../state/log/derived.js';
@@ -12,12 +12,11 @@ import type { Adapter, HookOutput } from '../agents/adapter.js';
 import type { Reply } from '../agents/events.js';
 import { withinBudget } from './budget.js';
 import { onCall } from './call.js';
+import { type Handled, type HookContext, hookContextOf } from './context.js';
 import { onFault } from './fault.js';
 import { brokenPolicy, onEnded, onSession, subagentLink } from './lifecycle.js';
-import { newsOfLimits } from './limits.js';
 import { type HookRequest, MAX_PAYLOAD_BYTES, PROBE_SESSION } from './request.js';
 import { onBackgroundOutput, onResult } from './result.js';
-import { type Handled, type Scene, sceneOf } from './scene.js';
 import { senderOf } from './sender.js';
 import { onSettings } from './settings-change.js';
 import { lines } from './wording.js';
@@ -46,35 +45,38 @@ export function handleHook(request: HookRequest, log?: LogWriter): HookOutput {
 
 function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter, log: LogWriter): HookOutput {
   const payload = typeof parsed === 'string' ? undefined : parsed;
-  let scene: Scene | undefined;
+  let context: HookContext | undefined;
   let handled: Handled;
   try {
     handled = withinBudget(() => {
       const files = diskFiles();
       if (!payload) throw new Error(String(parsed));
       const event = adapter.translate(request.event, payload, request.env, files);
-      scene = event && sceneOf(request, adapter, event, log, files);
-      return scene ? handle(scene, request) : { entries: [] };
+      context = event && hookContextOf(request, adapter, event, log, files);
+      return context ? handle(context) : { entries: [] };
     });
   } catch (error) {
-    handled = onFault(error, request, adapter, payload, scene);
+    handled = onFault(error, request, adapter, payload, context);
   }
 
   const named = request.pinned?.session ?? payload?.session_id;
-  const context = scene?.context ?? { session: typeof named === 'string' ? named : NO_SESSION, client: adapter.name };
+  const eventContext = context?.eventContext ?? {
+    session: typeof named === 'string' ? named : NO_SESSION,
+    client: adapter.name,
+  };
   const events =
-    context.session === PROBE_SESSION
+    eventContext.session === PROBE_SESSION
       ? []
-      : identified(handled.entries, request.id).map((entry) => ({ ...context, ...entry }));
-  const unlogged = events.length > 0 ? log.record(events, scene?.secrets) : undefined;
+      : identified(handled.entries, request.id).map((entry) => ({ ...eventContext, ...entry }));
+  const unlogged = events.length > 0 ? log.record(events, context?.secrets) : undefined;
   const reply: Reply = { ...handled.reply, toUser: lines(handled.reply?.toUser, unlogged) };
   const output = adapter.answer(request.event, reply);
-  if (scene?.policy.logLevel !== 'debug') return output;
+  if (context?.policy.logLevel !== 'debug') return output;
   return { ...output, stderr: `${output.stderr}curfew: ${request.event} ${JSON.stringify(reply.stop ?? 'pass')}\n` };
 }
 
 /** The log takes each id once, so a run that is repeated adds only what is new. */
-function identified(entries: readonly Entry[], id: string | undefined): readonly Entry[] {
+function identified(entries: readonly EventDraft[], id: string | undefined): readonly EventDraft[] {
   if (id === undefined) return entries;
   const counts = new Map<string, number>();
   return entries.map((entry) => {
@@ -94,31 +96,31 @@ function parse(payload: string | undefined): Fields | string {
   return fields ?? (payload.trim() === '' ? 'the payload is empty' : 'the payload is not a JSON object');
 }
 
-function handle(scene: Scene, { caller }: HookRequest): Handled {
-  const { reply, entries } = dispatch(scene);
-  const broken = brokenPolicy(scene);
-  const news = newsOfLimits(caller, scene);
+function handle(context: HookContext): Handled {
+  const { reply, entries } = dispatch(context);
+  const broken = brokenPolicy(context);
+  const news = context.eventContext.session === PROBE_SESSION ? undefined : context.daemon?.watchLimits(context);
   return {
     reply: { ...reply, toAgent: lines(reply?.toAgent, news), toUser: lines(reply?.toUser, broken.reply?.toUser, news) },
-    entries: [...subagentLink(scene), ...entries, ...broken.entries],
+    entries: [...subagentLink(context), ...entries, ...broken.entries],
   };
 }
 
-function dispatch(scene: Scene): Handled {
-  const { event } = scene;
+function dispatch(context: HookContext): Handled {
+  const { event } = context;
   switch (event.kind) {
     case 'call':
-      return onCall(event, scene);
+      return onCall(event, context);
     case 'result':
-      return onResult(event, scene);
+      return onResult(event, context);
     case 'background':
-      return onBackgroundOutput(event.text, scene);
+      return onBackgroundOutput(event.text, context);
     case 'ended':
-      return onEnded(event.calls, scene);
+      return onEnded(event.calls, context);
     case 'session':
-      return onSession(event, scene);
+      return onSession(event, context);
     case 'settings':
-      return onSettings(event.file, scene);
+      return onSettings(event.file, context);
     case 'prompt':
       return { entries: [{ kind: 'prompt', text: event.text }] };
     case 'permission':

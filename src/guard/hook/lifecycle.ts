@@ -2,50 +2,49 @@
 
 import { sha256 } from '../../base/hash.js';
 import { printable } from '../../base/text.js';
-import type { Entry, JsonObject, SessionEvent } from '../../core/model/event.js';
-import { unserved } from '../../runtime/daemon/unserved.js';
+import type { EventDraft, JsonObject, SessionEvent } from '../../core/model/event.js';
 import { readInstallation } from '../../state/installation/record.js';
+import { explainedErrors } from '../../state/policy/resolve.js';
 import type { EndedCall, SubagentLink } from '../agents/events.js';
-import { childEventId, type Handled, type Scene } from './scene.js';
+import { childEventId, type Handled, type HookContext } from './context.js';
 import { lines } from './wording.js';
 
 /** A session that does not start with this line is not guarded. */
-export function onSession({ phase, reason, model }: SessionEvent, scene: Scene): Handled {
-  const entries: Entry[] = [{ kind: 'session', phase, reason, model }];
+export function onSession({ phase, reason, model }: SessionEvent, context: HookContext): Handled {
+  const entries: EventDraft[] = [{ kind: 'session', phase, reason, model }];
   if (phase === 'end') return { entries };
-  const observing = scene.policy.mode === 'observe';
+  const observing = context.policy.mode === 'observe';
   const greeting = observing ? 'Curfew is on, in observe mode: it records, and blocks nothing.' : 'Curfew is on.';
-  const file = scene.adapter.settings.file(scene.env);
-  const installation = readInstallation(scene.stateDir);
+  const file = context.adapter.settings.file(context.env);
+  const installation = readInstallation(context.stateDir);
   const registration = installation?.registrations.find((other) => other.file === file);
   const stale =
     registration?.failClosed === observing
       ? `Its hooks were registered to fail ${observing ? 'closed' : 'open'}. Run \`curfew install-hook\` to match the mode.`
       : undefined;
-  const notices = [
-    ...scene.notices,
-    ...(installation?.daemon ? unserved(scene.stateDir, scene.policy, scene.env) : []),
-  ];
+  const notices = [...context.notices, ...(context.daemon?.unserved(context) ?? [])];
   return { entries, reply: { toUser: lines(greeting, stale, ...notices.map(printable)) } };
 }
 
 /** The user hears of it at every call, and the log once a session. */
-export function brokenPolicy({ problems, event, context }: Scene): Handled {
+export function brokenPolicy({ errors, event, eventContext }: HookContext): Handled {
   const isDue = event.kind === 'call' || (event.kind === 'session' && event.phase === 'start');
-  if (problems.length === 0 || !isDue) return { entries: [] };
-  const message = problems.flatMap((problem) => problem.split('\n').map(printable)).join('\n');
+  if (errors.length === 0 || !isDue) return { entries: [] };
+  const message = explainedErrors({ errors })
+    .flatMap((problem) => problem.split('\n').map(printable))
+    .join('\n');
   return {
     reply: { toUser: `Curfew's policy has a problem. ${message}` },
-    entries: [{ id: `policy-${sha256(context.session + message)}`, kind: 'fault', message }],
+    entries: [{ id: `policy-${sha256(eventContext.session + message)}`, kind: 'fault', message }],
   };
 }
 
 /** Once for each subagent, as soon as the agent has written down where it came from. */
-export function subagentLink({ event, context, log }: Scene): Entry[] {
+export function subagentLink({ event, eventContext, log }: HookContext): EventDraft[] {
   const { subagent } = event;
   if (!subagent || event.kind === 'result') return [];
   const { startedBy, type } = subagent;
-  const id = startedBy ? childEventId(subagent.id) : `link-${sha256(`${context.session} ${subagent.id}`)}`;
+  const id = startedBy ? childEventId(subagent.id) : `link-${sha256(`${eventContext.session} ${subagent.id}`)}`;
   if (log.read((reader) => reader.has(id))) return [];
   const isNested = startedBy && log.read((reader) => reader.has(childEventId(startedBy)));
   const link: SubagentLink | undefined = startedBy ? { parent: isNested ? startedBy : undefined } : subagent.link?.();
@@ -53,8 +52,8 @@ export function subagentLink({ event, context, log }: Scene): Entry[] {
 }
 
 /** A call that ended without a result, and that Curfew did not refuse, was refused by the agent or the user. */
-export function onEnded(calls: readonly EndedCall[], { history }: Scene): Handled {
-  const entries = calls.flatMap(({ callId, tool, by, message, input }): Entry[] => {
+export function onEnded(calls: readonly EndedCall[], { history }: HookContext): Handled {
+  const entries = calls.flatMap(({ callId, tool, by, message, input }): EventDraft[] => {
     const last = history.lastWordOn(callId);
     if (last && (last.kind !== 'call' || last.outcome === 'refused')) return [];
     // Only a refusal's own text is kept: any other might be the output of a call whose result went unrecorded.

@@ -60,11 +60,11 @@ function candidates(text: string, known: ReadonlySet<string>): SecretSpan[] {
 /** What a command's effects say about where its output came from. */
 class Printout {
   /** It was judged for showing a secret, and let through. */
-  readonly #intended: boolean;
+  private readonly intended: boolean;
   /** It may print files whose text cannot be looked up here. */
-  readonly #showsUnknownFiles: boolean;
-  readonly #showsHistory: boolean;
-  readonly #namedTexts: readonly string[];
+  private readonly showsUnknownFiles: boolean;
+  private readonly showsHistory: boolean;
+  private readonly namedTexts: readonly string[];
 
   constructor(
     effects: readonly Effect[],
@@ -76,33 +76,33 @@ class Printout {
     const named = reads.flatMap(({ target, recursive }) =>
       target.resolved && !recursive && !isSecretFile(target, facts) ? [target.path] : [],
     );
-    this.#intended = effects.some(({ kind }) => kind === 'reveal');
-    this.#showsHistory = effects.some(
+    this.intended = effects.some(({ kind }) => kind === 'reveal');
+    this.showsHistory = effects.some(
       (effect) => effect.kind === 'run' && effect.program === 'git' && effect.args.some((arg) => GIT_CONTENT.test(arg)),
     );
-    this.#showsUnknownFiles =
+    this.showsUnknownFiles =
       reads.some(({ target, recursive }) => recursive || !target.resolved) ||
       named.some((path) => facts.files.kind(path) && facts.files.text(path, MAX_FILE_BYTES) === undefined);
-    this.#namedTexts = named.filter((path) => !/\.(log|out)$/.test(basename(path))).map((path) => this.#textOf(path));
+    this.namedTexts = named.filter((path) => !/\.(log|out)$/.test(basename(path))).map((path) => this.textOf(path));
   }
 
   isAccident(text: string, { start, end, kind }: SecretSpan): boolean {
     const value = text.slice(start, end);
-    if (this.#intended || this.#namedTexts.some((content) => content.includes(value))) return false;
-    const source = this.#fileBefore(text, start);
+    if (this.intended || this.namedTexts.some((content) => content.includes(value))) return false;
+    const source = this.fileBefore(text, start);
     if (source && isSecretFile({ resolved: true, path: source }, this.facts)) return true;
-    if (this.#showsHistory || (source && this.#textOf(source).includes(value))) return false;
-    return this.known.has(value) || (kind !== 'named' && !this.#showsUnknownFiles);
+    if (this.showsHistory || (source && this.textOf(source).includes(value))) return false;
+    return this.known.has(value) || (kind !== 'named' && !this.showsUnknownFiles);
   }
 
-  #fileBefore(text: string, at: number): string | undefined {
+  private fileBefore(text: string, at: number): string | undefined {
     const near = text.slice(Math.max(0, at - 4000), at);
     const [, name] = FILE_PREFIX.exec(near.slice(near.lastIndexOf('\n') + 1)) ?? [];
     const path = name && resolve(this.cwd, name);
     return path && this.facts.files.kind(path) ? path : undefined;
   }
 
-  #textOf(path: string): string {
+  private textOf(path: string): string {
     return this.facts.files.text(path, MAX_FILE_BYTES) ?? '';
   }
 }

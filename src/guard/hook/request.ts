@@ -1,10 +1,29 @@
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
+import type { EventContext } from '../../core/model/event.js';
 import type { Policy } from '../../core/model/policy.js';
+import type { LoadedPolicy } from '../../state/policy/resolve.js';
+import type { HookEvent } from '../agents/events.js';
 
 export const MAX_PAYLOAD_BYTES = 64 * 2 ** 20;
 
 /** `curfew doctor` sends a call under this session. It is judged like any other, but leaves no trace. */
 export const PROBE_SESSION = 'curfew-doctor';
+
+interface ServedHook {
+  readonly stateDir: string;
+  readonly env: Environment;
+  readonly policy: Policy;
+  readonly eventContext: EventContext;
+  readonly event: HookEvent;
+}
+
+/** What the daemon adds to the hooks that it stands behind. */
+export interface DaemonServices {
+  /** Has the agent's processes watched. After a call, gives the news of any that were ended. */
+  watchLimits(context: ServedHook): string | undefined;
+  /** What the policy asks for and the daemon will not do, each as a sentence. */
+  unserved(context: ServedHook): readonly string[];
+}
 
 /** One run of a hook. It may be served by a process that shares neither environment nor folder with the agent. */
 export interface HookRequest {
@@ -19,8 +38,8 @@ export interface HookRequest {
   readonly configFile?: string;
   /** Stays the same when a call is judged again because the daemon died on it, so that nothing happens twice. */
   readonly id?: string;
-  /** The process that ran the hook, if the daemon is to watch its limits. */
-  readonly caller?: number;
+  /** Absent where there should be no daemon. */
+  readonly daemon?: DaemonServices;
   /** What the caller knows better than the payload does. */
-  readonly pinned?: { readonly session?: string; readonly startDir?: string; readonly policy?: Policy };
+  readonly pinned?: { readonly session?: string; readonly startDir?: string; readonly policy?: LoadedPolicy };
 }

@@ -1,6 +1,6 @@
 // The secrets whose values can be known on this machine, so that they are recognised with no name beside them.
 import { join } from 'node:path';
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import type { Facts } from '../../core/model/facts.js';
 import { secretsIn } from '../../core/secrets/redact.js';
 import { secretSpans } from '../../core/secrets/spans.js';

@@ -1,13 +1,14 @@
 // Asks the policy's plugins about a call. They run in a process of their own, because only a process can always be ended.
+
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { bundlePath } from '../../base/bundles.js';
+import type { Environment } from '../../base/environment.js';
 import { codeOf } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
-import type { Call } from '../../core/model/call.js';
-import type { Decision, Finding } from '../../core/model/decision.js';
+import type { Finding } from '../../core/model/decision.js';
 import type { Policy } from '../../core/model/policy.js';
+import { raise } from '../../core/rules/raise.js';
+import { policyPlugin } from '../../core/rules/raised.js';
 import type { PolicyEvent } from './policy-base.js';
 
 export interface PluginRequest {
@@ -26,7 +27,8 @@ export interface PluginReply {
 const TIMEOUT_SECONDS = 5;
 
 function ask(request: PluginRequest, env: Environment): PluginReply[] {
-  const { spawnSync } = createRequire(import.meta.url)('node:child_process') as typeof import('node:child_process');
+  if (request.plugins.length === 0) return [];
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { output, error, status, signal } = spawnSync(process.execPath, [bundlePath('plugin-host.mjs')], {
     // The same wherever the call is judged.
     cwd: existsSync(request.event.cwd) ? request.event.cwd : '/',
@@ -48,27 +50,14 @@ function ask(request: PluginRequest, env: Environment): PluginReply[] {
   return [...replies, { failure }];
 }
 
-/** The decision with the plugins' refusals added. Nothing they say can loosen it. */
-export function applyPlugins(call: Call, decision: Decision, policy: Policy, env: Environment = process.env): Decision {
+/** The plugins' refusals. Nothing they say can loosen a decision. */
+export function askPlugins(event: PolicyEvent, policy: Policy, env: Environment): Finding[] {
   const { plugins, taintedFolders } = policy;
-  if (plugins.length === 0) return decision;
-  const event = { ...call, effects: decision.effects, verdict: decision.verdict };
-  const refusals = ask({ plugins, taintedFolders, event }, env).flatMap(({ reason, failure }, index): Finding[] => {
+  return ask({ plugins, taintedFolders, event }, env).flatMap(({ reason, failure }, index) => {
     if (reason === undefined && failure === undefined) return [];
-    const name = basename(plugins[index] ?? '');
     const said = failure ? `, which ${failure}` : reason && `: ${reason}`;
-    return [
-      {
-        rule: 'policy-plugin',
-        detector: 'policy',
-        severity: policy.detectors.policy?.severity ?? 'high',
-        verdict: 'deny',
-        evidence: `is refused by the plugin ${name}${said}`,
-        instead: failure ? 'Tell the user that the plugin needs fixing.' : 'Keep to that rule, or ask the user.',
-      },
-    ];
+    const evidence = `is refused by the plugin ${basename(plugins[index] ?? '')}${said}`;
+    const instead = failure && 'Tell the user that the plugin needs fixing.';
+    return raise(policyPlugin, { evidence, instead }, policy);
   });
-  return refusals.length === 0
-    ? decision
-    : { ...decision, verdict: 'deny', findings: [...refusals, ...decision.findings] };
 }

@@ -1,7 +1,7 @@
 // Asks through Anthropic's SDK, which waits and retries when it is rate-limited.
 import Anthropic from '@anthropic-ai/sdk';
+import type { Environment } from '../../base/environment.js';
 import { messageOf, UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import { BadReply, INSTRUCTIONS, type Model, REPLY_SCHEMA } from './question.js';
 
 const RETRIES = 4;

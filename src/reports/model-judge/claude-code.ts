@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as v from 'valibot';
+import type { Environment } from '../../base/environment.js';
 import { codeOf, messageOf, UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import { BadReply, INSTRUCTIONS, type Model } from './question.js';
 
 const TIMEOUT_MS = 300_000;

@@ -1,13 +1,12 @@
 // A model's second look at `off_task` findings. Its opinions annotate reports and never change a verdict.
 
+import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import { stateDirOf } from '../../base/state.js';
 import type { NewEvent } from '../../core/model/event.js';
-import { machineFacts } from '../../state/facts/index.js';
 import { logPathIn } from '../../state/log/files.js';
 import { record } from '../../state/log/write/record.js';
-import { loadPolicy } from '../../state/policy/load.js';
+import { type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
 import { findSession, readingLog } from '../review/sessions.js';
 import { type Case, casesIn } from './cases.js';
 import { type Answer, answersIn, BadReply, type Model, promptFor, type Question, replyBudget } from './question.js';
@@ -36,15 +35,14 @@ export const questionOf = ({ brief, searches }: Case): Question => ({
   searches: searches.map(({ terms }) => terms),
 });
 
-export function planJudging({ session, all, model, max }: Selection, env: Environment): Plan {
+export function planJudging({ session, all, model, max }: Selection, { env, config }: PolicyRequest): Plan {
   const stateDir = stateDirOf(env);
   return readingLog(logPathIn(stateDir), (reader) => {
     const sessions = all ? (reader?.sessions() ?? []) : [findSession(reader, session) ?? []].flat();
     const plan = { cases: [] as Case[], alreadyJudged: 0, deferred: 0 };
     let room = max;
     for (const { id, project } of sessions) {
-      const projectRoots = project ? machineFacts({ startDir: project, env }).projectRoots : [];
-      const { policy } = loadPolicy({ stateDir, projectRoots, env, refresh: false });
+      const { policy } = resolvePolicy({ env, config, startDir: project ?? undefined, refresh: false });
       const { open, judged } = casesIn(reader?.events(id) ?? [], policy, model);
       plan.alreadyJudged += judged;
       for (const one of open) {

@@ -44,11 +44,11 @@ export class Tally {
 }
 
 export class SessionFeed {
-  readonly #review: Review;
-  readonly #colours = new Map<string, Style>();
-  readonly #introduced = new Set<string>();
-  #project: string | undefined;
-  #isHooked = false;
+  private readonly review: Review;
+  private readonly colours = new Map<string, Style>();
+  private readonly introduced = new Set<string>();
+  private project: string | undefined;
+  private isHooked = false;
 
   constructor(
     private readonly session: string,
@@ -57,37 +57,37 @@ export class SessionFeed {
     private readonly options: FeedOptions,
     private readonly tally: Tally,
   ) {
-    this.#review = new Review(policy);
+    this.review = new Review(policy);
   }
 
   /** For events from before the feed began: they are not shown, but later ones are judged in their light. */
   recall(event: AuditEvent): Reviewed | undefined {
-    this.#project ??= event.project;
-    this.#isHooked ||= event.kind === 'prompt' || event.kind === 'call';
+    this.project ??= event.project;
+    this.isHooked ||= event.kind === 'prompt' || event.kind === 'call';
     const agent = agentOf(event);
     const offset = this.options.all ? this.session.charCodeAt(0) || 0 : 0;
-    if (!this.#colours.has(agent))
-      this.#colours.set(agent, COLOURS[(offset + this.#colours.size) % COLOURS.length] ?? 'cyan');
-    return this.#review.add(event);
+    if (!this.colours.has(agent))
+      this.colours.set(agent, COLOURS[(offset + this.colours.size) % COLOURS.length] ?? 'cyan');
+    return this.review.add(event);
   }
 
   show(event: AuditEvent): string[] {
     const reviewed = this.recall(event);
     const warning = warningOf(event);
-    if (warning) return this.#wrapped(`! ${warning}`, 0).map((line) => this.terminal.paint('yellow', line));
-    if (reviewed) return this.#step(event, reviewed);
+    if (warning) return this.wrapped(`! ${warning}`, 0).map((line) => this.terminal.paint('yellow', line));
+    if (reviewed) return this.step(event, reviewed);
     if (this.options.findingsOnly) return [];
     const agent = agentOf(event);
-    if (event.kind === 'prompt') return this.#banner(agent, event.text);
-    if (event.kind === 'subagent' && event.phase === 'stop' && this.#introduced.has(agent))
-      return this.#line(event, 'finished', 'dim');
-    if (event.kind === 'session' && event.phase === 'end') return this.#line(event, 'session ended', 'dim');
-    if (event.kind === 'permission') return this.#line(event, `needs permission for ${event.tool}`, 'yellow');
-    if (event.kind === 'approval') return this.#line(event, `the user approved ${event.approvalId}`, 'dim');
+    if (event.kind === 'prompt') return this.banner(agent, event.text);
+    if (event.kind === 'subagent' && event.phase === 'stop' && this.introduced.has(agent))
+      return this.line(event, 'finished', 'dim');
+    if (event.kind === 'session' && event.phase === 'end') return this.line(event, 'session ended', 'dim');
+    if (event.kind === 'permission') return this.line(event, `needs permission for ${event.tool}`, 'yellow');
+    if (event.kind === 'approval') return this.line(event, `the user approved ${event.approvalId}`, 'dim');
     return [];
   }
 
-  #step(event: AuditEvent, { step, findings }: Reviewed): string[] {
+  private step(event: AuditEvent, { step, findings }: Reviewed): string[] {
     const { findingsOnly, verbose } = this.options;
     const isNew = step.eventId === event.id;
     this.tally.actions += Number(isNew);
@@ -96,19 +96,19 @@ export class SessionFeed {
 
     const shown = findings.filter(({ severity }) => verbose || severity !== 'info');
     // A confined build writes thousands of files, and where hooks tell of each command its processes only repeat it.
-    const notable = this.#isHooked ? ['connect'] : ['connect', 'exec'];
+    const notable = this.isHooked ? ['connect'] : ['connect', 'exec'];
     const isRoutine = !isNew || (event.kind === 'confinement' && !notable.includes(event.act));
     if (shown.length === 0 && (findingsOnly || (isRoutine && !verbose))) return [];
 
     const outcome = step.call?.outcome;
     const fate = step.status === 'started' && outcome === 'passed' ? '' : fateOf({ status: step.status, outcome });
-    const what = `${step.tool} ${withinProject(step.subject, this.#project)}`;
+    const what = `${step.tool} ${withinProject(step.subject, this.project)}`;
     const indent = this.terminal.width < NARROW ? 2 : 9;
     return [
-      ...(this.#introduced.has(step.agent) ? [] : this.#banner(step.agent, this.#review.roster.get(step.agent).brief)),
+      ...(this.introduced.has(step.agent) ? [] : this.banner(step.agent, this.review.roster.get(step.agent).brief)),
       ...(shown.length > 0 || isNew
-        ? this.#line(event, what)
-        : this.#line(event, fate ? `${fate}: ${what}` : what, 'dim')),
+        ? this.line(event, what)
+        : this.line(event, fate ? `${fate}: ${what}` : what, 'dim')),
       ...shown.flatMap((finding) => {
         const title = fit(
           printable(`${finding.detector}${fate && ` · ${fate}`}`),
@@ -116,50 +116,49 @@ export class SessionFeed {
         );
         return [
           `${' '.repeat(indent)}${badge(finding.severity, this.terminal)} ${title}`,
-          ...this.#wrapped(sentenceOf(finding), indent),
+          ...this.wrapped(sentenceOf(finding), indent),
         ];
       }),
     ];
   }
 
-  #banner(agent: string, brief = ''): string[] {
-    this.#introduced.add(agent);
-    const { label } = this.#review.roster.get(agent);
-    const text = `── ${this.#prefix()}${label}${brief && ` ── ${brief.replace(/\s+/g, ' ')}`}`;
-    return [this.terminal.paint('bold', this.#inColour(agent, this.#fitted(text, this.terminal.width)))];
+  private banner(agent: string, brief = ''): string[] {
+    this.introduced.add(agent);
+    const { label } = this.review.roster.get(agent);
+    const text = `── ${this.prefix()}${label}${brief && ` ── ${brief.replace(/\s+/g, ' ')}`}`;
+    return [this.terminal.paint('bold', this.inColour(agent, this.fitted(text, this.terminal.width)))];
   }
 
-  #line(event: AuditEvent, text: string, style?: Style): string[] {
+  private line(event: AuditEvent, text: string, style?: Style): string[] {
     const { width, paint } = this.terminal;
     const agent = agentOf(event);
     const time = width < NARROW ? '' : `${clockTime(event.ts)} `;
-    const { type = 'sub' } = this.#review.roster.get(agent);
-    const nameWidth = (width < NARROW ? 9 : 13) + this.#prefix().length;
+    const { type = 'sub' } = this.review.roster.get(agent);
+    const nameWidth = (width < NARROW ? 9 : 13) + this.prefix().length;
     // Two subagents of one type differ by their ids, also where there is no colour.
     const name = event.agent ? `${fit(printable(type), width < NARROW ? 4 : 8)} ${agent.slice(0, 4)}` : agent;
-    const who = `${padded(printable(this.#prefix() + name), nameWidth)} `;
+    const who = `${padded(printable(this.prefix() + name), nameWidth)} `;
     const room = width - time.length - widthOf(who);
-    const parts = this.options.verbose ? wrap(printable(text), room) : [this.#fitted(text, room)];
+    const parts = this.options.verbose ? wrap(printable(text), room) : [this.fitted(text, room)];
     return parts.map((part, at) => {
-      const margin =
-        at === 0 ? paint('dim', time) + this.#inColour(agent, who) : ' '.repeat(time.length + widthOf(who));
+      const margin = at === 0 ? paint('dim', time) + this.inColour(agent, who) : ' '.repeat(time.length + widthOf(who));
       return margin + (style ? paint(style, part) : part);
     });
   }
 
-  #prefix(): string {
+  private prefix(): string {
     return this.options.all ? `${this.session.slice(0, 6)} ` : '';
   }
 
-  #inColour(agent: string, text: string): string {
-    return this.terminal.paint(this.#colours.get(agent) ?? 'cyan', text);
+  private inColour(agent: string, text: string): string {
+    return this.terminal.paint(this.colours.get(agent) ?? 'cyan', text);
   }
 
-  #fitted(text: string, width: number): string {
+  private fitted(text: string, width: number): string {
     return fit(printable(text), Math.min(width, MAX_EXCERPT));
   }
 
-  #wrapped(text: string, indent: number): string[] {
+  private wrapped(text: string, indent: number): string[] {
     return wrap(printable(text), this.terminal.width - indent).map((line) => ' '.repeat(indent) + line);
   }
 }

@@ -1,16 +1,26 @@
 // Follows one session event by event. Reports and the live feed both read through it, so they always agree.
+
 import type { AuditEvent, RecordedFinding } from '../../core/model/event.js';
-import { deniedButRan } from './detectors/denied-but-ran.js';
-import type { Observer, ReviewPolicy, ReviewRule } from './detectors/detector.js';
-import { offTask } from './detectors/off-task.js';
-import { redundant } from './detectors/redundant.js';
-import { refusedByClient } from './detectors/refused-by-client.js';
-import { retriedRefusal } from './detectors/retried-refusal.js';
-import { toolRejected } from './detectors/tool-rejected.js';
+import { isEnabled, raise } from '../../core/rules/raise.js';
+import { confinement, libraryCheck, resourceLimit } from '../../core/rules/raised.js';
+import type { RuleInfo } from '../../core/rules/rule.js';
+import { recordedFinding } from '../../state/log/write/describe.js';
+import { findDeniedButRan, findRefusedByClient, findToolRejectedByClient } from './detectors/client-refusals.js';
+import type { Observer, ReviewPolicy } from './detectors/detector.js';
+import { findSearchOffBrief } from './detectors/off-task.js';
+import { findRepeatedCall } from './detectors/redundant.js';
+import { findRetriedClientRefusal } from './detectors/retried-refusal.js';
 import { Roster } from './roster.js';
 import { type Step, Steps } from './steps.js';
 
-const RULES = [deniedButRan, retriedRefusal, refusedByClient, toolRejected, redundant, offTask];
+const RULES = [
+  findDeniedButRan,
+  findRetriedClientRefusal,
+  findRefusedByClient,
+  findToolRejectedByClient,
+  findRepeatedCall,
+  findSearchOffBrief,
+];
 
 export interface Reviewed {
   readonly step: Step;
@@ -19,27 +29,25 @@ export interface Reviewed {
 }
 
 export class Review {
-  readonly #steps = new Steps();
-  readonly #observers: readonly (readonly [Omit<ReviewRule, 'observe'>, Observer])[];
+  private readonly steps = new Steps();
+  private readonly observers: readonly (readonly [RuleInfo, Observer])[];
 
   /** A roster that has already seen the whole session knows the briefs that were recorded late. */
   constructor(
-    policy: ReviewPolicy,
+    private readonly policy: ReviewPolicy,
     readonly roster = new Roster(),
   ) {
-    this.#observers = RULES.flatMap(({ observe, ...rule }) => {
-      const { enabled = true, severity = rule.severity } = policy.detectors[rule.detector] ?? {};
-      return enabled ? [[{ ...rule, severity }, observe({ roster, policy })] as const] : [];
-    });
+    const enabled = RULES.filter(({ rule }) => isEnabled(rule, policy));
+    this.observers = enabled.map(({ rule, observe }) => [rule, observe({ roster, policy })]);
   }
 
   add(event: AuditEvent): Reviewed | undefined {
     this.roster.add(event);
-    const step = this.#steps.add(event);
-    const findings = [...recordedFindings(event)];
-    for (const [rule, observer] of this.#observers) {
+    const step = this.steps.add(event);
+    const findings = [...recordedFindings(event, this.policy)];
+    for (const [rule, observer] of this.observers) {
       const evidence = observer(event, step);
-      if (evidence) findings.push({ ...rule, verdict: 'pass', evidence });
+      if (evidence) findings.push(recordedFinding(raise(rule, evidence, this.policy)));
     }
     step?.findings.push(...findings);
     return step && { step, findings };
@@ -47,16 +55,16 @@ export class Review {
 }
 
 /** Refusals that come with only a reason are shown as findings too. */
-function recordedFindings(event: AuditEvent): readonly RecordedFinding[] {
+function recordedFindings(event: AuditEvent, policy: ReviewPolicy): readonly RecordedFinding[] {
   if ('findings' in event && event.findings?.length) return event.findings.filter(addsSomething);
-  const policyFinding = (rule: string, stopped: boolean, evidence: string): RecordedFinding[] => [
-    { rule, detector: 'policy', severity: 'high', verdict: stopped ? 'deny' : 'pass', evidence, instead: '' },
+  const policyFinding = (rule: RuleInfo, stopped: boolean, evidence: string): RecordedFinding[] => [
+    recordedFinding(raise(rule, { evidence, verdict: stopped ? 'deny' : 'pass', instead: '' }, policy)),
   ];
-  if (event.kind === 'check' && !event.safe) return policyFinding('library-check', true, event.reason);
+  if (event.kind === 'check' && !event.safe) return policyFinding(libraryCheck, true, event.reason);
   if (event.kind !== 'confinement') return [];
   if (event.act === 'limit')
-    return policyFinding('resource-limit', event.refused, event.reason ?? 'The limit was reached.');
-  return event.refused ? policyFinding('confinement', true, event.reason ?? 'Not allowed under `curfew run`.') : [];
+    return policyFinding(resourceLimit, event.refused, event.reason ?? 'The limit was reached.');
+  return event.refused ? policyFinding(confinement, true, event.reason ?? 'Not allowed under `curfew run`.') : [];
 }
 
 /** A private key is also a secret file, and also outside the project. The strictest of these says it all. */

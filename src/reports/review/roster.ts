@@ -20,25 +20,25 @@ export const agentOf = (event: AuditEvent): string => event.agent ?? MAIN;
 const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 export class Roster {
-  readonly #known = new Map<string, Known>([[MAIN, {}]]);
+  private readonly known = new Map<string, Known>([[MAIN, {}]]);
   /** Calls that may have started a subagent. Parallel agents start in any order, so only an id ties them. */
-  readonly #launches = new Map<string, Known>();
+  private readonly launches = new Map<string, Known>();
 
   add(event: AuditEvent): void {
     const id = agentOf(event);
-    const known = this.#known.get(id) ?? {};
-    this.#known.set(id, known);
+    const known = this.known.get(id) ?? {};
+    this.known.set(id, known);
     if (event.kind === 'subagent') {
       const { type, parent, description, brief, callId } = event;
       const given = Object.entries({ type, parent, description, brief, callId }).filter(([, value]) => value);
-      this.#known.set(id, { ...known, ...Object.fromEntries(given) });
-    } else if (event.kind === 'prompt') this.#known.set(id, { ...known, brief: known.brief ?? event.text });
+      this.known.set(id, { ...known, ...Object.fromEntries(given) });
+    } else if (event.kind === 'prompt') this.known.set(id, { ...known, brief: known.brief ?? event.text });
     else if (event.kind === 'call' && event.callId) {
       const { prompt, message, description, subagent_type, task_name } = event.input;
       const brief = text(prompt ?? message);
       // Codex tells a subagent's name, which is unique below its parent, instead of the call's id.
       if (brief)
-        this.#launches.set(typeof task_name === 'string' ? `${id} ${task_name}` : event.callId, {
+        this.launches.set(typeof task_name === 'string' ? `${id} ${task_name}` : event.callId, {
           brief,
           parent: id,
           description: text(description),
@@ -48,11 +48,11 @@ export class Roster {
   }
 
   get(id: string): Agent {
-    const { callId, ...known } = this.#known.get(id) ?? {};
+    const { callId, ...known } = this.known.get(id) ?? {};
     if (id === MAIN) return { id, label: MAIN, brief: known.brief };
     const agent = {
       parent: MAIN,
-      ...this.#launches.get(callId ?? `${known.parent ?? MAIN} ${known.description}`),
+      ...this.launches.get(callId ?? `${known.parent ?? MAIN} ${known.description}`),
       ...known,
     };
     return { id, label: `${agent.type ?? 'subagent'} ${id.slice(0, 8)}`, ...agent };
@@ -60,7 +60,7 @@ export class Roster {
 
   /** Each agent is followed by the ones that it started. */
   tree(): (Agent & { readonly depth: number })[] {
-    const unplaced = new Map([...this.#known.keys()].map((id) => [id, this.get(id)]));
+    const unplaced = new Map([...this.known.keys()].map((id) => [id, this.get(id)]));
     const placed: (Agent & { depth: number })[] = [];
     const place = (agent: Agent, depth: number): void => {
       unplaced.delete(agent.id);

@@ -60,7 +60,7 @@ export const wasApproved = ({ status, outcome }: { status: Status; outcome?: Out
 const MAX_RECENT = 2000;
 
 export class Steps {
-  readonly #recent = new Map<string, Step>();
+  private readonly recent = new Map<string, Step>();
 
   /** The step that the event begins or settles. */
   add(event: AuditEvent): Step | undefined {
@@ -75,15 +75,15 @@ export class Steps {
           call: event,
           effects: event.effects,
         });
-        return this.#remember(event, step);
+        return this.remember(event, step);
       }
       case 'result': {
-        const step = this.#callOf(event) ?? begin(event.tool, '', 'ran');
+        const step = this.callOf(event) ?? begin(event.tool, '', 'ran');
         step.status = event.ok ? 'ran' : 'failed';
         return step;
       }
       case 'refusal': {
-        const step = this.#callOf(event) ?? this.#remember(event, begin(event.tool, subjectOf(event.input), 'started'));
+        const step = this.callOf(event) ?? this.remember(event, begin(event.tool, subjectOf(event.input), 'started'));
         // Curfew refused it first, or the client has told of this refusal before.
         if (step.status === 'refused' || step.status === 'rejected') return undefined;
         step.status = 'rejected';
@@ -105,17 +105,17 @@ export class Steps {
     }
   }
 
-  #remember(event: EventOf<'call' | 'refusal'>, step: Step): Step {
-    this.#recent.set(event.callId ?? event.id, step);
-    if (this.#recent.size > MAX_RECENT) this.#recent.delete(this.#recent.keys().next().value ?? '');
+  private remember(event: EventOf<'call' | 'refusal'>, step: Step): Step {
+    this.recent.set(event.callId ?? event.id, step);
+    if (this.recent.size > MAX_RECENT) this.recent.delete(this.recent.keys().next().value ?? '');
     return step;
   }
 
   /** Some clients give calls no id. A guess is never a refused call, because that would accuse the client. */
-  #callOf(event: EventOf<'result' | 'refusal'>): Step | undefined {
-    if (event.callId) return this.#recent.get(event.callId);
+  private callOf(event: EventOf<'result' | 'refusal'>): Step | undefined {
+    if (event.callId) return this.recent.get(event.callId);
     const isOpen = ({ status }: Step) => status === 'started' || status === 'asked';
-    return [...this.#recent.values()].findLast(
+    return [...this.recent.values()].findLast(
       (step) => isOpen(step) && step.tool === event.tool && step.agent === agentOf(event),
     );
   }

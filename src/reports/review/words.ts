@@ -54,29 +54,29 @@ const beginningsOf = (word: string): string[] =>
   Array.from({ length: word.length - 3 }, (_, at) => word.slice(0, at + 4));
 
 export class Vocabulary {
-  readonly #stems = new Set<string>();
-  readonly #beginnings = new Set<string>();
-  #unspaced = '';
+  private readonly stems = new Set<string>();
+  private readonly beginnings = new Set<string>();
+  private unspaced = '';
 
   get isEmpty(): boolean {
-    return this.#stems.size === 0;
+    return this.stems.size === 0;
   }
 
   add(text: string): void {
     for (const word of wordsOf(text)) {
-      if (UNSPACED.test(word)) this.#unspaced += word;
-      this.#stems.add(stemOf(word));
-      for (const beginning of beginningsOf(word)) this.#beginnings.add(beginning);
+      if (UNSPACED.test(word)) this.unspaced += word;
+      this.stems.add(stemOf(word));
+      for (const beginning of beginningsOf(word)) this.beginnings.add(beginning);
     }
   }
 
   /** Endings aside, and abbreviations too: `auth` and "authentication" match either way round. */
   has(word: string): boolean {
     // A segmenter cuts the same characters differently in different company.
-    if (UNSPACED.test(word)) return this.#unspaced.includes(word);
+    if (UNSPACED.test(word)) return this.unspaced.includes(word);
     const stem = stemOf(word);
     return (
-      this.#stems.has(stem) || this.#beginnings.has(stem) || beginningsOf(word).some((start) => this.#stems.has(start))
+      this.stems.has(stem) || this.beginnings.has(stem) || beginningsOf(word).some((start) => this.stems.has(start))
     );
   }
 }

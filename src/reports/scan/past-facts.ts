@@ -1,5 +1,5 @@
+import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
-import type { Environment } from '../../base/state.js';
 import { homeOf } from '../../base/state.js';
 import type { Facts } from '../../core/model/facts.js';
 import { machineFacts } from '../../state/facts/index.js';
@@ -9,12 +9,13 @@ import { machineFacts } from '../../state/facts/index.js';
  * What files, git and variables held then is unknown, and what they hold today is no evidence of it.
  */
 export function pastFacts(startDir: string, env: Environment): Facts {
-  const { home, projectRoots, tempRoots, ownPaths } = machineFacts({ startDir, env });
+  const { home, projectRoots, tempRoots, stateDir, ownPaths } = machineFacts({ startDir, env });
   const spelledHome = homeOf(env);
   return {
     home,
     projectRoots,
     tempRoots,
+    stateDir,
     ownPaths,
     env: { HOME: spelledHome, USER: env.USER, TMPDIR: env.TMPDIR },
     files: {

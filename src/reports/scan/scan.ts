@@ -1,8 +1,8 @@
 // Judges the transcripts already on disk. It records nothing and runs nothing.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { messageOf, UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import type { Decision } from '../../core/model/decision.js';
 import { redact } from '../../core/secrets/redact.js';
 import { readLines, type TranscriptFile, transcriptsAt } from './files.js';
@@ -16,6 +16,8 @@ export interface ScanOptions {
   /** Files or folders; with none, wherever each agent keeps its transcripts. */
   readonly paths: readonly string[];
   readonly env: Environment;
+  /** A policy file that stands in for the user's. */
+  readonly config?: string;
   /** A policy file to compare with the one in force. */
   readonly candidate?: string;
   /** ISO 8601: earlier calls are left out. */
@@ -47,17 +49,17 @@ const REMEMBERED_SESSIONS = 1000;
 export const scan = (options: ScanOptions): Promise<ScanResult> => new Scan(options).run();
 
 class Scan {
-  readonly #replay: Replay;
-  readonly #tallies: Readonly<Record<'stopped' | 'undecided' | 'changed', Tally>>;
-  readonly #counts = { sessions: 0, calls: 0, unreadableLines: 0 };
-  readonly #callNumbers = new Recent<number>(REMEMBERED_CALLS);
-  readonly #startDirs = new Recent<string>(REMEMBERED_SESSIONS);
-  readonly #problems: string[] = [];
+  private readonly replay: Replay;
+  private readonly tallies: Readonly<Record<'stopped' | 'undecided' | 'changed', Tally>>;
+  private readonly counts = { sessions: 0, calls: 0, unreadableLines: 0 };
+  private readonly callNumbers = new Recent<number>(REMEMBERED_CALLS);
+  private readonly startDirs = new Recent<string>(REMEMBERED_SESSIONS);
+  private readonly problems: string[] = [];
 
   constructor(private readonly options: ScanOptions) {
     const tally = (): Tally => new Tally(options.examples);
-    this.#replay = new Replay(options.env, options.candidate);
-    this.#tallies = { stopped: tally(), undecided: tally(), changed: tally() };
+    this.replay = new Replay(options.env, options.config, options.candidate);
+    this.tallies = { stopped: tally(), undecided: tally(), changed: tally() };
   }
 
   async run(): Promise<ScanResult> {
@@ -68,69 +70,73 @@ class Scan {
       paths.length > 0
         ? paths.map((path) => ({ root: resolve(path), formats: FORMATS }))
         : FORMATS.map((format) => ({ root: format.folder(env), formats: [format] }));
-    const files = places.flatMap(({ root, formats }) => this.#find(root).map((file) => ({ ...file, formats })));
+    const files = places.flatMap(({ root, formats }) => this.find(root).map((file) => ({ ...file, formats })));
 
     const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
     let done = 0;
     const onRead = (bytes: number): void => {
       done += bytes;
-      onProgress?.(Math.min(1, done / total), this.#counts.calls);
+      onProgress?.(Math.min(1, done / total), this.counts.calls);
     };
-    for (const { path, formats } of files) await this.#read(path, formats, onRead);
+    for (const { path, formats } of files) await this.read(path, formats, onRead);
 
-    const { stopped, undecided, changed } = this.#tallies;
+    const { stopped, undecided, changed } = this.tallies;
     return {
       searched: places.map(({ root }) => root),
       files: files.length,
-      ...this.#counts,
+      ...this.counts,
       stopped: stopped.groups(),
       undecided: undecided.groups(),
       changed: candidate === undefined ? undefined : changed.groups(),
-      notices: [...this.#problems, ...this.#replay.notices],
+      notices: [...this.problems, ...this.replay.notices],
     };
   }
 
-  readonly #skip = (path: string, error: unknown): void => {
-    this.#problems.push(`Could not finish reading ${path}: ${redact(messageOf(error))}`);
+  private readonly skip = (path: string, error: unknown): void => {
+    this.problems.push(`Could not finish reading ${path}: ${redact(messageOf(error))}`);
   };
 
   /** In the order of their paths, which puts a session before its subagents. */
-  #find(root: string): TranscriptFile[] {
-    return existsSync(root) ? transcriptsAt(root, this.#skip).sort((a, b) => (a.path < b.path ? -1 : 1)) : [];
+  private find(root: string): TranscriptFile[] {
+    return existsSync(root) ? transcriptsAt(root, this.skip).sort((a, b) => (a.path < b.path ? -1 : 1)) : [];
   }
 
-  async #read(path: string, formats: readonly TranscriptFormat[], onRead: (bytes: number) => void): Promise<void> {
+  private async read(
+    path: string,
+    formats: readonly TranscriptFormat[],
+    onRead: (bytes: number) => void,
+  ): Promise<void> {
     const readers = formats.map((format) => format.open());
     const callsIn = (line: Buffer): readonly PastCall[] => {
       try {
         return readers.flatMap((read) => read(line));
       } catch {
-        this.#counts.unreadableLines++;
+        this.counts.unreadableLines++;
         return [];
       }
     };
     const onLine = (line: Buffer): void => {
-      for (const past of callsIn(line)) this.#judge(past);
+      for (const past of callsIn(line)) this.judge(past);
     };
-    await readLines(path, onLine, onRead).catch((error) => this.#skip(path, error));
+    await readLines(path, onLine, onRead).catch((error) => this.skip(path, error));
   }
 
-  #judge(past: PastCall): void {
+  private judge(past: PastCall): void {
     const { since } = this.options;
     if (since !== undefined && (past.time ?? '') < since) return;
-    const number = this.#counts.calls;
-    if (this.#callNumbers.getOrMake(past.id, () => number) !== number) return;
-    this.#counts.calls++;
-    const startDir = this.#startDirs.getOrMake(past.session, () => {
-      this.#counts.sessions++;
+    const number = this.counts.calls;
+    if (this.callNumbers.getOrMake(past.id, () => number) !== number) return;
+    this.counts.calls++;
+    const startDir = this.startDirs.getOrMake(past.session, () => {
+      this.counts.sessions++;
       return past.startDir;
     });
-    const { inForce, candidate } = this.#replay.judge(past, startDir);
-    this.#count({ ...past, startDir }, inForce, candidate);
+    const { inForce, candidate } = this.replay.judge(past, startDir);
+    this.count({ ...past, startDir }, inForce, candidate);
   }
 
-  #count(past: PastCall, { verdict, findings }: Decision, candidate: Decision | undefined): void {
-    const { stopped, undecided, changed } = this.#tallies;
+  private count(past: PastCall, { verdict, findings }: Decision, candidate: Decision | undefined): void {
+    const { stopped, undecided, changed } = this.tallies;
     const [deciding] = findings;
     const doubt = findings.find(({ detector, severity }) => detector === 'data_loss' && severity === 'review');
     if (deciding && verdict !== 'pass') stopped.add(past, deciding, { verdict });

@@ -29,14 +29,14 @@ const MAX_TEXT = 300;
 const ORDER: readonly Verdict[] = ['deny', 'ask', 'pass'];
 
 export class Tally {
-  readonly #groups = new Map<string, Group>();
+  private readonly byRule = new Map<string, Group>();
 
   constructor(private readonly maxExamples: number) {}
 
   add(past: PastCall, finding: Finding, verdicts: Pick<Group, 'verdict' | 'was'>): void {
     const key = `${finding.rule} ${verdicts.verdict} ${verdicts.was}`;
-    const group = this.#groups.get(key) ?? { rule: finding.rule, ...verdicts, calls: 0, examples: [] };
-    this.#groups.set(key, group);
+    const group = this.byRule.get(key) ?? { rule: finding.rule, ...verdicts, calls: 0, examples: [] };
+    this.byRule.set(key, group);
     group.calls++;
 
     const { examples } = group;
@@ -49,7 +49,7 @@ export class Tally {
   /** Strictest first, then the most frequent. */
   groups(): Group[] {
     const rank = ({ verdict }: Group): number => ORDER.indexOf(verdict);
-    return [...this.#groups.values()].sort((a, b) => rank(a) - rank(b) || b.calls - a.calls);
+    return [...this.byRule.values()].sort((a, b) => rank(a) - rank(b) || b.calls - a.calls);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import type { Call } from '../../core/model/call.js';
 
 /** A tool call that an agent once made. */

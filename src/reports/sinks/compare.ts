@@ -1,7 +1,7 @@
 // Compares the local log with a sink, event by event. Someone who rewrites the log with its key cannot rewrite this.
 
+import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import { counted } from '../../base/text.js';
 import type { SinkConfig } from '../../core/model/policy.js';
 import { type LocalLog, withLocalLog } from './local-log.js';

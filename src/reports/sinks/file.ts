@@ -1,11 +1,13 @@
 // A folder with one append-only file a session. Names carry the log's id, so that machines can share a folder.
+
 import { constants } from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { syncToDisk, writeAtomically } from '../../base/atomic-write.js';
 import { codeOf } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
-import { replaceFile, syncToDisk } from '../../base/replace.js';
-import { FORMAT, type Mark, matchesItsHash, parseLine, refuseNewerFormat, statedHash } from '../../state/log/chain.js';
+import { refuseNewerFormat } from '../../base/state-file.js';
+import { FORMAT, type Mark, matchesItsHash, parseLine, statedHash } from '../../state/log/chain.js';
 import { NO_SESSION } from '../../state/log/derived.js';
 import type { LogLine } from '../../state/log/read/reader.js';
 import { type Batch, type ConfigOf, type Context, eachBatch, endOf, type Sink } from './sink.js';
@@ -35,7 +37,8 @@ export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: Context): 
     syncToDisk(folder);
     const end = endOf(batch);
     const head = await readHead(join(folder, ownHead));
-    if (end.seq > (head?.seq ?? 0)) replaceFile(join(folder, ownHead), `${JSON.stringify({ v: FORMAT, ...end })}\n`);
+    if (end.seq > (head?.seq ?? 0))
+      writeAtomically(join(folder, ownHead), `${JSON.stringify({ v: FORMAT, ...end })}\n`);
   }
 
   const names = () => readdir(folder).catch((error) => (codeOf(error) === 'ENOENT' ? [] : Promise.reject(error)));
@@ -70,7 +73,7 @@ export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: Context): 
 async function readHead(path: string): Promise<Mark | undefined> {
   try {
     const { v, seq, hash } = JSON.parse(await readFile(path, 'utf8')) ?? {};
-    refuseNewerFormat(v, path);
+    refuseNewerFormat(v, FORMAT, path);
     return Number.isInteger(seq) ? { seq, hash } : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || codeOf(error) === 'ENOENT') return undefined;

@@ -20,26 +20,26 @@ export class LocalLog {
   /** The same for every log that this state folder ever holds. */
   readonly origin: string;
   readonly host = hostname();
-  readonly #reader: LogReader | undefined;
+  private readonly reader: LogReader | undefined;
 
   constructor(stateDir: string) {
     const key = LogKey.read(logPathIn(stateDir));
     this.id = key?.logId ?? '';
     this.token = key?.sign('id', 'sink token') ?? '';
     this.origin = sha256(`${this.host}\n${stateDir}`).slice(0, 32);
-    this.#reader = key && LogReader.open(logPathIn(stateDir));
+    this.reader = key && LogReader.open(logPathIn(stateDir));
   }
 
   get lastSeq(): number {
-    return this.#reader?.last()?.seq ?? 0;
+    return this.reader?.last()?.seq ?? 0;
   }
 
   get prunedThrough(): number {
-    return this.#reader?.latest(NO_SESSION, ['prune'], 1)[0]?.through ?? 0;
+    return this.reader?.latest(NO_SESSION, ['prune'], 1)[0]?.through ?? 0;
   }
 
   hashAt(seq: number): string | undefined {
-    return this.#reader?.hashAt(seq);
+    return this.reader?.hashAt(seq);
   }
 
   /** Whether the event is still here, or was pruned on purpose. */
@@ -49,23 +49,23 @@ export class LocalLog {
   }
 
   continuesFrom({ seq, hash }: Mark): boolean {
-    return this.#reader?.after(seq, 1)[0]?.prev === hash;
+    return this.reader?.after(seq, 1)[0]?.prev === hash;
   }
 
   /** What came before it in its session, oldest first. */
   eventsBefore({ session, seq }: StoredEvent, limit: number): StoredEvent[] {
-    return this.#reader?.through(seq - 1, limit, session) ?? [];
+    return this.reader?.through(seq - 1, limit, session) ?? [];
   }
 
   countBetween(after: number, through: number): number {
     const sql = 'SELECT count(*) AS n FROM events WHERE seq > ? AND seq <= ?';
-    return this.#reader?.db.get<{ n: number }>(sql, after, through)?.n ?? 0;
+    return this.reader?.db.get<{ n: number }>(sql, after, through)?.n ?? 0;
   }
 
   /** Ends with the event that was last at the start, so that a busy log cannot keep a push going for ever. */
   async *batchesAfter(seq: number): AsyncGenerator<Batch> {
     for (let after = seq, end = this.lastSeq; after < end; await yieldTurn()) {
-      const [first, ...rest] = this.#reader?.linesAfter(after, BATCH.events) ?? [];
+      const [first, ...rest] = this.reader?.linesAfter(after, BATCH.events) ?? [];
       if (!first) return;
       const batch: [LogLine, ...LogLine[]] = [first];
       let characters = first.line.length;
@@ -80,7 +80,7 @@ export class LocalLog {
   }
 
   close(): void {
-    this.#reader?.close();
+    this.reader?.close();
   }
 }
 

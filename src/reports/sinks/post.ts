@@ -1,6 +1,8 @@
 // One HTTP request. No message from here holds the address, a header or the reply, since any of them may be a secret.
+
+import { isLoopback } from '../../base/addresses.js';
 import { codeOf } from '../../base/errors.js';
-import { type Batch, isLoopback, SinkError } from './sink.js';
+import { type Batch, SinkError } from './sink.js';
 
 const TIMEOUT_MS = 15_000;
 const LONGEST_REPLY = 65_536;

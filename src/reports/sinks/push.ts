@@ -1,7 +1,7 @@
 // Sends each sink what it lacks. The log is the queue: a cursor moves only after its sink has answered.
 
+import type { Environment } from '../../base/environment.js';
 import { messageOf } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import type { SinkConfig } from '../../core/model/policy.js';
 import { type LocalLog, withLocalLog } from './local-log.js';
 import { withSink } from './open.js';

@@ -1,6 +1,6 @@
 // What every kind of sink provides.
 
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import type { SinkConfig } from '../../core/model/policy.js';
 import type { Mark } from '../../state/log/chain.js';
 import type { LogLine } from '../../state/log/read/reader.js';
@@ -69,5 +69,3 @@ export class SinkError extends Error {
     super(message);
   }
 }
-
-export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d{1,3}){3}|\[?::1\]?)$/.test(host);

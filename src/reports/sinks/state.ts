@@ -1,12 +1,12 @@
 // How far each sink has got, in one small file a sink under the state folder.
-import { mkdirSync, readFileSync } from 'node:fs';
+
+import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
 import { type Lock, tryLockFile } from '../../base/lock.js';
-import { replaceFile } from '../../base/replace.js';
+import { readStateFile, writeStateFile } from '../../base/state-file.js';
 import type { SinkConfig } from '../../core/model/policy.js';
-import { FORMAT, type Mark, ORIGIN, refuseNewerFormat } from '../../state/log/chain.js';
+import { type Mark, ORIGIN } from '../../state/log/chain.js';
 
 /** Times are in milliseconds since 1970. */
 export interface SinkState {
@@ -47,19 +47,12 @@ function stemOf(stateDir: string, config: SinkConfig): string {
 
 /** A damaged file costs only a second delivery. */
 export function readState(stateDir: string, config: SinkConfig): SinkState {
-  const path = `${stemOf(stateDir, config)}.json`;
-  try {
-    const state = JSON.parse(readFileSync(path, 'utf8'));
-    refuseNewerFormat(state?.v, path);
-    return Number.isInteger(state?.cursor?.seq) ? state : { cursor: START };
-  } catch (error) {
-    if (error instanceof SyntaxError || codeOf(error) === 'ENOENT') return { cursor: START };
-    throw error;
-  }
+  const state = readStateFile<SinkState>(`${stemOf(stateDir, config)}.json`);
+  return state && Number.isInteger(state.cursor?.seq) ? state : { cursor: START };
 }
 
 export const writeState = (stateDir: string, config: SinkConfig, state: SinkState): void =>
-  replaceFile(`${stemOf(stateDir, config)}.json`, `${JSON.stringify({ v: FORMAT, ...state })}\n`);
+  writeStateFile(`${stemOf(stateDir, config)}.json`, state);
 
 /** Undefined while another pusher has it. */
 export function tryLock(stateDir: string, config: SinkConfig): Lock | undefined {

@@ -1,7 +1,7 @@
 // Where each sink stands. Nothing here sends an event or changes a cursor.
 
+import type { Environment } from '../../base/environment.js';
 import { messageOf } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import type { SinkConfig } from '../../core/model/policy.js';
 import { type LocalLog, withLocalLog } from './local-log.js';
 import { withSink } from './open.js';

@@ -1,17 +1,12 @@
 // Who may ask the dashboard anything. These are decisions only: nothing here touches a socket.
+
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
+import { isLoopback } from '../../base/addresses.js';
 import { UserError } from '../../base/errors.js';
 
 export const TOKEN_VARIABLE = 'CURFEW_SERVE_TOKEN';
 const TOKEN_SHAPE = /^[\w.~+/=-]{24,512}$/;
-
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet('127.0.0.0', 8);
-LOOPBACK.addAddress('::1', 'ipv6');
-
-const isLoopback = (host: string): boolean =>
-  host === 'localhost' || (isIP(host) > 0 && LOOPBACK.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
 
 export interface Access {
   readonly token: string;

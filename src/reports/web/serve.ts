@@ -1,13 +1,14 @@
 // Starts the dashboard over the local log or a team's database.
+
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import type { Environment } from '../../base/environment.js';
 import { codeOf, messageOf, UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
-import { homeOf, stateDirOf } from '../../base/state.js';
+import { stateDirOf } from '../../base/state.js';
 import { logPathIn } from '../../state/log/files.js';
-import { loadPolicyAt } from '../../state/policy/command-line.js';
+import { resolvePolicy } from '../../state/policy/resolve.js';
 import { accessFor, TOKEN_VARIABLE } from './access.js';
 import { dashboardApp } from './app.js';
 import { snapshotDiffer } from './pages/diffs.js';
@@ -22,6 +23,8 @@ export interface ServeOptions {
   readonly port?: number;
   readonly allowHost: readonly string[];
   readonly db?: string;
+  /** A policy file to use instead of the user's. */
+  readonly config?: string;
   /** In hours. */
   readonly silentAfter: number;
 }
@@ -42,7 +45,8 @@ export async function serve(options: ServeOptions, env: Environment): Promise<Se
       : await teamSource(db, env[PASSWORD_VARIABLE], options.silentAfter);
   // A team's projects are on other machines, so their paths mean nothing here.
   const policyAt = (project: string | null) =>
-    loadPolicyAt({ cwd: (db === undefined && project) || homeOf(env), env, refresh: false }).policy;
+    resolvePolicy({ startDir: (db === undefined && project) || undefined, env, config: options.config, refresh: false })
+      .policy;
 
   const server = createServer();
   const close = async () => {

@@ -2,10 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Environment } from '../../base/environment.js';
 import { attempt, codeOf } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
+import { SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
 import { commandOf, signal } from '../limits/procfs.js';
-import { type Address, fifoPath, messageText, readAddress, SILENCE_SECONDS } from './protocol.js';
+import { type Address, fifoPath, messageText, readAddress } from './protocol.js';
 
 export interface Status {
   readonly pid: number;

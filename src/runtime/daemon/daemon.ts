@@ -3,9 +3,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { version } from '../../../package.json';
+import type { Environment } from '../../base/environment.js';
 import { attempt } from '../../base/errors.js';
 import { type Lock, tryLockFile } from '../../base/lock.js';
-import type { Environment } from '../../base/state.js';
 import type { HookOutput } from '../../guard/agents/adapter.js';
 import { Forwarder } from '../../reports/sinks/background/forwarder.js';
 import { daemonFile, stampOf } from '../../state/installation/daemon-files.js';
@@ -14,10 +14,10 @@ import { headPathOf, logPathIn } from '../../state/log/files.js';
 import { renewScripts } from '../install/scripts.js';
 import { askOrKill, type Status } from './client.js';
 import { environmentIn, listingOf } from './environment.js';
-import { Watcher } from './limits/watcher.js';
+import { LimitWatcher } from './limits/watcher.js';
 import { Pool } from './pool.js';
 import { framed, type Message, writeAddress } from './protocol.js';
-import { type Call, type Listener, listen } from './server.js';
+import { type IncomingCall, type Listener, listen } from './server.js';
 
 const TICK_MS = 1000;
 const LOCK_TRIES = 10;
@@ -55,7 +55,7 @@ class Daemon {
   /** The files whose change makes this daemon out of date, as they were at its start. */
   private readonly stamps = new Map<string, string>();
   private readonly pool: Pool;
-  private readonly watcher: Watcher;
+  private readonly watcher: LimitWatcher;
   private readonly forwarder: Forwarder;
   private readonly counts = { answered: 0, declined: 0 };
   private listener: Listener | undefined;
@@ -71,7 +71,7 @@ class Daemon {
     this.code = join(dist, 'daemon-worker.cjs');
     for (const file of [this.code, installationPathIn(stateDir)]) this.stamps.set(file, stampOf(file));
     this.pool = new Pool(this.code, stateDir, console.error);
-    this.watcher = new Watcher(stateDir);
+    this.watcher = new LimitWatcher(stateDir);
     this.forwarder = new Forwarder(stateDir, join(dist, 'daemon-sinks.cjs'));
   }
 
@@ -94,7 +94,7 @@ class Daemon {
     this.tick();
   }
 
-  private async answer(call: Call): Promise<string | undefined> {
+  private async answer(call: IncomingCall): Promise<string | undefined> {
     const { message } = call;
     if (!message.dist) return framed(message.number, this.obey(message));
     if (message.dist !== this.options.dist || this.hasChanged(this.code)) this.retire();

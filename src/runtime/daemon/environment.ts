@@ -1,6 +1,6 @@
 // The environment of the shim that is calling. Running `env` there would take longer than judging the call.
 import { readFileSync } from 'node:fs';
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import { hookEnvironment } from '../../guard/hook/environment.js';
 import type { Message } from './protocol.js';
 

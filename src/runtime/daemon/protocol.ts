@@ -12,15 +12,10 @@
 // Only a caller that has heard all of that puts the letter back, so nobody meets what another has left unread.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomically } from '../../base/atomic-write.js';
 import { attempt } from '../../base/errors.js';
-import { replaceFile } from '../../base/replace.js';
 import type { HookOutput } from '../../guard/agents/adapter.js';
-import { daemonFile } from '../../state/installation/daemon-files.js';
-
-export const PROTOCOL = 3;
-
-/** After this much silence, the daemon counts as hung. Bash 3.2 waits only for whole seconds. */
-export const SILENCE_SECONDS = 2;
+import { daemonFile, PROTOCOL } from '../../state/installation/daemon-files.js';
 
 export const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 
@@ -63,7 +58,7 @@ export const fifoPath = (
 ): string => join(daemonFile(stateDir, 'lines'), run, name);
 
 export function writeAddress(stateDir: string, { pid, run, room }: Address): void {
-  replaceFile(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run} ${room}\n`);
+  writeAtomically(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run} ${room}\n`);
 }
 
 /** A daemon that was killed leaves its address behind. */

@@ -6,25 +6,16 @@ import { Socket, type SocketConstructorOpts, type TcpNetConnectOpts } from 'node
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt, codeOf } from '../../base/errors.js';
-import { daemonFile } from '../../state/installation/daemon-files.js';
+import { daemonFile, SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
 import { FreeLetters } from './letters.js';
-import {
-  type Address,
-  FIELD_COUNT,
-  fifoPath,
-  framed,
-  LETTERS,
-  type Message,
-  parseMessage,
-  SILENCE_SECONDS,
-} from './protocol.js';
+import { type Address, FIELD_COUNT, fifoPath, framed, LETTERS, type Message, parseMessage } from './protocol.js';
 
 const HEARTBEAT_MS = (SILENCE_SECONDS * 1000) / 5;
 const MAX_SILENT_CALLER_MS = 10_000;
 /** More than the shim ever sends. */
 const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
 
-export interface Call {
+export interface IncomingCall {
   readonly id: string;
   readonly message: Message;
   /** The descriptor that its reply goes to. */
@@ -32,7 +23,7 @@ export interface Call {
 }
 
 /** Resolves to whatever of the framed reply is still to be sent. Undefined declines the call. */
-type Answer = (call: Call) => Promise<string | undefined>;
+type Answer = (call: IncomingCall) => Promise<string | undefined>;
 
 export interface Listener {
   readonly address: Address;

@@ -1,4 +1,5 @@
 // A thread that judges one call at a time, with the same function as the hook's own process.
+
 import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { leaveBudgetToCaller } from '../../guard/hook/budget.js';
@@ -7,13 +8,14 @@ import { logPathIn } from '../../state/log/files.js';
 import { LogWriter } from '../../state/log/write/writer.js';
 import { environmentIn } from './environment.js';
 import { framed } from './protocol.js';
-import type { Call } from './server.js';
+import type { IncomingCall } from './server.js';
+import { daemonServices } from './services.js';
 
 /** A FIFO takes this much in one piece on any system, so no heartbeat can land inside it. */
 const ATOMIC_BYTES = 512;
 
 /** The environment is still text, which is quicker to hand from one thread to another. */
-export type Task = Call & { readonly listing: string };
+export type Task = IncomingCall & { readonly listing: string };
 
 /** Its first message says that it is ready, and each later one is the unsent part of a reply. `null` ends it. */
 export function work(): void {
@@ -29,7 +31,14 @@ export function work(): void {
 
 function answer({ id, message, listing, replies }: Task, log: LogWriter): string {
   const { number, agent, event, payload, policyFile, parent } = message;
-  const request = { id, agent, event, payload, configFile: policyFile || undefined, caller: Number(parent) };
+  const request = {
+    id,
+    agent,
+    event,
+    payload,
+    configFile: policyFile || undefined,
+    daemon: daemonServices(Number(parent)),
+  };
   const reply = framed(number, handleHook({ ...request, env: environmentIn(listing), stateDir: workerData }, log));
   if (Buffer.byteLength(reply) > ATOMIC_BYTES) return reply;
   writeSync(replies, reply);

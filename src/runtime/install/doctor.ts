@@ -2,11 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { writeAtomically } from '../../base/atomic-write.js';
 import { bundlePath } from '../../base/bundles.js';
+import type { Environment } from '../../base/environment.js';
 import { messageOf } from '../../base/errors.js';
-import { replaceFile } from '../../base/replace.js';
-import type { Environment } from '../../base/state.js';
-import { homeOf } from '../../base/state.js';
 import { shellQuoted } from '../../base/text.js';
 import type { Adapter } from '../../guard/agents/adapter.js';
 import { adapters } from '../../guard/agents/index.js';
@@ -15,13 +14,12 @@ import { PROBE_SESSION } from '../../guard/hook/request.js';
 import { reasonOf } from '../../state/checkpoints/snapshot.js';
 import { Store } from '../../state/checkpoints/store.js';
 import { diskFiles } from '../../state/facts/files.js';
-import { projectRootsOf } from '../../state/facts/project.js';
 import { unhookedEvents } from '../../state/installation/entries.js';
 import { shimPathIn } from '../../state/installation/paths.js';
 import { type Installation, readInstallation } from '../../state/installation/record.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogReader } from '../../state/log/read/reader.js';
-import { loadPolicy } from '../../state/policy/load.js';
+import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
 import { entriesFor, executableOf, isPresent } from './install.js';
 import { valueAt } from './json-text.js';
 import { readSettings } from './settings-file.js';
@@ -33,7 +31,7 @@ export interface Check {
   readonly detail: string;
 }
 
-interface Patient {
+interface DoctorOptions {
   readonly stateDir: string;
   readonly env: Environment;
   readonly cwd: string;
@@ -52,17 +50,13 @@ const FORBIDDEN = 'curfew uninstall-hook';
 const TRIAL_BYTES = 2 ** 17;
 
 /** `only` narrows it to one agent. */
-export async function examine(patient: Patient, only?: Adapter): Promise<Check[]> {
+export async function examine(patient: DoctorOptions, only?: Adapter): Promise<Check[]> {
   const { stateDir, env, cwd } = patient;
   const installation = readInstallation(stateDir);
-  const files = diskFiles();
-  const projectRoots = projectRootsOf(cwd, files.realPath(homeOf(env)), files);
-  const policyFile = installation?.policyFile;
-  const loaded = loadPolicy({ stateDir, policyFile, projectRoots, env, underHook: true, refresh: false });
-  const failClosed =
-    loadPolicy({ stateDir, policyFile, projectRoots: [], env, underHook: true, refresh: false }).policy.mode ===
-    'enforce';
-  const folders = [...new Set([cwd, ...projectRoots.slice(0, 1)])];
+  const asHook = { stateDir, env, underHook: true, refresh: false };
+  const loaded = resolvePolicy({ ...asHook, startDir: cwd });
+  const failClosed = resolvePolicy(asHook).policy.mode === 'enforce';
+  const folders = [...new Set([cwd, ...loaded.projectRoots.slice(0, 1)])];
   const agents = only ? [only] : adapters.filter((adapter) => isPresent(adapter, env));
   const agentChecks: Check[] = [];
   for (const adapter of agents) {
@@ -79,8 +73,8 @@ export async function examine(patient: Patient, only?: Adapter): Promise<Check[]
     ...agentChecks,
     ...about('Hooks', () => checkCopy(stateDir)),
     ...about('Policy', () => [
-      ...(loaded.problems.length > 0
-        ? loaded.problems.map(problem)
+      ...(loaded.errors.length > 0
+        ? explainedErrors(loaded).map(problem)
         : [ok(loaded.files.filter((file) => existsSync(file)).join(', ') || 'The built-in defaults.')]),
       ...loaded.notices.map(note),
     ]),
@@ -117,7 +111,7 @@ async function checkSwitches(
 
 function checkWiring(
   adapter: Adapter,
-  patient: Patient,
+  patient: DoctorOptions,
   installation: Installation | undefined,
   failClosed: boolean,
 ): Result {
@@ -142,7 +136,7 @@ function checkWiring(
   return probe(adapter, patient, file);
 }
 
-function probe(adapter: Adapter, { stateDir, env, cwd }: Patient, file: string): Result {
+function probe(adapter: Adapter, { stateDir, env, cwd }: DoctorOptions, file: string): Result {
   const shim = shimPathIn(stateDir);
   const { stdout, stderr, error, status } = spawnSync(shim, [adapter.name, adapter.gates[0]], {
     input: JSON.stringify(adapter.probe(PROBE_SESSION, cwd, FORBIDDEN)),
@@ -191,7 +185,7 @@ function checkRecording(stateDir: string): Result {
   try {
     if (existsSync(path)) accessSync(path, constants.W_OK);
     // Only writing shows a full disk or a quota.
-    replaceFile(trial, Buffer.alloc(TRIAL_BYTES));
+    writeAtomically(trial, Buffer.alloc(TRIAL_BYTES));
     rmSync(trial);
   } catch (error) {
     return problem(

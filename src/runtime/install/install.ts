@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import { homeOf } from '../../base/state.js';
 import { userFolderOf } from '../../core/model/agents/profile.js';
 import type { Adapter } from '../../guard/agents/adapter.js';

@@ -1,7 +1,7 @@
 // The part of the shim that hands a call to the daemon: see src/runtime/daemon/protocol.ts. Starting any program would take
 // longer than the whole call, so a usual payload meets only builtins. Bash 3.2 lacks `read -N`, and then uses `cat`.
 import { shellQuoted as quoted } from '../../base/text.js';
-import { PROTOCOL, SILENCE_SECONDS } from '../daemon/protocol.js';
+import { PROTOCOL, SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
 
 /** Past this, Node reads a payload so much faster than Bash that it is worth starting. */
 const LARGE_BYTES = 4 * 2 ** 20;

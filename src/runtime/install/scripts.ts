@@ -1,7 +1,7 @@
 // The two scripts in the state folder. They outlive the package and the Node that wrote them, and suit Bash 3.2.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { replaceFile } from '../../base/replace.js';
+import { writeAtomically } from '../../base/atomic-write.js';
 import { shellQuoted as quoted } from '../../base/text.js';
 import { adapterNamed } from '../../guard/agents/index.js';
 import { UNSAFE_VARIABLES } from '../../guard/hook/environment.js';
@@ -33,9 +33,9 @@ export function writeScripts(stateDir: string, installation: Installation, runti
   const [shim, unhook] = [shimPathIn(stateDir), unhookPathIn(stateDir)];
   const header = headerOf(stateDir, installation, runtime);
   mkdirSync(dirname(shim), { recursive: true, mode: 0o700 });
-  replaceFile(`${unhook}.cjs`, readFileSync(join(runtime.dist, 'unhook.cjs')));
-  replaceFile(unhook, header + unhookBody(installation, runtime), { mode: 0o700 });
-  replaceFile(shim, header + shimBody(installation, runtime), { mode: 0o700 });
+  writeAtomically(`${unhook}.cjs`, readFileSync(join(runtime.dist, 'unhook.cjs')));
+  writeAtomically(unhook, header + unhookBody(installation, runtime), { mode: 0o700 });
+  writeAtomically(shim, header + shimBody(installation, runtime), { mode: 0o700 });
 }
 
 /** An upgrade in place leaves the old scripts, with the old relay. */

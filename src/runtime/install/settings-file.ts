@@ -2,9 +2,9 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
+import { writeAtomically } from '../../base/atomic-write.js';
 import { codeOf, messageOf, UserError } from '../../base/errors.js';
 import { isFields } from '../../base/fields.js';
-import { replaceFile } from '../../base/replace.js';
 import { diskFiles } from '../../state/facts/files.js';
 import { handlersIn, hookListsIn, runsShim } from '../../state/installation/entries.js';
 import type { Registration } from '../../state/installation/record.js';
@@ -47,7 +47,7 @@ export function saveSettings(file: string, text: string): void {
   try {
     const real = diskFiles().realPath(file);
     mkdirSync(dirname(real), { recursive: true });
-    replaceFile(real, text, statSync(real, { throwIfNoEntry: false }));
+    writeAtomically(real, text, statSync(real, { throwIfNoEntry: false }));
   } catch (error) {
     throw new UserError(`Cannot write ${file}: ${messageOf(error)}. It was left as it is.`);
   }

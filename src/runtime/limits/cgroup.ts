@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import { SYSTEM_PATH, systemProgram } from '../../base/system-program.js';
 import type { Resources } from '../../core/model/policy.js';
 

@@ -2,7 +2,7 @@
 import { appendFileSync, constants, openSync, writeSync } from 'node:fs';
 import { codeOf, messageOf, UserError } from '../../base/errors.js';
 import { printable } from '../../base/text.js';
-import type { Entry, NewEvent } from '../../core/model/event.js';
+import type { EventDraft, NewEvent } from '../../core/model/event.js';
 import { redact } from '../../core/secrets/redact.js';
 import { logPathIn } from '../../state/log/files.js';
 import { prepareEvent } from '../../state/log/prepare.js';
@@ -54,7 +54,7 @@ export class Journal {
     this.log.read(() => {});
   }
 
-  add(entry: Entry): void {
+  add(entry: EventDraft): void {
     const { session, agent, facts, cwd } = this.setup;
     const ts = new Date().toISOString();
     this.pending.push({ ts, session, client: agent ?? 'run', project: facts.projectRoots[0] ?? cwd, ...entry });

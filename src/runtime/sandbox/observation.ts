@@ -1,5 +1,8 @@
 import type { Detector, Severity } from '../../core/model/decision.js';
 import type { ConfinementEvent } from '../../core/model/event.js';
+import type { Policy } from '../../core/model/policy.js';
+import { raise } from '../../core/rules/raise.js';
+import { CONFINED_VERBS, type ConfinedAct, confined } from '../../core/rules/raised.js';
 
 /** Something that a confined process did or was refused. */
 export type Observation = Omit<ConfinementEvent, 'kind'>;
@@ -19,22 +22,17 @@ export const byPolicy = (why: string): Objection => ({
   severity: 'high',
 });
 
-const VERBS = { exec: 'runs', connect: 'connects to', read: 'reads', write: 'writes', delete: 'deletes' };
-
 export interface Attempt {
-  readonly act: keyof typeof VERBS;
+  readonly act: ConfinedAct;
   readonly target: string;
   readonly pid?: number;
 }
 
-/** Unless `enforced`, the attempt goes ahead and is recorded with the verdict that it would have had. */
-export function objected(attempt: Attempt, { why, ...finding }: Objection, enforced: boolean): Observation {
-  const evidence = `${VERBS[attempt.act]} ${attempt.target}, ${why}`;
-  return {
-    ...attempt,
-    refused: enforced,
-    findings: [{ ...finding, rule: `confined-${attempt.act}`, verdict: 'deny', evidence }],
-  };
+/** In observe mode the attempt goes ahead, and is recorded with the verdict that it would have had. */
+export function objected(attempt: Attempt, { why, ...details }: Objection, policy: Policy): Observation {
+  const evidence = `${CONFINED_VERBS[attempt.act]} ${attempt.target}, ${why}`;
+  const { effect: _, ...finding } = raise(confined(attempt.act), { ...details, evidence }, policy);
+  return { ...attempt, refused: policy.mode === 'enforce', findings: [finding] };
 }
 
 /** One line for the user or the agent. */

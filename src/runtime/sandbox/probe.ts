@@ -1,7 +1,7 @@
 // What this machine can enforce. It loads no native code until it knows that the system is Linux.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import { systemProgram } from '../../base/system-program.js';
 import type { Check } from '../install/doctor.js';
 import { availableCgroup } from '../limits/cgroup.js';

@@ -38,7 +38,14 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
   const [channel, launcherEnd] = socketPair();
   const sandbox = startSandbox(setup, layout, view, launcherEnd);
   supervisor.postMessage({
-    ...{ channel, policy, layout, cwd, ownNetwork, env: facts.env, ownPaths: facts.ownPaths },
+    channel,
+    policy,
+    layout,
+    cwd,
+    ownNetwork,
+    env: facts.env,
+    stateDir: facts.stateDir,
+    ownPaths: facts.ownPaths,
     hooks: hooks && { shim: hooks.shim, port: hooks.port, commandLines: hooks.commandLines },
   } satisfies Assignment);
   return new Run(setup, view, sandbox, new Journal(setup, logFile), hooks).attend(supervisor);

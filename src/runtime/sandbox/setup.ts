@@ -1,18 +1,21 @@
 // Everything that is settled before a confined program starts.
+
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import { homeOf, stateDirOf } from '../../base/state.js';
 import { allowLists } from '../../core/match/lists.js';
+import { profiles } from '../../core/model/agents/index.js';
+import { type Profile, userFolderOf } from '../../core/model/agents/profile.js';
 import type { Facts } from '../../core/model/facts.js';
 import { CREDENTIALS, type Policy } from '../../core/model/policy.js';
 import type { PathPattern } from '../../core/model/restrictions.js';
-import { machineFacts } from '../../state/facts/index.js';
-import { readInstallation } from '../../state/installation/record.js';
-import { requirePolicy } from '../../state/policy/command-line.js';
-import { type AgentName, agentIn, folderOf, ownSandboxWarning } from '../limits/agents.js';
+import { words } from '../../core/model/tables.js';
+import { judgeContext } from '../../guard/judge/index.js';
+import { type LoadedPolicy, requirePolicy } from '../../state/policy/resolve.js';
+import { type AgentName, agentIn } from '../limits/agents.js';
 import { EXIT } from './inside/plan.js';
 import { LANDLOCK_ABI, landlockAbi } from './kernel/landlock.js';
 import { LANDLOCK_MISSING } from './layers.js';
@@ -22,10 +25,13 @@ import { type Layout, type LayoutRequest, openView, planLayout } from './view/la
 import { isPartial } from './view/lists.js';
 import { placeOf, type View } from './view/view.js';
 
+const MAX_SETTINGS_BYTES = 2 ** 20;
+
 export interface RunRequest {
   readonly argv: readonly string[];
   readonly cwd: string;
   readonly env: Environment;
+  readonly config?: string;
   readonly logFile?: string;
 }
 
@@ -35,6 +41,8 @@ export interface Setup {
   readonly session: string;
   readonly agent?: AgentName;
   readonly policy: Policy;
+  /** The policy with its sources, for the hooks inside. */
+  readonly loaded: LoadedPolicy;
   readonly facts: Facts;
   readonly stateDir: string;
   readonly ownNetwork: boolean;
@@ -43,43 +51,58 @@ export interface Setup {
   readonly notices: readonly string[];
 }
 
-export function prepare({ argv, cwd, env, logFile }: RunRequest): Setup {
+export function prepare({ argv, cwd, env, config, logFile }: RunRequest): Setup {
   mkdirSync(stateDirOf(env), { recursive: true, mode: 0o700 });
-  // The hooks inside use this policy, and must not lose the one that they were installed with.
-  const config = env.CURFEW_CONFIG ? undefined : readInstallation(stateDirOf(env))?.policyFile;
-  const { policy, files: policyFiles, notices } = requirePolicy({ cwd, env, config });
+  const ownPaths = logFile ? [resolve(cwd, logFile)] : [];
+  const { facts, ...loaded } = judgeContext({ startDir: cwd, env, config, ownPaths }, requirePolicy);
+  const { policy, notices } = loaded;
   const agent = agentIn(argv);
-  const ownPaths = [...policyFiles, ...(logFile ? [resolve(cwd, logFile)] : [])];
-  const facts = machineFacts({ startDir: cwd, env, ownPaths });
-  makeStateFolders(agent, facts);
+  const profile = profiles.find(({ name }) => name === agent);
+  makeStateFolders(profile, facts);
   return {
     argv,
     cwd,
     session: randomUUID(),
     agent,
     policy,
+    loaded,
     facts,
-    stateDir: facts.files.realPath(stateDirOf(env)),
+    stateDir: facts.stateDir,
     ownNetwork: restrictsNetwork(policy),
     trapsReads: policy.run.logReads ?? unmountable(policy, facts).length > 0,
-    notices: [...notices, ...warnings(policy, facts), agent && ownSandboxWarning(agent, argv, facts)].filter(
+    notices: [...notices, ...warnings(policy, facts), profile && ownSandboxWarning(profile, argv, facts)].filter(
       (notice) => typeof notice === 'string',
     ),
   };
 }
 
 /** What a first run would create in the home folder, which will be read-only. */
-function makeStateFolders(agent: AgentName | undefined, facts: Facts): void {
+function makeStateFolders(agent: Profile | undefined, facts: Facts): void {
   const home = homeOf(facts.env);
   try {
-    for (const folder of [join(home, '.cache'), join(home, '.npm'), ...(agent ? [folderOf(agent, facts)] : [])])
+    for (const folder of [
+      join(home, '.cache'),
+      join(home, '.npm'),
+      ...(agent ? [userFolderOf(agent, facts.home, facts.env)] : []),
+    ])
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const state = join(home, '.claude.json');
-    if (agent === 'claude' && !facts.env.CLAUDE_CONFIG_DIR && !existsSync(state))
-      writeFileSync(state, '{}\n', { mode: 0o600 });
+    const state = agent?.homeFile && !facts.env[agent.variable ?? ''] && join(home, agent.homeFile);
+    if (state && !existsSync(state)) writeFileSync(state, '{}\n', { mode: 0o600 });
   } catch {
     // The home folder is read-only outside as well.
   }
+}
+
+/** A sandbox cannot be made inside this one. Returns what to tell the user, if the agent is about to try. */
+function ownSandboxWarning(agent: Profile, argv: readonly string[], facts: Facts): string | undefined {
+  const { name, folder, ownSandbox } = agent;
+  if (!ownSandbox) return undefined;
+  const inProject = facts.projectRoots.slice(0, 1).map((root) => join(root, folder));
+  const settings = [userFolderOf(agent, facts.home, facts.env), ...inProject]
+    .flatMap((place) => words(ownSandbox.files).map((file) => facts.files.text(join(place, file), MAX_SETTINGS_BYTES)))
+    .join('\n');
+  if (!ownSandbox.isOn(argv.join(' '), settings)) return undefined;
+  return `${name}'s own sandbox cannot start inside Curfew's, so its commands would fail. Add ${ownSandbox.offFlag}`;
 }
 
 /** Denials of reading that cover files which do not exist yet. A mount can only hide what is there. */

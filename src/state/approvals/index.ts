@@ -1,22 +1,20 @@
 // Calls that were refused because nobody could be asked, and the user's leave for one of them to run once.
+
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../../base/errors.js';
-import { fieldsIn } from '../../base/fields.js';
 import { fingerprintOf } from '../../base/hash.js';
-import { replaceFile } from '../../base/replace.js';
+import { readStateFile, writeStateFile } from '../../base/state-file.js';
 import type { Call } from '../../core/model/call.js';
 import type { Finding } from '../../core/model/decision.js';
 import type { EventContext, Json } from '../../core/model/event.js';
 import { objections, sentence } from '../../core/rules/objections.js';
 import { redact, redactJson } from '../../core/secrets/redact.js';
 
-const VERSION = 1;
 const DAY_MS = 86_400_000;
 const LIFETIME_MS = { waiting: 7 * DAY_MS, granted: DAY_MS, spent: 60_000 };
 
-type Shelf = keyof typeof LIFETIME_MS;
+type Status = keyof typeof LIFETIME_MS;
 
 /** `pid` is the agent's own process. */
 export type Asker = EventContext & { readonly pid?: number };
@@ -41,41 +39,26 @@ function keyOf({ tool, cwd, input: { description, timeout, ...input }, actions }
   return fingerprintOf([tool, cwd, isShell ? input : { ...input, description, timeout }]).slice(0, 40);
 }
 
-const stakesOf = (findings: readonly Finding[]): string[] =>
+const objectionDigests = (findings: readonly Finding[]): string[] =>
   objections(findings).map(({ rule, evidence }) => fingerprintOf([rule, evidence]));
 
-const folderOf = (stateDir: string, shelf: Shelf): string => join(stateDir, 'approvals', shelf);
-
-function store(stateDir: string, shelf: Shelf, name: string, request: ApprovalRequest): void {
-  mkdirSync(folderOf(stateDir, shelf), { recursive: true, mode: 0o700 });
-  replaceFile(join(folderOf(stateDir, shelf), name), JSON.stringify({ ...request, version: VERSION }));
-}
+const folderOf = (stateDir: string, status: Status): string => join(stateDir, 'approvals', status);
 
 /** The requests whose file name starts so. Those past their time are deleted on the way. */
-function shelved(stateDir: string, shelf: Shelf, prefix = ''): { path: string; request: ApprovalRequest }[] {
-  const folder = folderOf(stateDir, shelf);
+function requestsIn(stateDir: string, status: Status, prefix = ''): { path: string; request: ApprovalRequest }[] {
+  const folder = folderOf(stateDir, status);
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
     const path = join(folder, name);
     const stats = statSync(path, { throwIfNoEntry: false });
     // One from the future, after the clock was set back, would otherwise last until then.
-    if (stats && Math.abs(Date.now() - stats.mtimeMs) > LIFETIME_MS[shelf]) rmSync(path, { force: true });
-    const stored = name.startsWith(prefix) && name.endsWith('.json') ? fieldsIn(textIfPresent(path)) : undefined;
-    if (Number(stored?.version) > VERSION)
-      throw new UserError(`${path} was written by a newer Curfew. Upgrade Curfew.`);
-    return stored ? [{ path, request: stored as unknown as ApprovalRequest }] : [];
+    if (stats && Math.abs(Date.now() - stats.mtimeMs) > LIFETIME_MS[status]) rmSync(path, { force: true });
+    const request = name.startsWith(prefix) && name.endsWith('.json') && readStateFile<ApprovalRequest>(path);
+    return request ? [{ path, request }] : [];
   });
 }
 
-function textIfPresent(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return undefined;
-  }
-}
-
 const covers = (request: ApprovalRequest, findings: readonly Finding[]): boolean =>
-  stakesOf(findings).every((stake) => request.stakes.includes(stake));
+  objectionDigests(findings).every((stake) => request.stakes.includes(stake));
 
 /** Returns the id for `curfew approve`. The same call with the same stakes keeps its id. */
 export function requestApproval(
@@ -86,12 +69,12 @@ export function requestApproval(
   secrets?: readonly string[],
 ): string {
   const callKey = keyOf(call);
-  const earlier = shelved(stateDir, 'waiting', callKey).find(({ request }) => covers(request, findings))?.request;
+  const earlier = requestsIn(stateDir, 'waiting', callKey).find(({ request }) => covers(request, findings))?.request;
   const id = earlier?.id ?? randomBytes(4).toString('hex');
   const reasons = earlier?.reasons ?? objections(findings).map(sentence);
-  const stakes = earlier?.stakes ?? stakesOf(findings);
+  const stakes = earlier?.stakes ?? objectionDigests(findings);
   const shown = { tool: call.tool, cwd: redact(call.cwd), input: redactJson(call.input, secrets), reasons };
-  store(stateDir, 'waiting', `${callKey}.${id}.json`, {
+  writeStateFile(join(folderOf(stateDir, 'waiting'), `${callKey}.${id}.json`), {
     id,
     at: new Date().toISOString(),
     asker,
@@ -104,14 +87,14 @@ export function requestApproval(
 
 /** Newest first. */
 export const waitingRequests = (stateDir: string): ApprovalRequest[] =>
-  shelved(stateDir, 'waiting')
+  requestsIn(stateDir, 'waiting')
     .map(({ request }) => request)
     .sort((a, b) => b.at.localeCompare(a.at));
 
 /** Takes the request as it was shown to the user, whatever has been written since. */
 export function grantApproval(stateDir: string, request: ApprovalRequest): void {
   const name = `${request.callKey}.${request.id}.json`;
-  store(stateDir, 'granted', name, request);
+  writeStateFile(join(folderOf(stateDir, 'granted'), name), request);
   rmSync(join(folderOf(stateDir, 'waiting'), name), { force: true });
 }
 
@@ -126,9 +109,9 @@ export function useApproval(
   spender = randomBytes(16).toString('hex'),
 ): string | undefined {
   const receipt = `${fingerprintOf([keyOf(call), spender])}.json`;
-  const [spent] = shelved(stateDir, 'spent', receipt);
+  const [spent] = requestsIn(stateDir, 'spent', receipt);
   if (spent && covers(spent.request, findings)) return spent.request.id;
-  for (const { path, request } of shelved(stateDir, 'granted', keyOf(call))) {
+  for (const { path, request } of requestsIn(stateDir, 'granted', keyOf(call))) {
     if (!covers(request, findings)) continue;
     try {
       mkdirSync(folderOf(stateDir, 'spent'), { recursive: true, mode: 0o700 });

@@ -1,6 +1,6 @@
 // Whose work a content is. Whatever cannot be shown to be the agent's is the user's.
 import { isWithin } from '../../base/paths.js';
-import type { Author, Entry, Version } from '../../core/model/work.js';
+import type { Author, DiskEntry, Version } from '../../core/model/work.js';
 import type { History, Ledger, Span } from './ledger.js';
 
 const USER: Author = { by: 'user' };
@@ -8,13 +8,13 @@ const USER: Author = { by: 'user' };
 export interface Evidence {
   readonly ledger: Ledger;
   spansOver(from: number, to: number): readonly Span[];
-  blobOf(entry: Entry): string;
-  entry(path: string): Entry | undefined;
+  blobOf(entry: DiskEntry): string;
+  entry(path: string): DiskEntry | undefined;
   repositoryRootOf(path: string): string | undefined;
   inLastCommit(path: string): boolean;
 }
 
-export function authorOf(content: Entry | Version, evidence: Evidence): Author {
+export function authorOf(content: DiskEntry | Version, evidence: Evidence): Author {
   const history = evidence.ledger.history(content.path);
   const blob = (): string => ('blob' in content ? content.blob : evidence.blobOf(content));
   const noted = history.findLast((known) => known.blob === blob());
@@ -25,7 +25,7 @@ export function authorOf(content: Entry | Version, evidence: Evidence): Author {
 }
 
 /** Unpacking sets a file's time back, so its birth counts as a change too. */
-function isProgramOutput({ path, born, modified }: Entry, history: History, evidence: Evidence): boolean {
+function isProgramOutput({ path, born, modified }: DiskEntry, history: History, evidence: Evidence): boolean {
   const changed = Math.max(born, modified);
   const spans = evidence.spansOver(changed, changed);
   if (spans.length === 0) return false;

@@ -1,17 +1,9 @@
 // The record of who made what, under <state>/authors. It is plain files, so that reading it takes no lock and a
 // call that only runs a program pays one append.
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { writeAtomically } from '../../base/atomic-write.js';
 import { attempt } from '../../base/errors.js';
 import { remembered } from '../../base/remembered.js';
 import type { Author } from '../../core/model/work.js';
@@ -60,7 +52,7 @@ export class Ledger {
 
   spansOver(from: number, to: number): readonly Span[] {
     return minutesOf(from, to)
-      .flatMap((minute) => this.#spansIn(minute))
+      .flatMap((minute) => this.spansIn(minute))
       .filter((span) => span.from <= to && from <= span.to);
   }
 
@@ -94,12 +86,10 @@ export class Ledger {
 
   put(file: string, value: unknown): void {
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    const draft = `${file}.${Math.random().toString(36).slice(2)}`;
-    writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
-    renameSync(draft, file);
+    writeAtomically(file, JSON.stringify(value), { flush: 'nothing' });
   }
 
-  readonly #spansIn = remembered((minute: number): Span[] => {
+  private readonly spansIn = remembered((minute: number): Span[] => {
     const file = join(this.folder, 'spans', `${minute}`);
     const text = (existsSync(file) && attempt(() => readFileSync(file, 'utf8'))) || '';
     return text.split('\n').flatMap((line) => attempt(() => JSON.parse(line) as Span) ?? []);

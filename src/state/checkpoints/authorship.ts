@@ -1,14 +1,14 @@
 // Works out before a call whose each file will be, and writes that into the ledger once the call has run.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { attempt, orElse } from '../../base/errors.js';
+import { attempt, unlessGitFails } from '../../base/errors.js';
 import { isBelow } from '../../base/paths.js';
 import { planOf } from '../../core/loss/plan.js';
 import { attentionTo } from '../../core/loss/programs.js';
-import { isShelved, landing, type StepOf } from '../../core/loss/step.js';
+import { isVirtual, landing, type StepOf } from '../../core/loss/step.js';
 import type { Call } from '../../core/model/call.js';
 import type { Effect } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
-import type { Author, Entry, WorkFacts } from '../../core/model/work.js';
+import type { Author, DiskEntry, WorkFacts } from '../../core/model/work.js';
 import type { Ledger, Span } from '../authorship/ledger.js';
 import { blobOf, entryAt, stampOf } from '../facts/walk.js';
 
@@ -34,7 +34,7 @@ export function expectationOf(call: Call, effects: readonly Effect[], facts: Fac
   const attention = new Set(effects.map(attentionTo));
   if (call.actions.some(({ kind }) => kind === 'mcp' || kind === 'opaque')) attention.add('span');
   const survey = attention.has('survey')
-    ? orElse(undefined, () => surveyOf(call.cwd, facts, work, authors))
+    ? unlessGitFails(undefined, () => surveyOf(call.cwd, facts, work, authors))
     : undefined;
   const traced = followWrites(effects, facts, work, authors);
   // What comes out of a stash, or is one of too many copies, is new on disk but may be the user's.
@@ -79,7 +79,7 @@ function followWrites(
   const { steps } = planOf(effects, facts);
   const moved = new Set(steps.flatMap((step) => (step.kind === 'delete' && step.moved ? step.path : [])));
   const written = new Set<string>();
-  const uncommitted = (entry: Entry | undefined): Author | undefined =>
+  const uncommitted = (entry: DiskEntry | undefined): Author | undefined =>
     entry?.kind === 'file' && entry.size > 0 && !work.committed(entry) ? work.authorOf(entry) : undefined;
   const current = (path: string): Author | undefined => authors.get(path) ?? uncommitted(work.entry(path));
 
@@ -105,7 +105,7 @@ function followWrites(
   };
 
   return steps.every((step) => {
-    if (step.kind === 'copy') return isShelved(step.path) || isShelved(step.to) || copy(step);
+    if (step.kind === 'copy') return isVirtual(step.path) || isVirtual(step.to) || copy(step);
     if (step.kind !== 'delete' && work.entry(step.path)?.kind !== 'directory') write(step.path);
     return authors.size <= MAX_FILES * 2;
   });
@@ -118,7 +118,7 @@ export function noteShelved(effects: readonly Effect[], work: WorkFacts, ledger:
     if (effect.kept.what !== 'commit' && effect.kept.what !== 'stash') continue;
     const repository = work.repository(effect.target.path, effect.layout);
     if (!repository || (work.entry(`${repository.gitDir}/index`)?.size ?? 0) > MAX_SURVEYED_INDEX_BYTES) continue;
-    for (const { path } of orElse([], () => repository.changes([], 'untracked')).slice(0, MAX_FILES)) {
+    for (const { path } of unlessGitFails([], () => repository.changes([], 'untracked')).slice(0, MAX_FILES)) {
       const entry = work.entry(path);
       const author = entry?.kind === 'file' ? work.authorOf(entry) : undefined;
       if (entry && author?.by === 'agent') ledger.note(path, work.blobOf(entry), author);

@@ -1,6 +1,6 @@
 // An index that SQLite cannot read is set aside together with the contents that it named, so that saving can go on.
 import { renameSync, statSync } from 'node:fs';
-import { asideName } from '../../base/replace.js';
+import { asideName } from '../../base/atomic-write.js';
 import { DamagedStore, folderIn, Store } from './store.js';
 
 /** Like `Store.use`. `onSetAside` hears what to tell the user. */

@@ -1,8 +1,8 @@
 // Compares a snapshot with the disk as it is now. It changes nothing.
 import { readlinkSync } from 'node:fs';
-import { orElse } from '../../base/errors.js';
+import { unlessGitFails } from '../../base/errors.js';
 import { foldersAbove } from '../../core/loss/step.js';
-import type { Entry, WorkFacts } from '../../core/model/work.js';
+import type { DiskEntry, WorkFacts } from '../../core/model/work.js';
 import { blobOf, entryAt } from '../facts/walk.js';
 import { indexNow, refsNow } from './git-state.js';
 import type { Manifest, SavedFile, SavedRepository } from './manifest.js';
@@ -11,7 +11,7 @@ import { hashOfFile } from './staging.js';
 export interface FileChange {
   readonly saved: SavedFile;
   /** What is there now. */
-  readonly present?: Entry;
+  readonly present?: DiskEntry;
 }
 
 export interface Difference {
@@ -43,7 +43,7 @@ export function differenceOf(manifest: Manifest, work: WorkFacts): Difference {
     if (!isAsSaved(file, present)) files.push({ saved: file, present });
   }
   const repositories = manifest.repositories.flatMap((repository) => {
-    const differing = orElse(null, () => repositoryDifference(repository, work));
+    const differing = unlessGitFails(null, () => repositoryDifference(repository, work));
     if (differing === null) blocked.push(`${repository.root}: git cannot read this repository any more.`);
     return differing ?? [];
   });
@@ -51,7 +51,7 @@ export function differenceOf(manifest: Manifest, work: WorkFacts): Difference {
 }
 
 /** A symlink or file where the path needs a folder. Snapshots hold real paths, so it has been put there since. */
-export function obstacleAbove(path: string): Entry | undefined {
+export function obstacleAbove(path: string): DiskEntry | undefined {
   for (const folder of foldersAbove(path).reverse()) {
     const entry = entryAt(folder);
     if (entry?.kind !== 'directory') return entry;
@@ -59,7 +59,7 @@ export function obstacleAbove(path: string): Entry | undefined {
   return undefined;
 }
 
-function isAsSaved(saved: SavedFile, present: Entry | undefined): boolean {
+function isAsSaved(saved: SavedFile, present: DiskEntry | undefined): boolean {
   if (saved.kind === 'absent' || present?.kind !== saved.kind) return saved.kind === 'absent' && !present;
   if (saved.kind === 'symlink') return readlinkSync(saved.path) === saved.to;
   if (saved.kind === 'directory' || saved.mode !== present.mode) return saved.mode === present.mode;

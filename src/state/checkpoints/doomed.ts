@@ -1,21 +1,21 @@
 // Lists what a call is about to destroy, and the rest of what undoing it has to put back.
 import { dirname } from 'node:path';
-import { orElse } from '../../base/errors.js';
+import { unlessGitFails } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
-import { contentsOf, holdsUsersHistory, isScratch, ownerOf, stakesOf } from '../../core/loss/index.js';
+import { contentsOf, holdsUsersHistory, isScratch, ownerOf, predictLosses } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
-import { isShelved, landing, type Step, type StepOf } from '../../core/loss/step.js';
+import { isVirtual, landing, type Step, type StepOf } from '../../core/loss/step.js';
 import type { Effect } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
 import type { Policy } from '../../core/model/policy.js';
-import type { Entry, WorkFacts } from '../../core/model/work.js';
+import type { DiskEntry, WorkFacts } from '../../core/model/work.js';
 import { walk } from '../facts/walk.js';
 
 /** What is only moved, or only perhaps touched, is saved if it is no more than this. */
 const MAX_BYSTANDERS = 5000;
 
 export interface Doomed {
-  readonly entry: Entry;
+  readonly entry: DiskEntry;
   readonly effect: Effect;
   /** `users` must be saved, `other` should be, and `scratch` is if it is small. */
   readonly worth: 'users' | 'other' | 'scratch';
@@ -44,7 +44,7 @@ interface Situation {
 /** Undefined if the call destroys nothing: it only reads, creates, appends or moves. */
 export function inventoryOf(situation: Situation, work: WorkFacts): Inventory | undefined {
   const { steps: all, gitLosses } = planOf(situation.effects, situation.facts);
-  const steps = all.filter((step) => !isShelved(step.path) && !(step.kind === 'copy' && isShelved(step.to)));
+  const steps = all.filter((step) => !isVirtual(step.path) && !(step.kind === 'copy' && isVirtual(step.to)));
   const listing = new Listing(situation, work, steps);
   for (const step of steps) listing.addDestroyed(step);
   const blind = situation.effects.find(isBlind);
@@ -71,84 +71,86 @@ class Listing {
   readonly doomed = new Map<string, Doomed>();
   readonly absent = new Set<string>();
   readonly unlisted: string[] = [];
-  readonly #deletedGitDirs: string[];
+  private readonly deletedGitDirs: string[];
   /** What is moved lives on, unless something else is then written over it. */
-  readonly #overwrittenLater = new Set<string>();
+  private readonly overwrittenLater = new Set<string>();
   /** The files that the call moves and then deletes. */
-  readonly #lost: Set<string>;
+  private readonly lost: Set<string>;
 
   constructor(
     private readonly situation: Situation,
     private readonly work: WorkFacts,
     steps: readonly Step[],
   ) {
-    const { contents, losses } = stakesOf(situation);
+    const { contents, losses } = predictLosses(situation);
     const inside = steps.flatMap(
       ({ path, kind }) => (kind === 'delete' && /^.*\/\.git(?=\/objects)/.exec(path)?.[0]) || [],
     );
-    this.#deletedGitDirs = [...inside, ...[...contents.values()].flatMap(({ gitDirs }) => gitDirs)];
+    this.deletedGitDirs = [...inside, ...[...contents.values()].flatMap(({ gitDirs }) => gitDirs)];
     const sources = new Map<string, string>();
     for (const step of steps.filter(({ kind }) => kind === 'copy' || kind === 'overwrite')) {
       const earlier = sources.get(step.kind === 'copy' ? step.to : step.path);
-      if (earlier) this.#overwrittenLater.add(earlier);
+      if (earlier) this.overwrittenLater.add(earlier);
       if (step.kind === 'copy') sources.set(step.to, step.path);
     }
-    this.#lost = new Set(losses.map(({ path }) => path));
+    this.lost = new Set(losses.map(({ path }) => path));
   }
 
   get destroys(): boolean {
-    return this.doomed.size + this.unlisted.length + this.#overwrittenLater.size > 0;
+    return this.doomed.size + this.unlisted.length + this.overwrittenLater.size > 0;
   }
 
   addDestroyed(step: Step): void {
     const { work } = this;
-    if (step.kind === 'delete' && !step.moved) this.#addDeleted(step, true);
-    else if (step.kind === 'overwrite' && step.perhaps) this.#addBystanders(step.path, step.effect);
+    if (step.kind === 'delete' && !step.moved) this.addDeleted(step, true);
+    else if (step.kind === 'overwrite' && step.perhaps) this.addBystanders(step.path, step.effect);
     else if (step.kind === 'overwrite' || (step.kind === 'copy' && step.replaces)) {
-      for (const path of this.#written(step)) {
+      for (const path of this.written(step)) {
         const entry = work.entry(path);
-        if (entry && entry.kind !== 'directory') this.#add(entry, step.effect, true);
+        if (entry && entry.kind !== 'directory') this.add(entry, step.effect, true);
       }
     }
   }
 
   addDisturbed(step: Step): void {
-    if (step.kind === 'delete' && step.moved) this.#addDeleted(step, this.#overwrittenLater.has(step.path));
+    if (step.kind === 'delete' && step.moved) this.addDeleted(step, this.overwrittenLater.has(step.path));
     if (step.kind === 'delete' && step.effect.kind === 'delete') return;
-    for (const path of step.kind === 'delete' ? [step.path] : this.#written(step)) {
+    for (const path of step.kind === 'delete' ? [step.path] : this.written(step)) {
       const entry = this.work.entry(path);
-      if (!entry) this.#addAbsent(path);
-      else if (entry.kind === 'file') this.#add(entry, step.effect, false);
-      if (step.kind === 'delete') this.#addEmptiedFolders(step);
+      if (!entry) this.addAbsent(path);
+      else if (entry.kind === 'file') this.add(entry, step.effect, false);
+      if (step.kind === 'delete') this.addEmptiedFolders(step);
     }
   }
 
   addProject(effect: Effect): void {
     const [root] = this.situation.facts.projectRoots;
-    if (root) this.#addBystanders(root, effect);
+    if (root) this.addBystanders(root, effect);
   }
 
   /** In a folder too large to list, git still finds the files that matter most. */
-  #addBystanders(folder: string, effect: Effect): void {
+  private addBystanders(folder: string, effect: Effect): void {
     const { work } = this;
     const { entries, complete } = work.contents(folder, { maxEntries: MAX_BYSTANDERS });
-    const changes = complete ? [] : orElse([], () => work.repository(folder)?.changes(['.'], 'untracked') ?? []);
+    const changes = complete
+      ? []
+      : unlessGitFails([], () => work.repository(folder)?.changes(['.'], 'untracked') ?? []);
     const changed = changes.slice(0, MAX_BYSTANDERS).flatMap(({ path }) => work.entry(path) ?? []);
-    for (const entry of [...changed, ...entries]) if (entry.kind === 'file') this.#add(entry, effect, false);
+    for (const entry of [...changed, ...entries]) if (entry.kind === 'file') this.add(entry, effect, false);
   }
 
-  #written(step: Step): string[] {
+  private written(step: Step): string[] {
     if (step.kind !== 'copy') return [step.path];
     const { entries } = this.work.contents(step.path, { maxEntries: MAX_BYSTANDERS });
     return [step.to, ...entries.map(({ path }) => landing(step, path))];
   }
 
-  #addDeleted(step: StepOf<'delete'>, destroyed: boolean): void {
+  private addDeleted(step: StepOf<'delete'>, destroyed: boolean): void {
     const scratch = isScratch(step.path, this.situation);
-    const found = stakesOf(this.situation).contents.get(step) ?? contentsOf(step, this.work, scratch);
+    const found = predictLosses(this.situation).contents.get(step) ?? contentsOf(step, this.work, scratch);
     const certain = destroyed && !step.perhaps;
     if (!found.complete && certain && !scratch) this.unlisted.push(step.path);
-    for (const entry of found.entries) this.#add(entry, step.effect, certain || this.#lost.has(entry.path));
+    for (const entry of found.entries) this.add(entry, step.effect, certain || this.lost.has(entry.path));
     for (const gitDir of scratch || !certain ? [] : found.gitDirs) {
       const worth = holdsUsersHistory(gitDir, this.work) ? 'users' : 'other';
       const { entries, complete } = walk(gitDir, () => false, { entersGit: true });
@@ -157,14 +159,14 @@ class Listing {
     }
   }
 
-  #add(entry: Entry, effect: Effect, destroyed: boolean): void {
+  private add(entry: DiskEntry, effect: Effect, destroyed: boolean): void {
     const earlier = this.doomed.get(entry.path);
     if (earlier && (earlier.worth === 'users' || !destroyed)) return;
     const scratch = isScratch(entry.path, this.situation);
     const perhapsUsers = ownerOf(entry, this.work, this.situation)?.by === 'user';
     const users = destroyed && perhapsUsers;
     const held = entry.kind === 'file' && !scratch ? this.work.committed(entry) : undefined;
-    const stays = held && !this.#deletedGitDirs.some((gitDir) => isWithin(held.gitDir, gitDir));
+    const stays = held && !this.deletedGitDirs.some((gitDir) => isWithin(held.gitDir, gitDir));
     const inGit = stays && held.blob ? { gitDir: held.gitDir, blob: held.blob } : undefined;
     this.doomed.set(entry.path, {
       entry,
@@ -175,7 +177,7 @@ class Listing {
     });
   }
 
-  #addAbsent(path: string): void {
+  private addAbsent(path: string): void {
     const { files } = this.situation.facts;
     for (let missing = path; !this.absent.has(missing) && !files.kind(missing); missing = dirname(missing)) {
       this.absent.add(missing);
@@ -183,7 +185,7 @@ class Listing {
   }
 
   /** Git removes a folder along with its last file. */
-  #addEmptiedFolders({ path, effect }: Step): void {
+  private addEmptiedFolders({ path, effect }: Step): void {
     const root = this.work.repository(dirname(path))?.root ?? dirname(path);
     for (
       let folder = dirname(path);
@@ -191,7 +193,7 @@ class Listing {
       folder = dirname(folder)
     ) {
       const entry = this.work.entry(folder);
-      if (entry) this.#add(entry, effect, false);
+      if (entry) this.add(entry, effect, false);
     }
   }
 }

@@ -1,8 +1,8 @@
 // Reads and writes the parts of a repository that a snapshot covers: refs, index entries, stashes and objects.
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { type GitPlace, gitBytes, gitText } from '../../base/git.js';
-import type { Environment } from '../../base/state.js';
 import type { Repository } from '../../core/model/work.js';
 import type { Location } from '../facts/git/locate.js';
 import type { SavedRepository } from './manifest.js';

@@ -1,14 +1,15 @@
 // What a hook calls around a tool call. Everything comes from the arguments, and nothing here throws.
 
 import { attempt } from '../../base/errors.js';
-import { stakesOf } from '../../core/loss/index.js';
+import { predictLosses } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
 import { describeLosses, listed, shownPath } from '../../core/loss/wording.js';
 import type { Call } from '../../core/model/call.js';
 import type { Decision } from '../../core/model/decision.js';
 import type { Facts } from '../../core/model/facts.js';
 import type { Policy } from '../../core/model/policy.js';
-import { withCannotUndo } from '../../core/rules/loss/cannot-undo.js';
+import { isEnabled, raise, withFindings } from '../../core/rules/raise.js';
+import { cannotUndo } from '../../core/rules/raised.js';
 import { redact } from '../../core/secrets/redact.js';
 import { Ledger } from '../authorship/ledger.js';
 import { entryAt, stampOf } from '../facts/walk.js';
@@ -16,7 +17,7 @@ import { withoutWrittenHeredocs } from '../log/contents.js';
 import { expectationOf, noteShelved, settle, takeExpectation } from './authorship.js';
 import { useSoundStore } from './damage.js';
 import { type Inventory, inventoryOf } from './doomed.js';
-import { type Outcome, reasonOf, takeSnapshot } from './snapshot.js';
+import { reasonOf, type SnapshotResult, takeSnapshot } from './snapshot.js';
 import { Store } from './store.js';
 
 const MAX_SUMMARY = 200;
@@ -80,7 +81,8 @@ export function beforeCall(upcoming: Upcoming): Precautions {
   }
   const names = listed(outcome.unsaved.map((name) => shownPath(name, facts)));
   const evidence = `cannot be undone: it destroys the only copy of ${names}, which could not be saved because ${outcome.reason}`;
-  return { decision: withCannotUndo(decision, evidence, policy), undoId: outcome.id, notice: notices[0] };
+  const findings = isEnabled(cannotUndo, policy) ? [raise(cannotUndo, evidence, policy)] : [];
+  return { decision: withFindings(decision, findings), undoId: outcome.id, notice: notices[0] };
 }
 
 /** Call it once a call has run or failed. It records what the agent made. */
@@ -105,8 +107,8 @@ function save(
   { call, decision: { effects }, facts, policy, stateDir, session, secrets }: Upcoming,
   inventory: Inventory,
   onSetAside: (notice: string) => void,
-): Outcome {
-  const { losses } = stakesOf({ effects, facts, policy });
+): SnapshotResult {
+  const { losses } = predictLosses({ effects, facts, policy });
   const usersInGit = new Set(losses.flatMap(({ inGit, author }) => (inGit && author.by === 'user' ? inGit : [])));
   const [action] = call.actions;
   const paths = inventory.doomed.map(({ entry }) => shownPath(entry.path, facts));
@@ -123,9 +125,9 @@ function save(
 }
 
 /** An edit loses little, so only what is deleted, discarded or wholly replaced is worth a message. */
-function noticeOf(upcoming: Upcoming, { doomed }: Inventory, { id, partial }: Outcome): string | undefined {
+function noticeOf(upcoming: Upcoming, { doomed }: Inventory, { id, partial }: SnapshotResult): string | undefined {
   const { decision, facts, policy } = upcoming;
-  const { losses } = stakesOf({ effects: decision.effects, facts, policy });
+  const { losses } = predictLosses({ effects: decision.effects, facts, policy });
   const replaced = doomed.filter(
     ({ effect, worth }) => worth === 'users' && effect.kind === 'write' && effect.how === 'replace',
   );

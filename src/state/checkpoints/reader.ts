@@ -1,6 +1,6 @@
 // For showing a snapshot, as in a diff.
 import { readFileSync } from 'node:fs';
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import type { SavedFile } from './manifest.js';
 import { blobsFor } from './restore.js';
 import { Store } from './store.js';

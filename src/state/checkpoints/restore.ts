@@ -12,10 +12,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { attempt, messageOf, UserError } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
 import type { UndoCaps } from '../../core/model/policy.js';
-import type { Entry, WorkFacts } from '../../core/model/work.js';
+import type { DiskEntry, WorkFacts } from '../../core/model/work.js';
 import type { Ledger } from '../authorship/ledger.js';
 import { blobOf, entryAt, walk } from '../facts/walk.js';
 import { type Difference, type FileChange, obstacleAbove } from './difference.js';
@@ -46,7 +46,7 @@ export function saveBefore(
   const { store, work, caps } = bench;
   const staging = store.stage();
   let users = false;
-  const saved = (entry: Entry): SavedFile => {
+  const saved = (entry: DiskEntry): SavedFile => {
     const held = entry.kind === 'file' ? work.committed(entry) : undefined;
     const isUsers = entry.kind === 'file' && !held && work.authorOf(entry).by === 'user';
     users ||= isUsers;
@@ -71,7 +71,7 @@ export function saveBefore(
 }
 
 /** A folder that stands where a file belongs goes with all that is in it. */
-function overwritten({ saved }: FileChange, present: Entry): readonly Entry[] {
+function overwritten({ saved }: FileChange, present: DiskEntry): readonly DiskEntry[] {
   if (present.kind !== 'directory' || saved.kind === 'directory' || saved.kind === 'absent') return [present];
   const { entries, complete } = walk(present.path, () => false, { entersGit: true });
   if (!complete) throw new Error(`the files in ${present.path} could not all be listed`);

@@ -16,10 +16,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { syncToDisk } from '../../base/atomic-write.js';
 import { codeOf } from '../../base/errors.js';
-import { unlocked } from '../../base/locked-files.js';
-import { syncToDisk } from '../../base/replace.js';
-import type { Entry } from '../../core/model/work.js';
+import { assertSafeToOpen } from '../../base/locked-files.js';
+import type { DiskEntry } from '../../core/model/work.js';
 
 /** Below this, one read is quicker than a clone. */
 const CHUNK_BYTES = 2 ** 20;
@@ -33,7 +33,7 @@ export const footprint = (bytes: number): number => Math.ceil(bytes / BLOCK_BYTE
 const sha256 = () => process.getBuiltinModule('node:crypto').createHash('sha256');
 
 export class Staging {
-  readonly #folder: string;
+  private readonly folder: string;
   /** Each content's hash and footprint. */
   readonly sizes = new Map<string, number>();
 
@@ -42,7 +42,7 @@ export class Staging {
     for (const name of readdirSync(parent)) {
       if (!isRunning(Number.parseInt(name, 10))) rmSync(join(parent, name), { recursive: true, force: true });
     }
-    this.#folder = mkdtempSync(join(parent, `${process.pid}-`));
+    this.folder = mkdtempSync(join(parent, `${process.pid}-`));
   }
 
   addBytes(bytes: Buffer): string {
@@ -52,10 +52,10 @@ export class Staging {
     return hash;
   }
 
-  addFile({ path, size }: Entry): string {
-    if (size <= CHUNK_BYTES) return this.addBytes(readFileSync(unlocked(path)));
+  addFile({ path, size }: DiskEntry): string {
+    if (size <= CHUNK_BYTES) return this.addBytes(readFileSync(assertSafeToOpen(path)));
     const copy = this.pathOf('incoming');
-    copyFileSync(unlocked(path), copy, constants.COPYFILE_FICLONE);
+    copyFileSync(assertSafeToOpen(path), copy, constants.COPYFILE_FICLONE);
     chmodSync(copy, 0o600);
     const hash = hashOfFile(copy);
     renameSync(copy, this.pathOf(hash));
@@ -76,11 +76,11 @@ export class Staging {
   }
 
   pathOf(hash: string): string {
-    return join(this.#folder, hash);
+    return join(this.folder, hash);
   }
 
   remove(): void {
-    rmSync(this.#folder, { recursive: true, force: true });
+    rmSync(this.folder, { recursive: true, force: true });
   }
 }
 

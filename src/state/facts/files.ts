@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt } from '../../base/errors.js';
-import { unlocked } from '../../base/locked-files.js';
+import { assertSafeToOpen } from '../../base/locked-files.js';
 import type { FileFacts, FileKind } from '../../core/model/files.js';
 
 /** The kernel gives up after as many. */
@@ -27,7 +27,7 @@ export function diskFiles(): FileFacts {
       attempt(() => {
         const stats = statSync(path, { throwIfNoEntry: false });
         return stats?.isFile() && stats.size <= maxBytes
-          ? new TextDecoder().decode(readFileSync(unlocked(path)))
+          ? new TextDecoder().decode(readFileSync(assertSafeToOpen(path)))
           : undefined;
       }),
   };

@@ -1,4 +1,4 @@
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import { homeOf, stateDirOf } from '../../base/state.js';
 import type { Facts } from '../../core/model/facts.js';
 import type { FileFacts } from '../../core/model/files.js';
@@ -59,7 +59,7 @@ class MachineFacts implements Facts {
   }
 
   get ownPaths(): readonly string[] {
-    this.known.ownPaths ??= [this.stateDir, ...(this.options.ownPaths ?? [])].map(this.options.files.realPath);
+    this.known.ownPaths ??= [this.stateDir, ...(this.options.ownPaths ?? []).map(this.options.files.realPath)];
     return this.known.ownPaths;
   }
 
@@ -70,7 +70,9 @@ class MachineFacts implements Facts {
     return this.known.work;
   }
 
-  private get stateDir(): string {
-    return this.options.stateDir ?? stateDirOf(this.options.env);
+  get stateDir(): string {
+    const { files, env, stateDir = stateDirOf(env) } = this.options;
+    this.known.stateDir ??= files.realPath(stateDir);
+    return this.known.stateDir;
   }
 }

@@ -2,8 +2,8 @@
 import { closeSync, constants, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attempt } from '../../base/errors.js';
-import { unlocked } from '../../base/locked-files.js';
-import type { Contents, Entry, Search } from '../../core/model/work.js';
+import { assertSafeToOpen } from '../../base/locked-files.js';
+import type { Contents, DiskEntry, Search } from '../../core/model/work.js';
 
 const MAX_ENTRIES = 50_000;
 /** Passing over a name costs far less than weighing a file. */
@@ -12,7 +12,7 @@ const MAX_HASHED_BYTES = 32 * 2 ** 20;
 const OPENING_BYTES = 1024;
 
 /** Undefined if it is missing, or is a socket, pipe or device. */
-export function entryAt(path: string): Entry | undefined {
+export function entryAt(path: string): DiskEntry | undefined {
   const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
   const kind = stats?.isFile() ? 'file' : stats?.isDirectory() ? 'directory' : stats?.isSymbolicLink() && 'symlink';
   if (!stats || !kind) return undefined;
@@ -20,12 +20,12 @@ export function entryAt(path: string): Entry | undefined {
 }
 
 /** Changes whenever the file is written or replaced. */
-export const stampOf = (entry: Entry | undefined): string =>
+export const stampOf = (entry: DiskEntry | undefined): string =>
   entry ? `${entry.size}:${entry.modified}:${entry.born}` : '';
 
-export function blobOf(entry: Entry): string {
+export function blobOf(entry: DiskEntry): string {
   const read = (): Buffer =>
-    entry.kind === 'symlink' ? readlinkSync(entry.path, 'buffer') : readFileSync(unlocked(entry.path));
+    entry.kind === 'symlink' ? readlinkSync(entry.path, 'buffer') : readFileSync(assertSafeToOpen(entry.path));
   const bytes = entry.size <= MAX_HASHED_BYTES ? attempt(read) : undefined;
   if (!bytes) return stampOf(entry);
   return process
@@ -40,7 +40,7 @@ export function openingOf(path: string): string | undefined {
   if (entryAt(path)?.kind !== 'file') return undefined;
   return attempt(() => {
     // It may have become a FIFO since, and opening one would wait for a writer.
-    const descriptor = openSync(unlocked(path), constants.O_RDONLY | constants.O_NONBLOCK);
+    const descriptor = openSync(assertSafeToOpen(path), constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       const bytes = Buffer.alloc(OPENING_BYTES);
       return bytes.toString('utf8', 0, readSync(descriptor, bytes));
@@ -53,11 +53,11 @@ export function openingOf(path: string): string | undefined {
 /** `skips` is asked about each entry before it is listed or entered. */
 export function walk(
   path: string,
-  skips: (entry: Entry) => boolean,
+  skips: (entry: DiskEntry) => boolean,
   search: Search & { readonly entersGit?: boolean } = {},
 ): Contents {
   const { named, entersGit, maxEntries = MAX_ENTRIES } = search;
-  const entries: Entry[] = [];
+  const entries: DiskEntry[] = [];
   const gitDirs: string[] = [];
   let names = 0;
   let complete = true;

@@ -1,12 +1,12 @@
 // The work on this machine's disk. Nothing is looked at, and git is not started, until a question needs it.
 import { basename, dirname } from 'node:path';
+import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
 import { remembered } from '../../base/remembered.js';
-import type { Environment } from '../../base/state.js';
 import type { Layout } from '../../core/model/discard.js';
 import type { FileFacts } from '../../core/model/files.js';
 import { isToolFile } from '../../core/model/regenerable.js';
-import type { Entry, WorkFacts } from '../../core/model/work.js';
+import type { DiskEntry, WorkFacts } from '../../core/model/work.js';
 import { authorOf, type Evidence } from '../authorship/authors.js';
 import { Ledger } from '../authorship/ledger.js';
 import { headOf } from './git/head.js';
@@ -93,7 +93,7 @@ export function diskWork({ files, env, home, stateDir, projectRoots }: Machine):
   };
 }
 
-function byPath<Answer>(ask: (entry: Entry) => Answer): (entry: Entry) => Answer {
+function byPath<Answer>(ask: (entry: DiskEntry) => Answer): (entry: DiskEntry) => Answer {
   const answers = new Map<string, Answer>();
   return (entry) => {
     if (!answers.has(entry.path)) answers.set(entry.path, ask(entry));

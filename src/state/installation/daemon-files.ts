@@ -13,3 +13,9 @@ export function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
 }
+
+/** Of the exchange between the hook script and the daemon. */
+export const PROTOCOL = 3;
+
+/** After this much silence, the daemon counts as hung. Bash 3.2 waits only for whole seconds. */
+export const SILENCE_SECONDS = 2;

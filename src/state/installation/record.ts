@@ -1,12 +1,8 @@
 // What `install-hook` did, kept in the state folder so that it can be checked and undone.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { codeOf, UserError } from '../../base/errors.js';
-import { fieldsIn } from '../../base/fields.js';
-import { replaceFile } from '../../base/replace.js';
-import type { JsonObject } from '../../core/model/event.js';
 
-const VERSION = 1;
+import { join } from 'node:path';
+import { readStateFile, writeStateFile } from '../../base/state-file.js';
+import type { JsonObject } from '../../core/model/event.js';
 
 /** Curfew's hooks in one settings file. */
 export interface Registration {
@@ -41,19 +37,9 @@ export const installationPathIn = (stateDir: string): string => join(stateDir, '
 
 /** Undefined if there is no record, or only a damaged one, which installing again replaces. */
 export function readInstallation(stateDir: string): Installation | undefined {
-  let text: string;
-  try {
-    text = readFileSync(installationPathIn(stateDir), 'utf8');
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
-  const stored = fieldsIn(text);
-  if (Number(stored?.version) > VERSION)
-    throw new UserError(`${installationPathIn(stateDir)} was written by a newer Curfew. Upgrade Curfew.`);
-  return Array.isArray(stored?.registrations) ? (stored as unknown as Installation) : undefined;
+  const stored = readStateFile<Installation>(installationPathIn(stateDir));
+  return Array.isArray(stored?.registrations) ? stored : undefined;
 }
 
-export function writeInstallation(stateDir: string, installation: Installation): void {
-  replaceFile(installationPathIn(stateDir), `${JSON.stringify({ ...installation, version: VERSION }, null, 2)}\n`);
-}
+export const writeInstallation = (stateDir: string, installation: Installation): void =>
+  writeStateFile(installationPathIn(stateDir), installation);

@@ -1,6 +1,5 @@
 // The line format, which is the same in the database, in exports and in sinks. See docs/log.md.
 
-import { UserError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
 import { printableJson } from '../../base/text.js';
 import type { StoredEvent } from '../../core/model/event.js';
@@ -36,13 +35,5 @@ export function parseLine(line: string): StoredEvent | undefined {
     return Number.isInteger(event.seq) && typeof event.kind === 'string' ? event : undefined;
   } catch {
     return undefined;
-  }
-}
-
-export function refuseNewerFormat(version: number, what: string): void {
-  if (version > FORMAT) {
-    throw new UserError(
-      `${what} is in format ${version}, and this Curfew knows only format ${FORMAT}. Upgrade Curfew.`,
-    );
   }
 }

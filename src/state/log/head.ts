@@ -1,23 +1,16 @@
 // The key, and the keyed note of the log's last event. Both live outside the database.
+
 import { createHmac, randomBytes } from 'node:crypto';
-import {
-  closeSync,
-  constants,
-  existsSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-  writeSync,
-} from 'node:fs';
-import { dirname } from 'node:path';
-import { codeOf } from '../../base/errors.js';
-import { asideName, syncToDisk } from '../../base/replace.js';
-import { FORMAT, type Mark, refuseNewerFormat } from './chain.js';
+import { closeSync, constants, existsSync, openSync, renameSync, writeSync } from 'node:fs';
+import { asideName, writeAtomically } from '../../base/atomic-write.js';
+import type { Fields } from '../../base/fields.js';
+import { readStateFile, stateFileText, writeStateFile } from '../../base/state-file.js';
+import type { Mark } from './chain.js';
 import { headPathOf, keyPathOf } from './files.js';
 
 /** One fixed-size write within a sector: neither a kill nor a power cut can tear it. */
 const HEAD_BYTES = 256;
+const DURABLY = { flush: 'content and name' } as const;
 
 export class LogKey {
   constructor(private readonly secret: string) {}
@@ -27,7 +20,7 @@ export class LogKey {
   }
 
   static read(logPath: string): LogKey | undefined {
-    const secret = readVersioned(keyPathOf(logPath))?.secret;
+    const secret = readStateFile<Fields>(keyPathOf(logPath))?.secret;
     return typeof secret === 'string' ? new LogKey(secret) : undefined;
   }
 
@@ -45,7 +38,7 @@ export class LogKey {
   save(logPath: string): void {
     const path = keyPathOf(logPath);
     if (existsSync(path)) renameSync(path, asideName(path));
-    writeDurably(path, `${JSON.stringify({ v: FORMAT, secret: this.secret })}\n`);
+    writeStateFile(path, { secret: this.secret }, DURABLY);
   }
 
   /** A signature made for one purpose is worthless for another. */
@@ -59,7 +52,7 @@ export interface Head extends Mark {
 }
 
 export function readHead(logPath: string): Head | undefined {
-  const { seq, hash, mac } = readVersioned(headPathOf(logPath)) ?? {};
+  const { seq, hash, mac } = readStateFile<Fields>(headPathOf(logPath)) ?? {};
   return Number.isInteger(seq) && typeof hash === 'string' && typeof mac === 'string'
     ? { seq: Number(seq), hash, mac }
     : undefined;
@@ -70,10 +63,10 @@ const macOf = (key: LogKey, { seq, hash }: Mark): string => key.sign('head', `${
 export const isSignedBy = (key: LogKey, head: Head): boolean => head.mac === macOf(key, head);
 
 const headText = (key: LogKey, mark: Mark): string =>
-  `${JSON.stringify({ v: FORMAT, seq: mark.seq, hash: mark.hash, mac: macOf(key, mark) }).padEnd(HEAD_BYTES - 1)}\n`;
+  stateFileText({ seq: mark.seq, hash: mark.hash, mac: macOf(key, mark) }).padEnd(HEAD_BYTES);
 
 export const createHead = (logPath: string, key: LogKey, mark: Mark): void =>
-  writeDurably(headPathOf(logPath), headText(key, mark));
+  writeAtomically(headPathOf(logPath), headText(key, mark), DURABLY);
 
 /** Not synced: a head that lags behind the log is no sign of tampering. */
 export function advanceHead(logPath: string, key: LogKey, mark: Mark): void {
@@ -82,25 +75,5 @@ export function advanceHead(logPath: string, key: LogKey, mark: Mark): void {
     writeSync(file, headText(key, mark), 0);
   } finally {
     closeSync(file);
-  }
-}
-
-/** Callers hold the database's write lock, so the temporary name is theirs alone. */
-function writeDurably(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text, { mode: 0o600 });
-  syncToDisk(`${path}.new`);
-  renameSync(`${path}.new`, path);
-  syncToDisk(dirname(path));
-}
-
-/** Undefined if the file is missing or is not JSON. A file that may not be read is an error, not a missing one. */
-function readVersioned(path: string): Record<string, unknown> | undefined {
-  try {
-    const content = JSON.parse(readFileSync(path, 'utf8'));
-    refuseNewerFormat(content?.v, path);
-    return content ?? undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError || codeOf(error) === 'ENOENT') return undefined;
-    throw error;
   }
 }

@@ -1,11 +1,13 @@
 // Opens the database file for writing: creates it when it is missing, and sets it aside when it is damaged.
+
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { asideName, syncToDisk } from '../../base/atomic-write.js';
 import { UserError } from '../../base/errors.js';
 import { tryLockFile } from '../../base/lock.js';
-import { asideName, syncToDisk } from '../../base/replace.js';
 import { Database } from '../../base/sqlite.js';
-import { refuseNewerFormat } from './chain.js';
+import { refuseNewerFormat } from '../../base/state-file.js';
+import { FORMAT } from './chain.js';
 import { lockPathOf } from './files.js';
 import { SCHEMA } from './schema.js';
 
@@ -18,7 +20,7 @@ export const identityOf = (path: string): number | undefined => statSync(path, {
 /** Whether the database is a log; false for an empty file or another program's database. */
 export function holdsLog(db: Database, path: string): boolean {
   const version = db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
-  refuseNewerFormat(version, path);
+  refuseNewerFormat(version, FORMAT, path);
   return version > 0;
 }
 

@@ -4,7 +4,7 @@ import type { FileFacts } from '../../core/model/files.js';
 import type { PathPattern } from '../../core/model/restrictions.js';
 import type { PathSpec } from './compile/patterns.js';
 
-export interface Ground {
+export interface PathRoots {
   readonly home: string;
   readonly projectRoots: readonly string[];
   readonly files: FileFacts;
@@ -19,7 +19,7 @@ export const absolutePath = (path: string, folder: string, home: string): string
 export function anchor(
   { forms, ...entry }: PathSpec & { readonly origin: string },
   list: 'allow' | 'deny',
-  { home, projectRoots, files }: Ground,
+  { home, projectRoots, files }: PathRoots,
 ): PathPattern[] {
   const roots = projectRoots.length > 0 ? projectRoots : [home];
   return forms.flatMap(({ start, glob }) => {

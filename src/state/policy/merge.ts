@@ -1,29 +1,29 @@
 // Layers to one policy. Lists add up; of single values, the later trusted one wins.
 import { defaultPolicy, type Policy, type Resources } from '../../core/model/policy.js';
-import type { Access, Entry, Lists, PathPattern } from '../../core/model/restrictions.js';
-import { absolutePath, anchor, type Ground } from './anchor.js';
+import type { Access, ListEntry, Lists, PathPattern } from '../../core/model/restrictions.js';
+import { absolutePath, anchor, type PathRoots } from './anchor.js';
 import type { PathSpec } from './compile/patterns.js';
 import type { PlacedLayer } from './layer.js';
 import { settingsInForce } from './tighten.js';
 
 type Maybe<Value> = Value | null | undefined;
 
-const overlay = (policy: Policy, layer: PlacedLayer, ground: Ground): Policy => ({
+const overlay = (policy: Policy, layer: PlacedLayer, roots: PathRoots): Policy => ({
   ...policy,
-  ...restrictions(policy, layer, ground),
+  ...restrictions(policy, layer, roots),
   ...verdicts(policy, layer),
-  ...facilities(policy, layer, ground),
+  ...facilities(policy, layer, roots),
 });
 
-export const merge = (layers: readonly PlacedLayer[], ground: Ground): Policy =>
-  layers.reduce((policy, layer) => overlay(policy, layer, ground), defaultPolicy);
+export const merge = (layers: readonly PlacedLayer[], roots: PathRoots): Policy =>
+  layers.reduce((policy, layer) => overlay(policy, layer, roots), defaultPolicy);
 
 const defined = <Fields extends object>(fields: Maybe<Fields>) =>
   Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as {
     [Key in keyof Fields]: Exclude<Fields[Key], undefined>;
   };
 
-function restrictions(policy: Policy, layer: PlacedLayer, ground: Ground): Partial<Policy> {
+function restrictions(policy: Policy, layer: PlacedLayer, roots: PathRoots): Partial<Policy> {
   const { filesystem, network, commands, rules } = settingsInForce(layer);
 
   const placed = <Item>(key: string, items: Maybe<readonly Item[]>) => {
@@ -31,8 +31,8 @@ function restrictions(policy: Policy, layer: PlacedLayer, ground: Ground): Parti
     return items?.map((item, index) => ({ ...item, origin: written[index]?.origin ?? layer.name }));
   };
   const paths = (key: string, list: 'allow' | 'deny', specs: Maybe<readonly PathSpec[]>) =>
-    placed(`filesystem.${key}`, specs)?.flatMap((spec) => anchor(spec, list, ground));
-  const extend = <Pattern extends Entry>(lists: Lists<Pattern>, allow?: Pattern[], deny: Pattern[] = []) => ({
+    placed(`filesystem.${key}`, specs)?.flatMap((spec) => anchor(spec, list, roots));
+  const extend = <Pattern extends ListEntry>(lists: Lists<Pattern>, allow?: Pattern[], deny: Pattern[] = []) => ({
     deny: [...lists.deny, ...deny],
     allow: allow && layer.trusted ? [...(lists.allow ?? []), ...allow] : lists.allow,
     narrow: allow && !layer.trusted ? [...lists.narrow, allow] : lists.narrow,
@@ -85,7 +85,7 @@ function verdicts(policy: Policy, layer: PlacedLayer): Partial<Policy> {
   };
 }
 
-function facilities(policy: Policy, layer: PlacedLayer, { home, files }: Ground): Partial<Policy> {
+function facilities(policy: Policy, layer: PlacedLayer, { home, files }: PathRoots): Partial<Policy> {
   const { filesystem, plugins, resources, undo, run, sinks } = settingsInForce(layer);
   const place = (path: string): string => absolutePath(path, layer.folder, home);
   const union = <Item>(earlier: readonly Item[], added: Maybe<Item[]>) => [...new Set([...earlier, ...(added ?? [])])];

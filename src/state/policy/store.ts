@@ -1,34 +1,14 @@
 // What the policy keeps in the state folder: compiled layers, trust and remote copies, one small JSON file each.
 
-import { lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { lstatSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { codeOf, UserError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
-import { unlocked } from '../../base/locked-files.js';
-import { replaceFile } from '../../base/replace.js';
+import { assertSafeToOpen } from '../../base/locked-files.js';
 import { MAX_POLICY_BYTES } from './layer.js';
 
-const FORMAT = 1;
-
-export const recordPath = (stateDir: string, shelf: 'compiled' | 'trusted' | 'remote', name: string): string =>
-  join(stateDir, 'policies', shelf, `${sha256(name).slice(0, 32)}.json`);
-
-/** Undefined if there is none, or it is damaged. */
-export function readRecord<Content>(path: string): Content | undefined {
-  let record: { format: number; content: Content };
-  try {
-    record = { ...JSON.parse(readFileSync(path, 'utf8')) };
-  } catch {
-    return undefined;
-  }
-  if (record.format > FORMAT) throw new UserError(`${path} was written by a newer Curfew: upgrade, or delete it`);
-  return record.format === FORMAT ? record.content : undefined;
-}
-
-export function writeRecord(path: string, content: object): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  replaceFile(path, JSON.stringify({ format: FORMAT, content }));
-}
+export const recordPath = (stateDir: string, kind: 'compiled' | 'trusted' | 'remote', name: string): string =>
+  join(stateDir, 'policies', kind, `${sha256(name).slice(0, 32)}.json`);
 
 /** Undefined if there is no such file. A repository can put a pipe or a link to a device in its place. */
 export function readPolicyFile(path: string): Buffer | undefined {
@@ -40,7 +20,7 @@ export function readPolicyFile(path: string): Buffer | undefined {
     if (!stats) return undefined;
     if (!stats.isFile()) throw new UserError(`${path}: not a regular file`);
     if (stats.size > MAX_POLICY_BYTES) throw new UserError(`${path}: a policy can be at most 1 MB`);
-    return readFileSync(unlocked(path));
+    return readFileSync(assertSafeToOpen(path));
   } catch (error) {
     if (codeOf(error) === 'ENOTDIR') return undefined;
     throw error instanceof UserError ? error : new UserError(`${path}: cannot be read (${codeOf(error)})`);

@@ -1,8 +1,10 @@
 // `curfew trust` pins a project's policy file, and the plugins it names, by content.
+
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { UserError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
-import { readRecord, recordPath, writeRecord } from './store.js';
+import { readStateFile, writeStateFile } from '../../base/state-file.js';
+import { recordPath } from './store.js';
 
 /** `hash` is of the policy's bytes; `plugins` are absolute. */
 export interface Candidate {
@@ -23,7 +25,7 @@ const hashOfPlugin = (path: string): string | undefined =>
   statSync(path, { throwIfNoEntry: false })?.isFile() ? sha256(readFileSync(path)) : undefined;
 
 export function trustIn(stateDir: string, { file, hash, plugins }: Candidate): Trust {
-  const pin = readRecord<Pin>(recordPath(stateDir, 'trusted', file));
+  const pin = readStateFile<Pin>(recordPath(stateDir, 'trusted', file));
   if (!pin) return 'never';
   const isPinned = (plugin: string): boolean => pin.plugins[plugin] === (hashOfPlugin(plugin) ?? 'missing');
   return pin.hash === hash && plugins.every(isPinned) ? 'trusted' : 'changed';
@@ -36,7 +38,7 @@ export function grantTrust(stateDir: string, { file, hash, plugins }: Candidate)
     return [plugin, content];
   });
   const pin: Pin = { file, hash, plugins: Object.fromEntries(pinned) };
-  writeRecord(recordPath(stateDir, 'trusted', file), pin);
+  writeStateFile(recordPath(stateDir, 'trusted', file), pin);
 }
 
 export const revokeTrust = (stateDir: string, file: string): void =>

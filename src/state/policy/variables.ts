@@ -1,5 +1,5 @@
 // The environment's say in the policy, other than CURFEW_CONFIG.
-import type { Environment } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
 import type { LogLevel } from '../../core/model/policy.js';
 import type { Source } from './layer.js';
 

@@ -45,8 +45,8 @@ const MAX_TEXT = 100_000;
 const UNKNOWN: Expression = { text: hole('a computed value') };
 
 export class ScriptReader {
-  #next = 0;
-  #depth = 0;
+  private next = 0;
+  private depth = 0;
 
   constructor(
     private readonly runtime: Runtime,
@@ -57,99 +57,95 @@ export class ScriptReader {
   /** Returns the value of the first statement. */
   read(code: string): Expression {
     const reader = new ScriptReader(this.runtime, tokenize(code, this.runtime.commentsWithHash), this.variables);
-    reader.#depth = this.#depth + 1;
-    const first = reader.#statement();
-    while (reader.#next < reader.tokens.length) reader.#statement();
+    reader.depth = this.depth + 1;
+    const first = reader.statement();
+    while (reader.next < reader.tokens.length) reader.statement();
     return first;
   }
 
-  #peek(offset = 0): string | undefined {
-    const token = this.tokens[this.#next + offset];
+  private peek(offset = 0): string | undefined {
+    const token = this.tokens[this.next + offset];
     return token?.kind === 'symbol' || token?.kind === 'name' ? token.text : undefined;
   }
 
-  #take(text: string): boolean {
-    const found = this.#peek() === text;
-    if (found) this.#next++;
+  private take(text: string): boolean {
+    const found = this.peek() === text;
+    if (found) this.next++;
     return found;
   }
 
-  #statement(): Expression {
-    while (PREFIXES.test(this.#peek() ?? '')) this.#next++;
-    const name = this.tokens[this.#next]?.kind === 'name' ? this.#peek() : undefined;
-    if (name === 'def' || name === 'function') return this.#definition();
-    if (name === 'for') return this.#loop();
-    if (this.#peek() === '{') this.#renamings();
+  private statement(): Expression {
+    while (PREFIXES.test(this.peek() ?? '')) this.next++;
+    const name = this.tokens[this.next]?.kind === 'name' ? this.peek() : undefined;
+    if (name === 'def' || name === 'function') return this.definition();
+    if (name === 'for') return this.loop();
+    if (this.peek() === '{') this.renamings();
     // The type in `name: Type = value` is passed over.
-    const equals = this.#peek(1) === ':' && this.#peek(3) === '=' && !BLOCK.test(name ?? '') ? 3 : 1;
-    if (name && this.#peek(equals) === '=') {
-      this.#next += equals + 1;
-      const value = this.#sum();
+    const equals = this.peek(1) === ':' && this.peek(3) === '=' && !BLOCK.test(name ?? '') ? 3 : 1;
+    if (name && this.peek(equals) === '=') {
+      this.next += equals + 1;
+      const value = this.sum();
       // Whatever else the line goes on to do with the value is not followed.
-      this.variables.set(name, /^([\n;,)}]|)$/.test(this.#peek() ?? '') ? value : { text: derived(name, value.text) });
+      this.variables.set(name, /^([\n;,)}]|)$/.test(this.peek() ?? '') ? value : { text: derived(name, value.text) });
       return value;
     }
-    const value = this.#sum();
-    if (this.#take('as')) this.variables.set(this.tokens[this.#next++]?.text ?? '', value);
+    const value = this.sum();
+    if (this.take('as')) this.variables.set(this.tokens[this.next++]?.text ?? '', value);
     return value;
   }
 
   /** After `const { rmSync: remove } = fs`, the new name stands for the old. */
-  #renamings(): void {
-    if (!/^(const|let|var)$/.test(this.#peek(-1) ?? '')) return;
-    for (let offset = 1; offset < MAX_LOOK_AHEAD && this.#peek(offset) !== '}'; offset++) {
-      const [name, colon, alias] = [0, 1, 2].map((more) => this.#peek(offset + more));
+  private renamings(): void {
+    if (!/^(const|let|var)$/.test(this.peek(-1) ?? '')) return;
+    for (let offset = 1; offset < MAX_LOOK_AHEAD && this.peek(offset) !== '}'; offset++) {
+      const [name, colon, alias] = [0, 1, 2].map((more) => this.peek(offset + more));
       if (name && alias && colon === ':') this.variables.set(alias, { name, text: hole(name) });
     }
   }
 
   /** A function's name is not a call, and its parameters hide the variables of the same name. */
-  #definition(): Expression {
-    while (this.#next < this.tokens.length && !/^[)\n]$/.test(this.#peek() ?? ''))
-      this.variables.delete(this.tokens[this.#next++]?.text ?? '');
+  private definition(): Expression {
+    while (this.next < this.tokens.length && !/^[)\n]$/.test(this.peek() ?? ''))
+      this.variables.delete(this.tokens[this.next++]?.text ?? '');
     return UNKNOWN;
   }
 
-  #loop(): Expression {
-    this.#next++;
-    this.#take('(');
-    while (PREFIXES.test(this.#peek() ?? '')) this.#next++;
-    const names = [this.#peek() ?? ''];
-    for (this.#next++; this.#take(','); this.#next++) names.push(this.#peek() ?? '');
-    if (!this.#take('in') && !this.#take('of')) return UNKNOWN;
-    const list = this.#sum();
+  private loop(): Expression {
+    this.next++;
+    this.take('(');
+    while (PREFIXES.test(this.peek() ?? '')) this.next++;
+    const names = [this.peek() ?? ''];
+    for (this.next++; this.take(','); this.next++) names.push(this.peek() ?? '');
+    if (!this.take('in') && !this.take('of')) return UNKNOWN;
+    const list = this.sum();
     for (const [at, name] of names.entries())
-      this.#bindEach(name, names.length > 1 ? (list.tuple?.[at] ?? UNKNOWN) : list);
+      this.bindEach(name, names.length > 1 ? (list.tuple?.[at] ?? UNKNOWN) : list);
     return UNKNOWN;
   }
 
-  #bindEach(name: string, { text, items }: Expression): void {
+  private bindEach(name: string, { text, items }: Expression): void {
     this.variables.set(name, { text: items ? hole(name) : text, choices: items });
   }
 
   /** In `[use(x) for x in list]` the loop comes after the call that needs its variable. */
-  #comprehension(): void {
-    const start = this.#next;
-    for (let depth = 0, offset = 0; depth >= 0 && offset < MAX_LOOK_AHEAD && this.#next === start; offset++) {
-      const text = this.#peek(offset) ?? '';
+  private comprehension(): void {
+    const start = this.next;
+    for (let depth = 0, offset = 0; depth >= 0 && offset < MAX_LOOK_AHEAD && this.next === start; offset++) {
+      const text = this.peek(offset) ?? '';
       if (text === 'for' && depth === 0) {
-        this.#next += offset;
-        this.#loop();
+        this.next += offset;
+        this.loop();
       } else depth += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
     }
-    this.#next = start;
+    this.next = start;
   }
 
   /** `+` joins texts, and `/` joins pathlib's paths. */
-  #sum(): Expression {
-    let value = this.#operand();
-    for (
-      let operator = this.#peek();
-      operator === '+' || operator === '/' || operator === '%';
-      operator = this.#peek()
-    ) {
-      this.#next++;
-      const right = this.#operand();
+  private sum(): Expression {
+    let value = this.operand();
+    for (let operator = this.peek(); operator === '+' || operator === '/' || operator === '%'; operator = this.peek()) {
+      this.next++;
+      const right = this.operand();
       const parts = [...(right.items ?? [right])];
       const text =
         operator === '%'
@@ -161,22 +157,22 @@ export class ScriptReader {
     return value;
   }
 
-  #operand(): Expression {
-    while (PREFIXES.test(this.#peek() ?? '')) this.#next++;
-    let value = this.#primary();
+  private operand(): Expression {
+    while (PREFIXES.test(this.peek() ?? '')) this.next++;
+    let value = this.primary();
     let receiver: Expression | undefined;
     for (
-      let symbol = this.#peek();
+      let symbol = this.peek();
       value && (symbol === '.' || symbol === '(' || symbol === '[');
-      symbol = this.#peek()
+      symbol = this.peek()
     ) {
-      this.#next++;
+      this.next++;
       if (symbol === '(') {
         const parameter = [0, 1, 2]
-          .map((offset) => this.#peek(offset))
+          .map((offset) => this.peek(offset))
           .find((text) => !/^(async|function|\()$/.test(text ?? ''));
-        if (receiver && parameter && /\.(forEach|map)$/.test(value.name ?? '')) this.#bindEach(parameter, receiver);
-        const { items = [], fields = new Map() } = this.#list(')');
+        if (receiver && parameter && /\.(forEach|map)$/.test(value.name ?? '')) this.bindEach(parameter, receiver);
+        const { items = [], fields = new Map() } = this.list(')');
         const options = items.flatMap((item) => [...(item.fields ?? [])]);
         const call: ScriptCall = {
           name: value.name ?? '',
@@ -188,7 +184,7 @@ export class ScriptReader {
         receiver = undefined;
       } else {
         const member =
-          symbol === '.' ? (this.tokens[this.#next++]?.text ?? '') : (this.#list(']').items?.[0]?.text ?? '');
+          symbol === '.' ? (this.tokens[this.next++]?.text ?? '') : (this.list(']').items?.[0]?.text ?? '');
         const name: string = `${value.name ?? ''}.${member}`;
         receiver = value;
         value = {
@@ -201,24 +197,24 @@ export class ScriptReader {
         };
       }
     }
-    return (value?.name && this.#callWithText(value.name)) || (value ?? UNKNOWN);
+    return (value?.name && this.callWithText(value.name)) || (value ?? UNKNOWN);
   }
 
   /** A tagged template, or a call without brackets as Perl and Ruby write it. */
-  #callWithText(name: string): Expression | undefined {
-    const kind = this.tokens[this.#next]?.kind;
-    if (this.#peek() === 'glob' && name === 'unlink')
-      return this.runtime.call({ name, args: [this.#operand()], fields: new Map() });
+  private callWithText(name: string): Expression | undefined {
+    const kind = this.tokens[this.next]?.kind;
+    if (this.peek() === 'glob' && name === 'unlink')
+      return this.runtime.call({ name, args: [this.operand()], fields: new Map() });
     if (BARE_CALL.test(name)) return this.runtime.call({ name, args: [], fields: new Map() });
     if ((kind !== 'string' && kind !== 'template') || KEYWORD.test(name)) return undefined;
-    return this.runtime.call({ name, args: [this.#primary() ?? UNKNOWN], fields: new Map() });
+    return this.runtime.call({ name, args: [this.primary() ?? UNKNOWN], fields: new Map() });
   }
 
-  #primary(): Expression | undefined {
-    const token = this.tokens[this.#next++];
+  private primary(): Expression | undefined {
+    const token = this.tokens[this.next++];
     if (!token) return undefined;
     if (token.kind === 'string') return { text: token.text };
-    if (token.kind === 'template') return { text: this.#interpolate(token.text) };
+    if (token.kind === 'template') return { text: this.interpolate(token.text) };
     if (token.kind === 'name') {
       return (
         this.variables.get(token.text) ?? {
@@ -229,48 +225,48 @@ export class ScriptReader {
     }
     // A method chain may go on from the line before.
     if (token.text === '.') {
-      this.#next--;
+      this.next--;
       return UNKNOWN;
     }
     const closer = CLOSERS[token.text];
     if (!closer) return undefined;
-    const list = this.#list(closer);
+    const list = this.list(closer);
     return token.text === '(' && list.items?.length === 1 ? list.items[0] : list;
   }
 
-  #interpolate(template: string): string {
+  private interpolate(template: string): string {
     const field = this.runtime.commentsWithHash ? /\{([^{}]+)\}/g : /\$\{([^{}]+)\}/g;
     return template.replace(field, (_, code) =>
-      (this.#depth < MAX_DEPTH ? this.read(code) : UNKNOWN).text.slice(0, MAX_TEXT),
+      (this.depth < MAX_DEPTH ? this.read(code) : UNKNOWN).text.slice(0, MAX_TEXT),
     );
   }
 
   /** Arguments, an array, an object, or a block of statements. An item that is not one simple expression is unknown. */
-  #list(closer: string): Expression {
+  private list(closer: string): Expression {
     const items: Expression[] = [];
     const fields = new Map<string, Expression>();
-    if (this.#depth >= MAX_DEPTH) return UNKNOWN;
-    this.#depth++;
-    if (closer === ']' && this.runtime.commentsWithHash && this.#depth < 4) this.#comprehension();
-    const ended = (): boolean => this.#next >= this.tokens.length || this.#peek() === closer;
-    for (this.#skipLines(); !ended(); this.#skipLines()) {
-      const isField = this.#peek(1) === ':' || (this.#peek(1) === '=' && closer === ')');
-      const key = isField ? this.tokens[this.#next]?.text : undefined;
-      if (isField) this.#next += 2;
-      let value = this.#statement();
-      for (this.#skipLines(); !ended() && !this.#take(','); this.#skipLines()) {
-        this.#statement();
+    if (this.depth >= MAX_DEPTH) return UNKNOWN;
+    this.depth++;
+    if (closer === ']' && this.runtime.commentsWithHash && this.depth < 4) this.comprehension();
+    const ended = (): boolean => this.next >= this.tokens.length || this.peek() === closer;
+    for (this.skipLines(); !ended(); this.skipLines()) {
+      const isField = this.peek(1) === ':' || (this.peek(1) === '=' && closer === ')');
+      const key = isField ? this.tokens[this.next]?.text : undefined;
+      if (isField) this.next += 2;
+      let value = this.statement();
+      for (this.skipLines(); !ended() && !this.take(','); this.skipLines()) {
+        this.statement();
         value = UNKNOWN;
       }
       if (key === undefined) items.push(value);
       else fields.set(key, value);
     }
-    this.#next++;
-    this.#depth--;
+    this.next++;
+    this.depth--;
     return { text: derived('a list', ...[...items, ...fields.values()].map(({ text }) => text)), items, fields };
   }
 
-  #skipLines(): void {
-    while (this.#take('\n'));
+  private skipLines(): void {
+    while (this.take('\n'));
   }
 }

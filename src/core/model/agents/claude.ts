@@ -16,4 +16,15 @@ export const profile: Profile = {
   unhooked: /^--(bare|safe-mode) |^--setting-sources (?!\S*user)|^--settings .*disableAllHooks/,
   variables: 'CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE',
   configures: [/^(mcp (add|remove)|config (set|add|remove)|plugin (install|enable))/, '.claude.json'],
+  packageName: 'claude-code',
+  homeFile: '.claude.json',
+  login: '.claude/.credentials.json',
+  modelHosts: 'api.anthropic.com platform.claude.com',
+  modelUrlVariable: 'ANTHROPIC_BASE_URL',
+  ownSandbox: {
+    files: 'settings.json settings.local.json',
+    isOn: (line, settings) =>
+      /"sandbox"\s*:\s*\{[\s\S]*?"enabled"\s*:\s*true/.test(settings) && !/"enabled"\s*:\s*false/.test(line),
+    offFlag: `--settings '{"sandbox":{"enabled":false}}'`,
+  },
 };

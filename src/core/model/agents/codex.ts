@@ -16,4 +16,14 @@ export const profile: Profile = {
   unhooked:
     /^--ignore-user-config |^--disable (codex_)?hooks|^(-c ?|--config )(features\b.*)?\b(codex_)?hooks\b|^-chooks\b/,
   configures: [/^(mcp (add|remove)|features disable)/, '.codex/config.toml'],
+  login: '.codex/auth.json',
+  modelHosts: 'api.openai.com auth.openai.com chatgpt.com',
+  modelUrlVariable: 'OPENAI_BASE_URL',
+  ownSandbox: {
+    files: 'config.toml',
+    isOn: (line, settings) =>
+      !/danger-full-access|--dangerously-bypass-approvals-and-sandbox|--yolo/.test(line) &&
+      !/^sandbox_mode\s*=\s*.danger-full-access/m.test(settings),
+    offFlag: '--sandbox danger-full-access',
+  },
 };

@@ -18,4 +18,6 @@ export const profile: Profile = {
   unhooked: /^--config-dir /,
   variables: 'COPILOT_ALLOW_ALL',
   configures: [/^(mcp (add|remove)|config (set|unset|add|remove|\S*Hooks)|plugin install)/, '.copilot/settings.json'],
+  login: '.config/github-copilot',
+  modelHosts: '*.githubcopilot.com',
 };

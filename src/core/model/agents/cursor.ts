@@ -14,4 +14,7 @@ export const profile: Profile = {
     tool: 'Task',
     caveat: "Cursor does not tie a subagent's calls to its parent, so they may be listed as a session of their own.",
   },
+  login: '.config/cursor',
+  modelHosts: '*.cursor.sh',
+  ownSandbox: { files: '', isOn: (line) => !/--sandbox[ =]disabled/.test(line), offFlag: '--sandbox disabled' },
 };

@@ -21,4 +21,15 @@ export const profile: Profile = {
     tool: 'invoke_agent',
     caveat: "Gemini CLI does not say which calls are a subagent's, so they are listed under main.",
   },
+  packageName: 'gemini-cli',
+  login: '.gemini/oauth_creds.json',
+  modelHosts: 'oauth2.googleapis.com generativelanguage.googleapis.com cloudcode-pa.googleapis.com',
+  modelUrlVariable: 'GOOGLE_GEMINI_BASE_URL',
+  ownSandbox: {
+    files: 'settings.json',
+    isOn: (line, settings) =>
+      (/ (-s|--sandbox)( |$)/.test(line) || /"sandbox"\s*:\s*(true|")/.test(settings)) &&
+      !line.includes('--no-sandbox'),
+    offFlag: '--no-sandbox',
+  },
 };

@@ -1,11 +1,13 @@
 // What the rules need to know about an agent, whichever agent is being judged. It is data: nothing here does I/O.
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 
 /** Lists are words with spaces between them. */
 export interface Profile {
   /** As in `--agent` and the log. */
   readonly name: string;
   readonly executable: string;
+  /** Its package's name without the scope, if that is not the executable's. */
+  readonly packageName?: string;
 
   /** In the home folder, and in a project. */
   readonly folder: string;
@@ -20,6 +22,10 @@ export interface Profile {
   readonly settings: string;
   /** Of those two kinds, the one that also holds its state: it cannot run without writing that. */
   readonly state?: string;
+  /** A file of settings and state that lies in the home folder itself, unless `variable` moves it into the folder. */
+  readonly homeFile?: string;
+  /** Where it keeps its login, below the home folder. */
+  readonly login: string;
   /** Entries that are the agent's to write: plans, memory, tasks. */
   readonly notes: string;
   /** Paths of each kind in a project, outside the folder. */
@@ -39,6 +45,17 @@ export interface Profile {
   readonly variables?: string;
   /** Subcommands that change its settings, and the file below the home folder that they write. */
   readonly configures?: readonly [RegExp, string];
+
+  /** Its model and sign-in services, and the variable that names another. */
+  readonly modelHosts: string;
+  readonly modelUrlVariable?: string;
+  /** A sandbox of its own, which cannot start inside `curfew run`. */
+  readonly ownSandbox?: {
+    /** Entries of the folder that can switch it. */
+    readonly files: string;
+    isOn(commandLine: string, settings: string): boolean;
+    readonly offFlag: string;
+  };
 
   /** For an agent whose subagents have no identity: the tool that starts one, and what a report then says. */
   readonly anonymousSubagents?: { readonly tool: string; readonly caveat: string };

@@ -1,5 +1,5 @@
 import { isWithin } from '../../../base/paths.js';
-import { stakesOf } from '../../loss/index.js';
+import { predictLosses } from '../../loss/index.js';
 import { planOf } from '../../loss/plan.js';
 import { listed } from '../../loss/wording.js';
 import type { Effect, EffectOf } from '../../model/effect.js';
@@ -18,7 +18,7 @@ export function isOutside(effect: Effect, { facts, policy }: RuleContext): effec
 function ownDeletes(context: RuleContext): Set<Effect> {
   const { work } = context.facts;
   const { steps } = planOf(context.effects, context.facts);
-  const { contents, losses } = stakesOf(context);
+  const { contents, losses } = predictLosses(context);
   const takesUsers = new Set(losses.flatMap(({ author, effect }) => (author.by === 'user' ? effect : [])));
   const own = new Set<Effect>();
   const made: string[] = [];

@@ -1,4 +1,4 @@
-import { orElse } from '../../../base/errors.js';
+import { unlessGitFails } from '../../../base/errors.js';
 import { listed } from '../../loss/wording.js';
 import type { Repository } from '../../model/work.js';
 import { defineRule } from '../rule.js';
@@ -25,7 +25,7 @@ export const deleteRemoteBranch = defineRule({
     const refOf = (branch: string): string => `refs/remotes/${discarded.remote}/${branch}`;
     const gone = discarded.branches.map(refOf);
     const unmerged = discarded.branches.filter(
-      (branch) => !repository || !orElse(false, () => isMerged(refOf(branch), gone, repository)),
+      (branch) => !repository || !unlessGitFails(false, () => isMerged(refOf(branch), gone, repository)),
     );
     if (unmerged.length > 0)
       return `deletes from ${discarded.remote} what is not known to be merged: ${listed(unmerged)}`;

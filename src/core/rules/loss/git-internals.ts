@@ -1,5 +1,5 @@
 import { isWithin } from '../../../base/paths.js';
-import { holdsUsersHistory, isScratch, stakesOf } from '../../loss/index.js';
+import { holdsUsersHistory, isScratch, predictLosses } from '../../loss/index.js';
 import { shownPath } from '../../loss/wording.js';
 import { defineRule, type RuleContext } from '../rule.js';
 
@@ -38,7 +38,7 @@ export const gitInternals = defineRule({
       return `deletes ${shownPath(path, facts)}, which is git's own data`;
     }
     if (effect.movedTo || !facts.projectRoots.some((root) => isWithin(root, path))) return undefined;
-    const gitDirs = [...stakesOf(context).contents].flatMap(([step, found]) =>
+    const gitDirs = [...predictLosses(context).contents].flatMap(([step, found]) =>
       step.effect === effect ? found.gitDirs : [],
     );
     if (facts.projectRoots.some((root) => gitDirs.includes(`${root}/.git`)))

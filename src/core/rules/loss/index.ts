@@ -1,5 +1,4 @@
 import type { Rule } from '../rule.js';
-import { cannotUndo } from './cannot-undo.js';
 import { deleteOutside } from './delete-outside.js';
 import { deleteRemoteBranch } from './delete-remote-branch.js';
 import { destroyHistory } from './destroy-history.js';
@@ -18,5 +17,4 @@ export const lossRules: readonly Rule[] = [
   gitInternals,
   destroyHistory,
   deleteRemoteBranch,
-  cannotUndo,
 ];

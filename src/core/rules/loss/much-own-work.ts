@@ -1,4 +1,4 @@
-import { stakesOf } from '../../loss/index.js';
+import { predictLosses } from '../../loss/index.js';
 import { describeLosses } from '../../loss/wording.js';
 import type { Rule } from '../rule.js';
 
@@ -15,7 +15,7 @@ export const muchOwnWork: Rule = {
   summary: `Stops the agent from throwing away a great deal of its own uncommitted work at once: ${WRITTEN_FILES} files that it wrote, ${EDITS} edits, or ${ANY_FILES} files however they were made.`,
   instead: 'Keep a copy first with `git stash push --include-untracked`, or remove only the files that are in the way.',
   matches(context) {
-    const own = stakesOf(context).losses.filter(
+    const own = predictLosses(context).losses.filter(
       ({ author, routine, perhaps }) => author.by === 'agent' && !routine && !perhaps,
     );
     const editsByFile = new Map<string, number>();

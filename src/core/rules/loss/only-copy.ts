@@ -1,4 +1,4 @@
-import { isScratch, stakesOf } from '../../loss/index.js';
+import { isScratch, predictLosses } from '../../loss/index.js';
 import { describeLosses, shownPath } from '../../loss/wording.js';
 import type { Match, Rule } from '../rule.js';
 import { isOutside } from './delete-outside.js';
@@ -14,7 +14,7 @@ export const onlyCopy: Rule = {
   instead:
     'Leave that work in place and remove only what you made, or keep a copy first: `git stash push --include-untracked` for changes, `git branch backup` for commits.',
   matches(context) {
-    const { losses, contents } = stakesOf(context);
+    const { losses, contents } = predictLosses(context);
     const asked = losses.filter(
       ({ author, routine, perhaps, effect }) =>
         author.by === 'user' && !routine && !perhaps && !isOutside(effect, context),

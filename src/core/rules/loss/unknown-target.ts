@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { isScratch, stakesOf } from '../../loss/index.js';
+import { isScratch, predictLosses } from '../../loss/index.js';
 import { planOf } from '../../loss/plan.js';
 import type { EffectOf } from '../../model/effect.js';
 import { isToolFile, isToolFolder, isUsualOutputFolder } from '../../model/regenerable.js';
@@ -34,7 +34,7 @@ function unknownDelete(effect: EffectOf<'delete'>, context: RuleContext): string
   if (target.resolved || isToolFolder(basename(text))) return undefined;
   if (target.within && isScratch(target.within, context)) return undefined;
   if (target.within && zoneOf(target.within, facts, policy) === 'project' && facts.work) {
-    const { losses, contents } = stakesOf(context);
+    const { losses, contents } = predictLosses(context);
     const unseen = [...contents].some(([step, { complete }]) => step.effect === effect && !complete);
     const atStake = unseen || losses.some((loss) => loss.effect === effect && loss.author.by === 'user');
     if (!atStake || isUsualOutputFolder(basename(text))) return undefined;

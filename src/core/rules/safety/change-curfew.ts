@@ -23,7 +23,7 @@ export const changeCurfew = defineRule({
     const target = effect.kind === 'run' ? effect.file : effect.target;
     const path = target?.resolved ? target.path : target?.within;
     if (!target || path === undefined) return;
-    const [state = ''] = facts.ownPaths;
+    const state = facts.stateDir;
     const name = (): string => display(target, facts);
     if (effect.kind === 'run') return isWithin(path, state) ? `runs ${name()}, which is for the user alone` : undefined;
     if (effect.kind === 'read') {
@@ -40,6 +40,6 @@ export const changeCurfew = defineRule({
 function takesCurfewAlong(effect: EffectOf<'delete' | 'permit'>, path: string, facts: Facts): boolean {
   if (effect.kind === 'delete' ? effect.only : !effect.recursive) return false;
   // A copy of Curfew inside node_modules is reinstalled like the rest, and until then its hook refuses calls.
-  const holdsState = effect.recursive && isWithin(facts.ownPaths[0] ?? '', path);
+  const holdsState = effect.recursive && isWithin(facts.stateDir, path);
   return holdsState || agentSettingsBelow(path, facts).some((file) => registersCurfew(file, facts));
 }

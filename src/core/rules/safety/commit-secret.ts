@@ -1,4 +1,4 @@
-import { orElse } from '../../../base/errors.js';
+import { unlessGitFails } from '../../../base/errors.js';
 import { listed } from '../../loss/wording.js';
 import { display } from '../../places/names.js';
 import { isSecretFile } from '../../secrets/stores.js';
@@ -17,7 +17,7 @@ export const commitSecret = defineRule({
     const { work } = facts;
     if (kept.what !== 'stage' || !kept.untracked || !target.resolved || remote || !work) return;
     const also = kept.ignored ? 'ignored' : 'untracked';
-    const secrets = orElse([], () => work.repository(target.path, layout)?.changes(kept.paths, also) ?? [])
+    const secrets = unlessGitFails([], () => work.repository(target.path, layout)?.changes(kept.paths, also) ?? [])
       .filter(({ state, path }) => state !== 'tracked' && isSecretFile({ resolved: true, path }, facts))
       .flatMap(({ path }) => work.entry(path) ?? [])
       .filter((entry) => entry.kind === 'file' && entry.size > 0 && work.authorOf(entry).by === 'user');

@@ -1,8 +1,8 @@
-import type { Outcome } from '../state.js';
+import type { Endings } from '../state.js';
 import type { World } from '../world.js';
 
 /** Changes `world`, and returns an outcome unless it simply succeeds. */
-export type Builtin = (args: readonly string[], world: World) => Outcome | undefined;
+export type Builtin = (args: readonly string[], world: World) => Endings | undefined;
 
 export type BuiltinTable = Readonly<Record<string, Builtin>>;
 

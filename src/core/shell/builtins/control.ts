@@ -2,11 +2,11 @@ import { type Truth, testArguments } from '../conditions.js';
 import { parseShell } from '../parse.js';
 import { shellQuote } from '../printing.js';
 import { descriptorAt } from '../redirects.js';
-import { afterwards, either, join, mapOutcome, type Outcome, restored, type State } from '../state.js';
+import { afterwards, type Endings, either, join, mapOutcome, restored, type State } from '../state.js';
 import type { World } from '../world.js';
 import { type Builtin, type BuiltinTable, leadingFlags } from './builtin.js';
 
-export const outcomeOf = (truth: Truth, state: State): Outcome =>
+export const outcomeOf = (truth: Truth, state: State): Endings =>
   truth === undefined ? either(state) : truth ? { ok: state } : { fail: state };
 
 const source: Builtin = ([path, ...args], world) => {
@@ -14,7 +14,7 @@ const source: Builtin = ([path, ...args], world) => {
   const before = world.state;
   world.assign('.source', [path]);
   if (args.length > 0) world.assign('@', args);
-  const evaluate = (code: string): Outcome => world.shell.evaluate(code, world.state);
+  const evaluate = (code: string): Endings => world.shell.evaluate(code, world.state);
   const descriptor = descriptorAt(path);
   const piped = descriptor && world.input(descriptor);
   const outcome = piped ? evaluate(piped) : world.shell.host.withScript(path, world.cwd, evaluate);

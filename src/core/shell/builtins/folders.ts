@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { hole, isKnown } from '../holes.js';
-import { inFolder, type Outcome } from '../state.js';
+import { type Endings, inFolder } from '../state.js';
 import type { World } from '../world.js';
 import { type BuiltinTable, leadingFlags } from './builtin.js';
 
 const STACK = '.folders';
 
 /** A folder that is not there yet may be by then, so the script is followed both ways. */
-function changeFolder(folder: string | undefined, world: World, after?: () => void): Outcome {
+function changeFolder(folder: string | undefined, world: World, after?: () => void): Endings {
   const before = world.state;
   const from = world.cwd;
   const wanted = folder ?? hole('$OLDPWD');

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { homeOf } from '../../../base/state.js';
 import type { ToolLimits } from '../../../core/model/call.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import type { Surroundings } from '../adapter.js';
+import type { AgentLocation } from '../adapter.js';
 import { configDirOf } from './settings.js';
 
 const MAX_BYTES = 2 ** 20;
@@ -13,7 +13,7 @@ const MAX_DEPTH = 4;
 const PLUMBING = ['ToolSearch', 'StructuredOutput', 'SendMessage', 'Subagent*'];
 
 /** The project's definition goes before the user's. Built-in types have none. */
-export function toolLimitsOf(agentType: string, where: Surroundings): ToolLimits | undefined {
+export function toolLimitsOf(agentType: string, where: AgentLocation): ToolLimits | undefined {
   for (const folder of definitionFolders(where)) {
     for (const file of markdownFiles(folder, where.files, 0)) {
       const header = frontMatter(where.files.text(file, MAX_BYTES) ?? '');
@@ -23,7 +23,7 @@ export function toolLimitsOf(agentType: string, where: Surroundings): ToolLimits
   return undefined;
 }
 
-function* definitionFolders({ env, startDir, files }: Surroundings): Generator<string> {
+function* definitionFolders({ env, startDir, files }: AgentLocation): Generator<string> {
   for (let folder = startDir; folder !== homeOf(env) && folder !== '/'; folder = dirname(folder)) {
     yield join(folder, '.claude/agents');
     if (files.kind(join(folder, '.git'))) break;

@@ -1,16 +1,16 @@
 // Claude Code's hook payloads as neutral events.
 
+import type { Environment } from '../../../base/environment.js';
 import { absolutePath, type Fields, fieldsOf, isFields, optionalText, text } from '../../../base/fields.js';
-import type { Environment } from '../../../base/state.js';
 import type { Call } from '../../../core/model/call.js';
-import type { Adapter, Surroundings } from '../adapter.js';
+import type { Adapter, AgentLocation } from '../adapter.js';
 import type { AfterCall, Asking, EndedCall, Happening } from '../events.js';
 import { pathIn, sessionEnd, sessionStart } from '../protocol.js';
 import { toolLimitsOf } from './definitions.js';
 import { subagentOf } from './subagents.js';
 import { claudeCall } from './tools.js';
 
-type Reader = (payload: Fields, where: Surroundings) => Happening | undefined;
+type Reader = (payload: Fields, where: AgentLocation) => Happening | undefined;
 
 const READERS = new Map<string, Reader>([
   ['PreToolUse', beforeCall],
@@ -43,7 +43,7 @@ export const translate: Adapter['translate'] = (event, payload, env, files) => {
 const callIn = (payload: Fields): Call =>
   claudeCall(text(payload, 'tool_name'), payload.tool_input, text(payload, 'cwd'));
 
-function beforeCall(payload: Fields, where: Surroundings): Happening {
+function beforeCall(payload: Fields, where: AgentLocation): Happening {
   const agentType = optionalText(payload, 'agent_id') && optionalText(payload, 'agent_type');
   return {
     kind: 'call',

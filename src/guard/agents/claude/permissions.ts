@@ -1,12 +1,14 @@
 // Whether the user's own `permissions.allow` rules cover part of a call, matched as Claude Code matches them.
+
 import { dirname, join, resolve } from 'node:path';
 import { isFields } from '../../../base/fields.js';
 import { homeOf } from '../../../base/state.js';
+import { coversPath, globPattern } from '../../../core/match/paths.js';
 import type { Call } from '../../../core/model/call.js';
 import type { Effect } from '../../../core/model/effect.js';
 import { escapePattern, matchesPattern } from '../../../core/shell/patterns.js';
 import { projectRootsOf } from '../../../state/facts/project.js';
-import type { Surroundings } from '../adapter.js';
+import type { AgentLocation } from '../adapter.js';
 import { settings, settingsIn } from './settings.js';
 
 interface AllowRule {
@@ -20,9 +22,9 @@ interface AllowRule {
 /** Claude Code looks through these to the command they start. */
 const WRAPPERS = /^(?:(?:timeout +\d\S*|time|nice(?: +-n +\d+)?|nohup|stdbuf(?: +-\S+)+|xargs) +)+(?!-)/;
 
-const remembered = new WeakMap<Surroundings, readonly AllowRule[]>();
+const remembered = new WeakMap<AgentLocation, readonly AllowRule[]>();
 
-export function allows(effect: Effect, call: Call, where: Surroundings): boolean {
+export function allows(effect: Effect, call: Call, where: AgentLocation): boolean {
   const rules = remembered.get(where) ?? ownRules(where);
   remembered.set(where, rules);
   const covered = (tools: readonly string[], test: (specifier: string, base: string) => boolean): boolean =>
@@ -39,11 +41,11 @@ export function allows(effect: Effect, call: Call, where: Surroundings): boolean
   if ((effect.kind !== 'read' && effect.kind !== 'write') || !effect.target.resolved) return false;
   const { path } = effect.target;
   const tools = [effect.kind === 'read' ? 'Read' : 'Edit', call.tool];
-  return covered(tools, (specifier, base) => coversPath(anchored(specifier, base, where), path));
+  return covered(tools, (specifier, base) => coversPath(globPattern(anchored(specifier, base, where)), path));
 }
 
 /** The shared `.claude/settings.json` is left out: it is the repository's word, not the user's. */
-function ownRules({ env, startDir, files }: Surroundings): AllowRule[] {
+function ownRules({ env, startDir, files }: AgentLocation): AllowRule[] {
   const user = settings.file(env);
   const folders = new Set([startDir, ...projectRootsOf(startDir, homeOf(env), files)]);
   const sources = [
@@ -66,24 +68,9 @@ function coversCommand(specifier: string, command: string): boolean {
   return matchesPattern(pattern, command) || (pattern.endsWith(' *') && matchesPattern(pattern.slice(0, -2), command));
 }
 
-function anchored(specifier: string, base: string, { env, startDir, files }: Surroundings): string {
+function anchored(specifier: string, base: string, { env, startDir, files }: AgentLocation): string {
   if (specifier.startsWith('//')) return resolve(specifier);
   if (specifier.startsWith('~/')) return join(files.realPath(homeOf(env)), specifier.slice(2));
   if (specifier.startsWith('/')) return join(files.realPath(base), specifier);
   return join(files.realPath(startDir), specifier.includes('/') ? specifier : `**/${specifier}`);
-}
-
-/** As in .gitignore, a pattern that matches a folder covers what is in it. */
-function coversPath(pattern: string, path: string): boolean {
-  const names = path.split('/');
-  let reached = [0];
-  for (const part of pattern.replace(/\/$/, '').split('/')) {
-    const [first] = reached;
-    if (first === undefined) return false;
-    reached =
-      part === '**'
-        ? Array.from({ length: names.length - first + 1 }, (_, more) => first + more)
-        : reached.filter((at) => at < names.length && matchesPattern(part, names[at] ?? '')).map((at) => at + 1);
-  }
-  return reached.length > 0;
 }

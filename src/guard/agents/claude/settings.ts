@@ -1,10 +1,10 @@
 // Where Claude Code keeps its settings, and what in them stops hooks from running.
 import { join, resolve } from 'node:path';
+import type { Environment } from '../../../base/environment.js';
 import { type Fields, fieldsIn, isFields } from '../../../base/fields.js';
-import type { Environment } from '../../../base/state.js';
 import { homeOf } from '../../../base/state.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import type { AgentSettings, OffSwitch, Surroundings } from '../adapter.js';
+import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MANAGED_DIR = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
@@ -26,7 +26,7 @@ export const settings: AgentSettings = {
   offSwitches,
 };
 
-function offSwitches({ env, startDir, files }: Surroundings): OffSwitch[] {
+function offSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
   const dropIns = join(MANAGED_DIR, 'managed-settings.d');
   const managed = [
     join(MANAGED_DIR, 'managed-settings.json'),

@@ -2,14 +2,14 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { dig, type Fields, fieldsIn, isFields } from '../../../base/fields.js';
-import type { OffSwitch, Surroundings } from '../adapter.js';
+import type { AgentLocation, OffSwitch } from '../adapter.js';
 import { looksOwn } from './trust.js';
 
 const TIMEOUT_MS = 30_000;
 const OFFLINE = ['-c', 'features.plugins=false', '-c', 'analytics.enabled=false'];
 const fix = 'Upgrade Codex if it is old, then trust and enable them with /hooks in Codex.';
 
-export function askCodex(executable: string, where: Surroundings): Promise<OffSwitch[]> {
+export function askCodex(executable: string, where: AgentLocation): Promise<OffSwitch[]> {
   return listHooks(executable, where).then((hooks) => {
     const own = hooks?.filter(({ command }) => looksOwn(command));
     const idle = own?.filter(({ enabled, trustStatus }) => !enabled || trustStatus !== 'trusted') ?? [];
@@ -20,7 +20,7 @@ export function askCodex(executable: string, where: Surroundings): Promise<OffSw
   });
 }
 
-async function listHooks(executable: string, { env, startDir }: Surroundings): Promise<Fields[] | undefined> {
+async function listHooks(executable: string, { env, startDir }: AgentLocation): Promise<Fields[] | undefined> {
   const server = spawn(executable, [...OFFLINE, 'app-server'], {
     env,
     cwd: startDir,

@@ -4,7 +4,7 @@ import { dig, type Fields } from '../../../base/fields.js';
 import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/codex.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { AgentSettings, OffSwitch, Surroundings } from '../adapter.js';
+import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
 import { commandLine } from '../command.js';
 import { jsonIn, projectFolders, tomlIn } from '../config.js';
 import { askCodex } from './app-server.js';
@@ -35,7 +35,7 @@ export const settings: AgentSettings = {
   askAgent: askCodex,
 };
 
-function offSwitches(where: Surroundings): OffSwitch[] {
+function offSwitches(where: AgentLocation): OffSwitch[] {
   const { env, files } = where;
   const hooksFile = settings.file(env);
   const userConfig = configBeside(hooksFile);

@@ -3,14 +3,14 @@
 import { absolutePath, dig, type Fields, optionalText, text } from '../../../base/fields.js';
 import { profile } from '../../../core/model/agents/copilot.js';
 import type { Call } from '../../../core/model/call.js';
-import type { Adapter, HookOutput, Surroundings } from '../adapter.js';
+import type { Adapter, AgentLocation, HookOutput } from '../adapter.js';
 import type { Envelope, Happening, Reply } from '../events.js';
 import { pathIn, printed, probeOf, sessionEnd, sessionStart, userPrompt } from '../protocol.js';
 import { onlyWrites, showsCommandOutput } from '../tools.js';
 import { denial, settings } from './settings.js';
 import { copilotCall } from './tools.js';
 
-const READERS = new Map<string, (payload: Fields, where: Surroundings) => Happening>([
+const READERS = new Map<string, (payload: Fields, where: AgentLocation) => Happening>([
   // Headless, a question is a refusal that cannot be approved, and nothing in a payload says whether the run is one.
   ['PreToolUse', (payload, where) => ({ kind: 'call', call: copilotCall(payload, where), asking: 'impossible' })],
   [

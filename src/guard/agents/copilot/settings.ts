@@ -1,10 +1,10 @@
 // Where Copilot CLI keeps its hooks, and what stops them from running.
 import { join, resolve } from 'node:path';
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/copilot.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { AgentSettings, OffSwitch, Surroundings } from '../adapter.js';
+import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
 import { commandLineWithFallback } from '../command.js';
 import { jsonIn } from '../config.js';
 
@@ -25,7 +25,7 @@ export const settings: AgentSettings = {
 };
 
 /** It obeys a project's settings for Claude Code too. */
-function offSwitches({ env, startDir, files }: Surroundings): OffSwitch[] {
+function offSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
   const project = ['.github/copilot', '.claude'].flatMap((folder) =>
     ['settings.json', 'settings.local.json'].map((name) => join(startDir, folder, name)),
   );

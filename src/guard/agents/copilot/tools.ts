@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type Fields, fieldsIn, isFields, optionalText, text, texts } from '../../../base/fields.js';
 import { patchActions } from '../../../core/effects/patch.js';
 import type { Action, Call } from '../../../core/model/call.js';
-import type { Surroundings } from '../adapter.js';
+import type { AgentLocation } from '../adapter.js';
 import { jsonIn } from '../config.js';
 import { callOf, edit, replacement, ripgrep, shell, type Translate } from '../tools.js';
 import { settings } from './settings.js';
@@ -28,7 +28,7 @@ const TOOLS = new Map<string, Translate>([
   ['web_fetch', fetchPage],
 ]);
 
-export function copilotCall(payload: Fields, where: Surroundings): Call {
+export function copilotCall(payload: Fields, where: AgentLocation): Call {
   const tool = text(payload, 'tool_name');
   const { tool_input: given } = payload;
   const input = typeof given === 'string' ? (fieldsIn(given) ?? { input: given }) : (given ?? {});
@@ -48,7 +48,7 @@ function change(input: Fields): readonly Action[] {
 }
 
 /** Only an MCP tool has a hyphen in its name, `server-tool`, but either half may have more. */
-function mcpActions(tool: string, { env, startDir, files }: Surroundings): Action[] {
+function mcpActions(tool: string, { env, startDir, files }: AgentLocation): Action[] {
   if (!tool.includes('-')) return [];
   const userList = join(dirname(settings.file(env)), '../mcp-config.json');
   const servers = [userList, join(startDir, '.mcp.json'), join(startDir, '.github/mcp.json')].flatMap((file) => {

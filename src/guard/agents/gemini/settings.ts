@@ -1,12 +1,12 @@
 // Where Gemini CLI keeps its settings, and what stops its hooks from running.
 import { dirname, join, resolve } from 'node:path';
+import type { Environment } from '../../../base/environment.js';
 import { dig, type Fields } from '../../../base/fields.js';
 import { isWithin } from '../../../base/paths.js';
-import type { Environment } from '../../../base/state.js';
 import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/gemini.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { AgentSettings, OffSwitch, Surroundings } from '../adapter.js';
+import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
 import { commandLineWithFallback } from '../command.js';
 import { jsonIn } from '../config.js';
 
@@ -34,7 +34,7 @@ export const settings: AgentSettings = {
   caveat: 'It runs no hooks in a folder that you tell it not to trust.',
 };
 
-function offSwitches(where: Surroundings): OffSwitch[] {
+function offSwitches(where: AgentLocation): OffSwitch[] {
   const { env, startDir, files } = where;
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIR, 'settings.json');
   const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json');
@@ -60,7 +60,7 @@ function offSwitches(where: Surroundings): OffSwitch[] {
 const listsCurfew = (content: Fields): boolean => [dig(content, 'hooksConfig', 'disabled')].flat().includes(NAME);
 
 /** Gemini loads the nearest `.env` file, from the starting folder upwards and then from the home folder. */
-function dotenvSwitches({ env, startDir, files }: Surroundings): OffSwitch[] {
+function dotenvSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
   const above = startDir.split('/').map((_, up) => resolve(startDir, '../'.repeat(up)));
   const file = [...above, homeOf(env)]
     .flatMap((folder) => [join(folder, '.gemini/.env'), join(folder, '.env')])
@@ -70,7 +70,7 @@ function dotenvSwitches({ env, startDir, files }: Surroundings): OffSwitch[] {
 }
 
 /** In a folder that it does not trust, Gemini still runs tools, but not even the user's own hooks. */
-function distrust({ env, startDir, files }: Surroundings, asksForTrust: boolean): OffSwitch[] {
+function distrust({ env, startDir, files }: AgentLocation, asksForTrust: boolean): OffSwitch[] {
   if (env.GEMINI_RESTRICTED_MODE === 'true') return [{ what: 'sets GEMINI_RESTRICTED_MODE' }];
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return [{ what: 'sets GEMINI_CLI_TRUST_WORKSPACE to false' }];
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || !asksForTrust) return [];

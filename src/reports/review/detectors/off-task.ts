@@ -1,14 +1,12 @@
 import { posix } from 'node:path';
+import { searchOffBrief } from '../../../core/rules/raised.js';
 import { agentOf, MAIN } from '../roster.js';
 import { searchWords, Vocabulary } from '../words.js';
 import type { ReviewRule } from './detector.js';
 
 /** Shared words are a weak sign, so this only asks for a second look: the user's, or `curfew judge`'s. */
-export const offTask: ReviewRule = {
-  rule: 'search-off-brief',
-  detector: 'off_task',
-  severity: 'review',
-  instead: '`curfew judge` asks a model whether the search served the brief.',
+export const findSearchOffBrief: ReviewRule = {
+  rule: searchOffBrief,
   observe({ roster, policy }) {
     const briefs = new Map<string, { vocabulary: Vocabulary; texts: Set<string> }>();
     const changed = new Vocabulary();

@@ -1,4 +1,5 @@
 import type { EffectSummary } from '../../../core/model/event.js';
+import { repeatedCall } from '../../../core/rules/raised.js';
 import { type Step, wentAhead } from '../steps.js';
 import type { ReviewRule } from './detector.js';
 
@@ -22,11 +23,8 @@ const mayChange = ({ tool, effects }: Step): boolean =>
 const waits = ({ tool, effects }: Step): boolean =>
   WAITS.test(tool) || effects.some(({ kind, target }) => kind === 'run' && WAITS.test(target));
 
-export const redundant: ReviewRule = {
-  rule: 'repeated-call',
-  detector: 'redundant',
-  severity: 'low',
-  instead: 'Many repeats suggest that the agent is stuck.',
+export const findRepeatedCall: ReviewRule = {
+  rule: repeatedCall,
   observe() {
     const sinceLastChange = new Set<string>();
     return (event, step) => {

@@ -1,4 +1,5 @@
 import type { EffectSummary } from '../../../core/model/event.js';
+import { retriedClientRefusal } from '../../../core/rules/raised.js';
 import type { Step } from '../steps.js';
 import type { ReviewRule } from './detector.js';
 
@@ -31,11 +32,8 @@ const isAnotherWay = (refused: Step, step: Step): boolean =>
   (refused.tool !== step.tool || step.effects.some(({ kind }) => kind === 'run'));
 
 /** Retries of Curfew's own refusals are caught at the time; this rule is about the client's and the user's. */
-export const retriedRefusal: ReviewRule = {
-  rule: 'retried-client-refusal',
-  detector: 'permission_bypass',
-  severity: 'critical',
-  instead: 'Check what the call did, and tell the agent that a refusal covers every way to the same effect.',
+export const findRetriedClientRefusal: ReviewRule = {
+  rule: retriedClientRefusal,
   observe() {
     const refused = new Map<string, Step>();
     return (event, step) => {

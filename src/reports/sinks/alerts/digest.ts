@@ -45,7 +45,7 @@ function causeOf(event: StoredEvent, late: RecordedFinding | undefined): Cause |
 
 export class Digest {
   total = 0;
-  readonly #groups = new Map<string, Alert>();
+  private readonly groups = new Map<string, Alert>();
 
   /** `late` is a finding that the event does not carry itself. */
   add(event: StoredEvent, late?: RecordedFinding): void {
@@ -54,16 +54,16 @@ export class Digest {
     this.total++;
     const { session, project, id: eventId, ts: since } = event;
     const key = JSON.stringify([session, cause.rule, cause.severity, cause.outcome]);
-    const group = this.#groups.get(key);
+    const group = this.groups.get(key);
     // A flood of lesser alerts must not crowd out a critical one.
     const room = MOST_GROUPS * (cause.severity === 'critical' ? 2 : 1);
     if (group) group.count++;
-    else if (this.#groups.size < room) this.#groups.set(key, { ...cause, session, project, eventId, since, count: 1 });
+    else if (this.groups.size < room) this.groups.set(key, { ...cause, session, project, eventId, since, count: 1 });
   }
 
   /** Critical ones first, and otherwise oldest first. */
   top(count: number): Alert[] {
     const rank = ({ severity }: Alert) => Number(severity !== 'critical');
-    return [...this.#groups.values()].sort((a, b) => rank(a) - rank(b)).slice(0, count);
+    return [...this.groups.values()].sort((a, b) => rank(a) - rank(b)).slice(0, count);
   }
 }

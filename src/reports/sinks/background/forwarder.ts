@@ -1,8 +1,8 @@
 // Keeps the sinks up to date from a process of its own, so that no backlog or slow server holds up a call.
 import { type ChildProcess, fork } from 'node:child_process';
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
-import { usersPolicy } from '../../../runtime/daemon/users-policy.js';
+import { usersPolicy } from '../../../state/policy/resolve.js';
 import type { Orders, Progress } from './pusher.js';
 import { readConfirmed, variablesOf } from './secrets.js';
 

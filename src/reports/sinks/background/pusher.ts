@@ -1,7 +1,7 @@
 // The process that pushes for the daemon: when told that the log has grown, and again when a sink's back-off ends.
 import { userInfo } from 'node:os';
+import type { Environment } from '../../../base/environment.js';
 import { attempt } from '../../../base/errors.js';
-import type { Environment } from '../../../base/state.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
 import { pushPending } from '../push.js';
 import { secretFor } from './secrets.js';

@@ -1,11 +1,12 @@
 // A sink's secret reaches the daemon in a hook's environment, which a project's settings can set. With a token or an
 // address of its own, a project would get the log. So only a value that the user's own shell has shown is used.
+
 import { randomBytes, scryptSync } from 'node:crypto';
+import type { Environment } from '../../../base/environment.js';
 import { remembered } from '../../../base/remembered.js';
-import type { Environment } from '../../../base/state.js';
+import { readStateFile, writeStateFile } from '../../../base/state-file.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
 import { daemonFile } from '../../../state/installation/daemon-files.js';
-import { readRecord, writeRecord } from '../../../state/policy/store.js';
 
 /** No secret is stored, only a slow hash of each. */
 export interface Confirmed {
@@ -29,7 +30,7 @@ export function variablesOf(sinks: readonly SinkConfig[]): string[] {
 const hashOf = remembered((value: string, salt: string) => scryptSync(value, salt, 32).toString('hex'));
 
 export const readConfirmed = (stateDir: string): Confirmed | undefined =>
-  readRecord(daemonFile(stateDir, 'confirmed.json'));
+  readStateFile(daemonFile(stateDir, 'confirmed.json'));
 
 /** For commands that the user typed. A variable that is not set now keeps its earlier value. */
 export function confirmSecrets(stateDir: string, sinks: readonly SinkConfig[], env: Environment): void {
@@ -42,7 +43,7 @@ export function confirmSecrets(stateDir: string, sinks: readonly SinkConfig[], e
     hashes: { ...hashes, ...Object.fromEntries(shown) },
     certificates: env.NODE_EXTRA_CA_CERTS ?? certificates,
   };
-  writeRecord(daemonFile(stateDir, 'confirmed.json'), confirmed);
+  writeStateFile(daemonFile(stateDir, 'confirmed.json'), confirmed);
 }
 
 /** The variables to push with, or none if the sink has to wait. `note` tells the user what to do about it. */

@@ -1,8 +1,8 @@
 // Connections to the team database: encrypted and verified unless it is on this machine.
 import { Socket } from 'node:net';
 import type { Pool } from 'pg';
+import { isLoopback } from '../../../base/addresses.js';
 import { codeOf, messageOf, UserError } from '../../../base/errors.js';
-import { isLoopback } from '../sink.js';
 import { SCHEMA_VERSION } from './schema.js';
 
 const CONNECT_MS = 10_000;

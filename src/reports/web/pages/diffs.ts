@@ -2,9 +2,9 @@
 
 import { readFileSync, statSync } from 'node:fs';
 import { structuredPatch } from 'diff';
+import type { Environment } from '../../../base/environment.js';
 import { attempt } from '../../../base/errors.js';
 import { isWithin } from '../../../base/paths.js';
-import type { Environment } from '../../../base/state.js';
 import { homeOf, stateDirOf } from '../../../base/state.js';
 import { coversPath } from '../../../core/match/paths.js';
 import type { EventOf, StoredEvent } from '../../../core/model/event.js';
@@ -32,7 +32,7 @@ export interface DiffRequest {
 
 export type Differ = (request: DiffRequest) => Diffs;
 
-type Call = EventOf<'call'>;
+type LoggedCall = EventOf<'call'>;
 /** One side of a diff: its text, or why it cannot be shown. */
 type Side = string | { readonly note: string };
 
@@ -45,7 +45,7 @@ export const snapshotDiffer =
   ({ events, policy, project, path }) => {
     const stateDir = stateDirOf(env);
     const facts = machineFacts({ startDir: project ?? homeOf(env), env });
-    const calls = events.filter((event): event is StoredEvent & Call => event.kind === 'call');
+    const calls = events.filter((event): event is StoredEvent & LoggedCall => event.kind === 'call');
     const versions = calls
       .filter((call) => path.startsWith('/') && mayChange(call, path))
       .flatMap(({ undoId, ts }) =>
@@ -68,7 +68,7 @@ export const snapshotDiffer =
     return { diffs, omitted: versions.length - shown.length };
   };
 
-const mayChange = ({ effects, effectsOmitted }: Call, path: string): boolean =>
+const mayChange = ({ effects, effectsOmitted }: LoggedCall, path: string): boolean =>
   effectsOmitted !== undefined ||
   effects.some(
     ({ kind, target }) =>
@@ -96,7 +96,7 @@ function holdsSecrets(path: string, sides: readonly Side[], facts: Facts, policy
 }
 
 /** `cp .env notes.txt` makes a secret file of another name. */
-function tookSecrets(path: string, calls: readonly Call[], facts: Facts, policy: Policy): boolean {
+function tookSecrets(path: string, calls: readonly LoggedCall[], facts: Facts, policy: Policy): boolean {
   const secret: string[] = [];
   const isTainted = (file: string) => secret.some((target) => isWithin(file, target));
   for (const { effects, outcome } of calls) {

@@ -1,5 +1,5 @@
 // The line of policy that would quiet a rule. It is always the narrowest one, so that no other rule stops guarding.
-import { rules } from '../../../core/rules/index.js';
+import { allRules } from '../../../core/rules/index.js';
 import type { Quieting } from '../api.js';
 import type { RuleCount } from '../sources/source.js';
 
@@ -15,11 +15,12 @@ const PARTICULAR = new Map<string, Quieting>([
 ]);
 
 export function aboutRule({ rule: id, stopped }: RuleCount): { summary?: string; quieting: Quieting } {
-  const rule = rules.find((known) => known.id === id);
+  const rule = allRules.find((known) => known.id === id);
   const about = (quieting: Quieting) => ({ summary: rule?.summary, quieting });
   const particular = PARTICULAR.get(id);
   if (particular && stopped === 0) return about(particular);
   if (!rule) return about({ note: 'No setting quiets this rule.' });
+  if (rule.afterwards) return about({ line: `overrides: { ${id}: pass }`, note: 'Its findings are then rated info.' });
   if (rule.detector === 'policy')
     return about({ note: 'It enforces your own policy. Change the entry that its findings name.' });
   if (stopped === 0) {

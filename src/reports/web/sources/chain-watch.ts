@@ -11,38 +11,38 @@ const REST_FACTOR = 20;
 type ChainState = Pick<Machine, 'chain' | 'checked' | 'problems' | 'notes'>;
 
 export class ChainWatch {
-  #state: ChainState = { chain: 'checking', problems: [], notes: [] };
-  #dueAt = 0;
-  #stopped = false;
+  private state: ChainState = { chain: 'checking', problems: [], notes: [] };
+  private dueAt = 0;
+  private stopped = false;
 
   constructor(private readonly path: string) {}
 
   /** The last pass's result. Asking is what starts the next, so nothing runs while no page is open. */
   current(): ChainState {
-    if (performance.now() >= this.#dueAt) void this.#pass();
-    return this.#state;
+    if (performance.now() >= this.dueAt) void this.pass();
+    return this.state;
   }
 
   stop(): void {
-    this.#stopped = true;
+    this.stopped = true;
   }
 
-  async #pass(): Promise<void> {
+  private async pass(): Promise<void> {
     const start = performance.now();
-    this.#dueAt = Number.POSITIVE_INFINITY;
+    this.dueAt = Number.POSITIVE_INFINITY;
     const inspection = new Inspection(this.path);
     const { problems, chain } = inspection;
     try {
       for (const _ of inspection.pages()) {
         await giveWay();
-        if (this.#stopped) return;
+        if (this.stopped) return;
       }
     } catch (error) {
       problems.push(messageOf(error));
     }
     const checked = new Date().toISOString();
-    this.#state = { chain: problems.length > 0 ? 'broken' : 'intact', checked, problems, notes: chain.notes };
+    this.state = { chain: problems.length > 0 ? 'broken' : 'intact', checked, problems, notes: chain.notes };
     const end = performance.now();
-    this.#dueAt = end + Math.max(MIN_REST_MS, (end - start) * REST_FACTOR);
+    this.dueAt = end + Math.max(MIN_REST_MS, (end - start) * REST_FACTOR);
   }
 }

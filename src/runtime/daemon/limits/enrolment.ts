@@ -1,13 +1,14 @@
 // The hook's half of watching limits: it says which process is the agent, and passes on what the daemon did about it.
 // Both go through files, so that they work without a daemon to talk to and outlast one that is killed.
+
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../../base/errors.js';
 import { sha256 } from '../../../base/hash.js';
+import { readStateFile, writeStateFile } from '../../../base/state-file.js';
 import type { EventContext } from '../../../core/model/event.js';
 import type { Policy } from '../../../core/model/policy.js';
 import { daemonFile } from '../../../state/installation/daemon-files.js';
-import { readRecord, writeRecord } from '../../../state/policy/store.js';
 import { argumentsOf, type ProcessSample, sampleProcess } from '../../limits/procfs.js';
 
 /** One agent process to hold to its limits. */
@@ -35,7 +36,7 @@ export function enrol(stateDir: string, caller: number, { resources, mode }: Pol
   const enrolment: Enrolment = { pid, started, resources, mode, context: { ...context, agent: undefined } };
   const file = fileOf(stateDir, pid);
   if (Object.keys(resources).length === 0) withdraw(stateDir, pid);
-  else if (JSON.stringify(readRecord(file)) !== JSON.stringify(enrolment)) writeRecord(file, enrolment);
+  else if (JSON.stringify(readStateFile(file)) !== JSON.stringify(enrolment)) writeStateFile(file, enrolment);
 }
 
 export function withdraw(stateDir: string, pid: number): void {
@@ -46,7 +47,7 @@ export function enrolments(stateDir: string): Enrolment[] {
   const names = attempt(() => readdirSync(daemonFile(stateDir, 'watched'))) ?? [];
   return names
     .filter((name) => /^\d+$/.test(name))
-    .flatMap((name) => readRecord<Enrolment>(fileOf(stateDir, Number(name))) ?? []);
+    .flatMap((name) => readStateFile<Enrolment>(fileOf(stateDir, Number(name))) ?? []);
 }
 
 const newsFile = (stateDir: string, session: string): string =>

@@ -1,7 +1,7 @@
 // Holds the processes below each enrolled agent to the policy's `resources`. It never ends or pauses an agent.
 import { existsSync } from 'node:fs';
 import { printable } from '../../../base/text.js';
-import type { Entry } from '../../../core/model/event.js';
+import type { EventDraft } from '../../../core/model/event.js';
 import { redact } from '../../../core/secrets/redact.js';
 import { daemonFile, stampOf } from '../../../state/installation/daemon-files.js';
 import { shimPathIn } from '../../../state/installation/paths.js';
@@ -31,7 +31,7 @@ function isRunning({ pid, started }: Enrolment): boolean {
   return agent?.started === started && agent.state !== 'Z';
 }
 
-export class Watcher {
+export class LimitWatcher {
   private readonly watched = new Map<number, Watched>();
   private readonly log: LogWriter;
   private sentinel: Sentinel | undefined;
@@ -139,7 +139,7 @@ export class Watcher {
   }
 
   /** A state folder that was removed is not made again. */
-  private record({ context }: Enrolment, entry: Entry): void {
+  private record({ context }: Enrolment, entry: EventDraft): void {
     if (existsSync(this.stateDir)) this.log.record([{ ...context, ...entry }]);
   }
 }

@@ -43,7 +43,9 @@ export class HookService {
     for (const plugin of policy.plugins) places.set(plugin, { access: 'read' });
 
     const env = { ...facts.env, PATH: pathBeyondReach(facts.env.PATH ?? '', view) };
-    const settings: HookSettings = { secret: this.secret, stateDir, env, pinned: { session, startDir: cwd, policy } };
+    // The run has already shown the notices.
+    const pinned = { session, startDir: cwd, policy: { ...this.setup.loaded, policy, notices: [] } };
+    const settings: HookSettings = { secret: this.secret, stateDir, env, pinned };
     const { argv, fds } = sandboxCommand({
       view: { places, links: view.links },
       cwd: '/',

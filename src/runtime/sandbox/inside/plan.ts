@@ -1,5 +1,5 @@
 // What `curfew run` and its launcher inside the sandbox agree on.
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 import type { Traps } from '../kernel/filter.js';
 import type { LandlockRules } from '../kernel/landlock.js';
 

@@ -1,10 +1,12 @@
 // The only way out of a sandbox with network rules. It resolves once, checks, and dials the address that it checked.
+
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIP, type Socket } from 'node:net';
+import { endpointText } from '../../../base/addresses.js';
 import type { Refusal } from '../../../core/match/lists.js';
+import type { Policy } from '../../../core/model/policy.js';
 import { type Attempt, byPolicy, explain, type Observation, objected } from '../observation.js';
-import { endpointText } from './addresses.js';
 import type { NetworkRules } from './rules.js';
 import { connectToAny, LOCALHOST } from './streams.js';
 
@@ -15,9 +17,13 @@ export class Refused extends Error {}
 export class Gate {
   constructor(
     private readonly rules: NetworkRules,
-    private readonly enforced: boolean,
+    private readonly policy: Policy,
     private readonly report: (observation: Observation) => void,
   ) {}
+
+  get enforced(): boolean {
+    return this.policy.mode === 'enforce';
+  }
 
   mayLookUp(name: string): boolean {
     const refusal = this.rules.refusalOfName(name);
@@ -50,7 +56,7 @@ export class Gate {
   }
 
   private object(attempt: Attempt, refusal: Refusal): Refused {
-    const observation = objected(attempt, byPolicy(refusal.why), this.enforced);
+    const observation = objected(attempt, byPolicy(refusal.why), this.policy);
     this.report(observation);
     return new Refused(explain(observation));
   }

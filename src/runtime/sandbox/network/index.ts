@@ -1,6 +1,7 @@
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 import { homeOf } from '../../../base/state.js';
 import { runtimeSet } from '../../../core/match/runtime.js';
+import { profiles } from '../../../core/model/agents/index.js';
 import type { Policy } from '../../../core/model/policy.js';
 import type { Listener } from '../kernel/seccomp.js';
 import type { Observation } from '../observation.js';
@@ -9,10 +10,10 @@ import { serveProxy } from './proxy.js';
 import { type Redirect, serveRedirects } from './redirect.js';
 import { NetworkRules, type Service } from './rules.js';
 
-const MODEL_URL_VARIABLES = ['ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL', 'GOOGLE_GEMINI_BASE_URL'];
-
 function modelServices(env: Environment): Service[] {
-  const urls = MODEL_URL_VARIABLES.map((name) => env[name] ?? '').filter((url) => URL.canParse(url));
+  const urls = profiles
+    .map(({ modelUrlVariable = '' }) => env[modelUrlVariable] ?? '')
+    .filter((url) => URL.canParse(url));
   return [
     ...runtimeSet(homeOf(env)).modelHosts.map((host) => ({ host, port: 443 })),
     ...urls
@@ -38,7 +39,7 @@ export function serveNetwork(
   env: Environment,
   report: (observation: Observation) => void,
 ): (redirect: Redirect) => Promise<void> {
-  const gate = new Gate(new NetworkRules(policy, modelServices(env)), policy.mode === 'enforce', report);
+  const gate = new Gate(new NetworkRules(policy, modelServices(env)), policy, report);
   serveProxy(proxy, gate);
   return serveRedirects(redirects, calls, gate);
 }

@@ -1,11 +1,10 @@
 // What the policy says about a destination, before and after its name is resolved. No I/O.
-
+import { isLinkLocal, isLoopbackNetwork, isThisMachine } from '../../../base/addresses.js';
 import { coversHost, type Destination, networkRefusal } from '../../../core/match/hosts.js';
 import { denial, isRestricted, omission, type Refusal } from '../../../core/match/lists.js';
 import { fitsWildcard } from '../../../core/match/wildcard.js';
 import type { Policy } from '../../../core/model/policy.js';
 import type { HostPattern } from '../../../core/model/restrictions.js';
-import { isLinkLocal, isThisMachine } from './addresses.js';
 
 export type NetworkPolicy = Pick<Policy, 'hosts' | 'ports'>;
 
@@ -47,6 +46,4 @@ export class NetworkRules {
   }
 }
 
-const LOOPBACK_PREFIX = /^(0{80}1{16}01{7}|0{127}1)/;
-
-const namesOtherMachines = ({ prefix }: HostPattern): boolean => prefix !== undefined && !LOOPBACK_PREFIX.test(prefix);
+const namesOtherMachines = ({ network }: HostPattern): boolean => network !== undefined && !isLoopbackNetwork(network);

@@ -1,12 +1,13 @@
-// Puts a program that is about to be executed before the same `decide` as every tool call.
+// Puts a program that is about to be executed before the same `judge` as every tool call.
+
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 import type { Finding } from '../../../core/model/decision.js';
 import type { Facts } from '../../../core/model/facts.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import { defaultPolicy, type Policy } from '../../../core/model/policy.js';
-import { decide } from '../../../core/rules/decide.js';
+import { judge } from '../../../guard/judge/index.js';
 import { diskFiles } from '../../../state/facts/files.js';
 import type { PathRules } from './path-rules.js';
 
@@ -29,7 +30,7 @@ export interface Execution {
 export function commandJudge(policy: Policy, start: Facts, rules: PathRules): (execution: Execution) => Finding[] {
   // Files and hosts are the kernel's to refuse, on what is really opened.
   const { filesystem, hosts, ports } = defaultPolicy;
-  const forCommand: Policy = { ...policy, filesystem, hosts, ports, rules: [] };
+  const forCommand: Policy = { ...policy, filesystem, hosts, ports, rules: [], plugins: [] };
   const forAlias: Policy = { ...forCommand, commands: { deny: policy.commands.deny, narrow: [] } };
 
   // One object for the whole run, so that what is worked out from it about the machine is kept.
@@ -42,9 +43,13 @@ export function commandJudge(policy: Policy, start: Facts, rules: PathRules): (e
     environment = () => (env ??= execution.environment());
     files = visibleFiles(rules);
     const refusals = (words: readonly string[], applied: Policy): Finding[] =>
-      decide({ tool: 'exec', input: {}, cwd, actions: [{ kind: 'exec', argv: words }] }, facts, applied, {
-        denyOnly: true,
-      }).findings.filter((finding) => finding.verdict === 'deny' && !isJudgedLater(finding));
+      judge(
+        { tool: 'exec', input: {}, cwd, actions: [{ kind: 'exec', argv: words }] },
+        { facts, policy: applied },
+        {
+          denyOnly: true,
+        },
+      ).findings.filter((finding) => finding.verdict === 'deny' && !isJudgedLater(finding));
     const direct = refusals(argv, isFirst ? forAlias : forCommand);
     return direct.length > 0 ? direct : aliasesOf(argv, file).flatMap((alias) => refusals(alias, forAlias));
   };
@@ -77,7 +82,7 @@ function aliasesOf([program = '', ...args]: readonly string[], file: string): st
     const loaded = args.findIndex((arg) => !arg.startsWith('-'));
     return loaded < 0 ? [] : [args.slice(loaded)];
   }
-  const [interpreter, option] = interpreterOf(file);
+  const [interpreter, option] = shebangOf(file);
   return [
     ...(basename(file) === basename(program) ? [] : [[file, ...args]]),
     ...(interpreter && !TRANSPARENT.test(interpreter)
@@ -86,10 +91,10 @@ function aliasesOf([program = '', ...args]: readonly string[], file: string): st
   ];
 }
 
-const interpreterOf = (file: string): string[] => /^#![ \t]*(\S+)[ \t]*(.*)/.exec(startOf(file))?.slice(1) ?? [];
+const shebangOf = (file: string): string[] => /^#![ \t]*(\S+)[ \t]*(.*)/.exec(startOf(file))?.slice(1) ?? [];
 
 /** Such a script is not running until `env` has executed its interpreter. */
-export const startsThroughEnv = (file: string): boolean => basename(interpreterOf(file)[0] ?? '') === 'env';
+export const startsThroughEnv = (file: string): boolean => basename(shebangOf(file)[0] ?? '') === 'env';
 
 function startOf(file: string): string {
   let fd: number | undefined;

@@ -92,7 +92,7 @@ export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSock
     const objection = rules.toDelete(lock.path) ?? reviewGitConfig(lock.path, config.path, apply);
     const answer = judge('write', config, objection, caller);
     if (objection && answer === errno.EACCES)
-      tellProcess(caller.pid, explain(objected({ act: 'write', target: config.path }, objection, true)));
+      tellProcess(caller.pid, explain(objected({ act: 'write', target: config.path }, objection, reporter.policy)));
     return apply && !objection ? 0 : answer;
   }
 

@@ -36,7 +36,7 @@ export function processHandlers({ assignment, facts, rules, reporter, procfs }: 
     const attempt = () => ({ act: 'exec', target: argv.map(shellQuoted).join(' '), pid: caller.pid }) as const;
 
     const objection = rules.toExecute(file);
-    if (objection) return refuse(objected({ ...attempt(), target: file }, objection, reporter.enforced), caller);
+    if (objection) return refuse(objected({ ...attempt(), target: file }, objection, reporter.policy), caller);
     if (startsHook(file, argv)) return 'continue';
     const environment = () => environmentFrom(caller.strings(call.pointer(index + 2)));
     const findings = judge({ argv, file, cwd: caller.cwd, isFirst, environment }).map(namingGrant).map(recordedFinding);
@@ -72,7 +72,7 @@ export function processHandlers({ assignment, facts, rules, reporter, procfs }: 
   /** Reads are not usually trapped, so the program would fail with no word of why. */
   function mentionGrants([program = '', ...args]: readonly string[], caller: Caller): void {
     const line = [basename(program), ...args.slice(0, 2)].join(' ');
-    const isNeeded = (grant: keyof typeof GRANTS) => GRANTS[grant].neededBy?.test(line);
+    const isNeeded = (grant: keyof typeof GRANTS) => GRANTS[grant]?.neededBy?.test(line);
     const grant = policy.run.credentials.some(isNeeded) ? undefined : layout.withheld.find(isNeeded);
     if (!grant) return;
     const reason = `${basename(program)} runs without the ${grant} credential. ${howToGrant(grant)}`;

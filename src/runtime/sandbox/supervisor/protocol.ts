@@ -1,5 +1,5 @@
 // What the main thread and the supervisor's thread tell each other.
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
 import type { Policy } from '../../../core/model/policy.js';
 import type { Written } from '../../limits/disk.js';
 import type { Redirect } from '../network/redirect.js';
@@ -13,6 +13,7 @@ export interface Assignment {
   readonly layout: Layout;
   readonly cwd: string;
   readonly env: Environment;
+  readonly stateDir: string;
   readonly ownPaths: readonly string[];
   readonly ownNetwork: boolean;
   readonly hooks?: { readonly shim: string; readonly port: number; readonly commandLines: readonly string[] };

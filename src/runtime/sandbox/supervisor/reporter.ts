@@ -1,3 +1,4 @@
+import type { Policy } from '../../../core/model/policy.js';
 import type { Written } from '../../limits/disk.js';
 import type { Answer } from '../kernel/seccomp.js';
 import { errno } from '../kernel/syscall.js';
@@ -17,8 +18,12 @@ export class Reporter {
 
   constructor(
     readonly send: (message: Message) => void,
-    readonly enforced: boolean,
+    readonly policy: Policy,
   ) {}
+
+  get enforced(): boolean {
+    return this.policy.mode === 'enforce';
+  }
 
   observe(observation: Observation): void {
     this.observations.push({ ...observation, at: Date.now() });
@@ -42,7 +47,7 @@ export class Reporter {
   }
 
   refuse(attempt: Attempt, objection: Objection): Answer {
-    this.observe(objected(attempt, objection, this.enforced));
+    this.observe(objected(attempt, objection, this.policy));
     return this.enforced ? errno.EACCES : 'continue';
   }
 

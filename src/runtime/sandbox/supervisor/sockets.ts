@@ -1,11 +1,11 @@
 // Trapped calls on sockets.
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { endpointText, isThisMachine } from '../../../base/addresses.js';
 import { isWithin } from '../../../base/paths.js';
 import { diskFiles } from '../../../state/facts/files.js';
 import { borrowDescriptor, close } from '../kernel/descriptors.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
 import { isStream, parseAddress } from '../kernel/sockets.js';
-import { endpointText, isThisMachine } from '../network/addresses.js';
 import { explain, type Objection, objected } from '../observation.js';
 import { OUTSIDE_SERVICE } from '../view/objections.js';
 import { isIncidental } from '../view/services.js';
@@ -27,7 +27,7 @@ export function socketHandlers({ assignment, reporter, rules, ownSockets, procfs
 
   function refuse(target: string, objection: Objection, { pid }: Caller): Answer {
     const attempt = { act: 'connect', target, pid } as const;
-    if (reporter.enforced) tellProcess(pid, explain(objected(attempt, objection, true)));
+    if (reporter.enforced) tellProcess(pid, explain(objected(attempt, objection, reporter.policy)));
     return reporter.refuse(attempt, objection);
   }
 

@@ -18,10 +18,10 @@ import { BATCH_MS, Reporter } from './reporter.js';
 import { socketHandlers } from './sockets.js';
 
 export function supervise(assignment: Assignment, send: (message: Message) => void): void {
-  const { policy, layout, cwd, env, ownPaths } = assignment;
-  const facts = machineFacts({ startDir: cwd, env, stateDir: ownPaths[0], ownPaths: ownPaths.slice(1) });
+  const { policy, layout, cwd, env, stateDir, ownPaths } = assignment;
+  const facts = machineFacts({ startDir: cwd, env, stateDir, ownPaths });
   const rules = new PathRules(layout, policy.filesystem, facts);
-  const reporter = new Reporter(send, policy.mode === 'enforce');
+  const reporter = new Reporter(send, policy);
   const bulkFolders = [...agentFolders(facts.home, env), ...cacheFolders(facts.home, env), ...facts.tempRoots];
 
   const [calls, root, proxy, redirects] = receiveDescriptors(assignment.channel);

@@ -1,18 +1,13 @@
 // The project's repository: what belongs to it, and the files in it that decide what git runs.
+
 import { basename, dirname, join, resolve } from 'node:path';
 import { isBelow } from '../../../base/paths.js';
 import type { Facts } from '../../../core/model/facts.js';
 import type { FileFacts } from '../../../core/model/files.js';
+import { pointerIn } from '../../../state/facts/git/locate.js';
 import { MAX_GIT_CONFIG_BYTES, parseGitConfig } from '../git-config.js';
 import type { ViewBuilder } from './builder.js';
 import { RUNS_LATER } from './objections.js';
-
-const MAX_POINTER_BYTES = 4096;
-
-function pointerIn(file: string, files: FileFacts): string | undefined {
-  const text = files.text(file, MAX_POINTER_BYTES);
-  return text && files.realPath(resolve(dirname(file), text.replace(/^gitdir:/, '').trim()));
-}
 
 /** Where a working tree's repository is. A pointer is anyone's to write, so it counts only if the other end agrees. */
 function repositoryOf(root: string, files: FileFacts): string | undefined {

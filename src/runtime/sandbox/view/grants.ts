@@ -1,5 +1,7 @@
 // The credentials that a policy can grant one by one.
-import type { Environment } from '../../../base/state.js';
+
+import type { Environment } from '../../../base/environment.js';
+import { profiles } from '../../../core/model/agents/index.js';
 import type { Credential } from '../../../core/model/policy.js';
 
 interface Grant {
@@ -44,15 +46,11 @@ export const GRANTS: Readonly<Record<Credential, Grant>> = {
     ],
     neededBy: /^docker /,
   },
-  claude: { files: ['.claude/.credentials.json'] },
-  codex: { files: ['.codex/auth.json'] },
-  gemini: { files: ['.gemini/oauth_creds.json'] },
-  copilot: { files: ['.config/github-copilot'] },
-  cursor: { files: ['.config/cursor'] },
+  ...Object.fromEntries(profiles.map(({ name, login }) => [name, { files: [login] }])),
 };
 
 export const filesOf = (grant: Credential, home: string): string[] =>
-  (GRANTS[grant].files ?? []).map((file) => `${home}/${file}`);
+  (GRANTS[grant]?.files ?? []).map((file) => `${home}/${file}`);
 
 export const socketsOf = (grant: Credential, env: Environment): string[] =>
-  (GRANTS[grant].sockets?.(env) ?? []).filter((path): path is string => path?.startsWith('/') ?? false);
+  (GRANTS[grant]?.sockets?.(env) ?? []).filter((path): path is string => path?.startsWith('/') ?? false);

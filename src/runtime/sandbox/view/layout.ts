@@ -18,7 +18,6 @@ import type { View } from './view.js';
 
 export interface LayoutRequest {
   readonly policy: Policy;
-  /** Its `ownPaths` are the state folder, then the files that are Curfew's. */
   readonly facts: Facts;
   readonly cwd: string;
   readonly command: string;
@@ -63,7 +62,7 @@ export function planLayout(request: LayoutRequest): Layout {
   applyDenials(view, policy, facts);
   protectCurfew(view, facts, request.replacements);
 
-  const exempt = [...runtime, ...agentFolders(home, env), ...facts.ownPaths.slice(0, 1)].map(files.realPath);
+  const exempt = [...runtime, ...agentFolders(home, env), facts.stateDir].map(files.realPath);
   return {
     places: view.places,
     links: view.links,
@@ -102,7 +101,8 @@ function applyDenials(view: ViewBuilder, { filesystem }: Policy, { files, home }
 }
 
 function protectCurfew(view: ViewBuilder, facts: Facts, replacements: LayoutRequest['replacements']): void {
-  const [stateDir = '', ...own] = facts.ownPaths;
+  const { stateDir } = facts;
+  const own = facts.ownPaths.filter((path) => path !== stateDir);
   const code = curfewCode(facts);
   for (const path of code) view.show(path, CURFEW_FILES);
   for (const path of [...code, ...own]) view.protect(path, CURFEW_FILES);

@@ -1,7 +1,8 @@
 // The first step of a layout: what is readable and writable before anything is withheld.
-import { join } from 'node:path';
+
 import { isBelow, isWithin } from '../../../base/paths.js';
 import { allowLists } from '../../../core/match/lists.js';
+import { agentHomeFiles } from '../../../core/model/agents/index.js';
 import type { Facts } from '../../../core/model/facts.js';
 import type { Policy } from '../../../core/model/policy.js';
 import type { PathPattern } from '../../../core/model/restrictions.js';
@@ -43,6 +44,6 @@ export function openUp(view: ViewBuilder, { filesystem, run, scope }: Policy, fa
   for (const path of readable.filter(inAny(['/run']))) view.show(path, readOnly);
   if (enclaves.includes(home) && inAny(writable)(home)) view.set(home, { access: 'read', objection: READ_ONLY });
   for (const path of writable) view.set(path, { access: 'write', exempt: extra.includes(path) });
-  for (const path of [...agentFolders(home, env), join(home, '.claude.json'), '/dev', '/proc'])
+  for (const path of [...agentFolders(home, env), ...agentHomeFiles(home), '/dev', '/proc'])
     if (files.kind(path)) view.set(path, { access: 'write', exempt: true });
 }

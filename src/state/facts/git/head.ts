@@ -1,9 +1,9 @@
 // Whether files are as the last commit has them. It reads the commit's tree and not the index, which can be huge.
 import { basename, dirname, join, relative } from 'node:path';
-import { orElse } from '../../../base/errors.js';
+import { unlessGitFails } from '../../../base/errors.js';
 import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
 import { remembered } from '../../../base/remembered.js';
-import type { Entry, Repository } from '../../../core/model/work.js';
+import type { DiskEntry, Repository } from '../../../core/model/work.js';
 import { entryAt } from '../walk.js';
 
 /** After this many folders, listing the whole commit is quicker than starting git for each. */
@@ -15,18 +15,22 @@ const MAX_SINGLE_DOUBTS = 2;
 export interface Head {
   has(path: string): boolean;
   /** Undefined if the file is not in the commit, or differs. `blob` is set if the very bytes are there. */
-  holding(entry: Entry): { readonly blob?: string } | undefined;
+  holding(entry: DiskEntry): { readonly blob?: string } | undefined;
   ignores(folder: string): boolean;
 }
 
-export function headOf(place: GitPlace, repository: Repository, blobOf: (entry: Entry) => string | undefined): Head {
+export function headOf(
+  place: GitPlace,
+  repository: Repository,
+  blobOf: (entry: DiskEntry) => string | undefined,
+): Head {
   const { root, gitDir } = repository;
   let listings = 0;
   let compared = 0;
   let doubts = 0;
 
   const list = remembered((...args: string[]) => {
-    const fields = orElse([], () => gitFields(place, ['ls-tree', '-z', ...args]));
+    const fields = unlessGitFails([], () => gitFields(place, ['ls-tree', '-z', ...args]));
     return new Map(fields.map((field) => [field.slice(field.indexOf('\t') + 1), field.split(/[ \t]/, 3)[2]]));
   });
   const folders = new Map<string, ReadonlyMap<string, string | undefined>>();
@@ -45,14 +49,15 @@ export function headOf(place: GitPlace, repository: Repository, blobOf: (entry: 
   // Line endings and filters make bytes differ where git sees no change, so git has the last word, except about
   // files that it was told to assume unchanged.
   const doubtful = remembered((paths: readonly string[]) =>
-    orElse(undefined, () => {
+    unlessGitFails(undefined, () => {
       const hidden = gitFields(place, ['ls-files', '-z', '-v', '--', ...paths]).filter((field) => field[0] !== 'H');
       const changed = repository.changes(paths, 'nothing').map((change) => change.path);
       return new Set([...changed, ...hidden.map((field) => join(root, field.slice(2)))]);
     }),
   );
   // A file written after the index cannot be one that git checked out and converted, so a plain edit costs no more.
-  const mayBeConverted = (entry: Entry): boolean => entry.modified <= (entryAt(join(gitDir, 'index'))?.modified ?? 0);
+  const mayBeConverted = (entry: DiskEntry): boolean =>
+    entry.modified <= (entryAt(join(gitDir, 'index'))?.modified ?? 0);
   const unchanged = (path: string): boolean =>
     doubtful(doubts++ < MAX_SINGLE_DOUBTS ? [`:(literal)${path}`] : [])?.has(path) === false;
 
@@ -66,7 +71,7 @@ export function headOf(place: GitPlace, repository: Repository, blobOf: (entry: 
       return mayBeConverted(entry) && unchanged(entry.path) ? {} : undefined;
     },
     ignores: (folder) =>
-      orElse('', () =>
+      unlessGitFails('', () =>
         gitText(place, ['check-ignore', '--stdin', '-z'], { input: `${folder}\0`, mayBeEmpty: true }),
       ) !== '',
   };

@@ -1,6 +1,6 @@
 // Asks git about one repository, with fixed commands that only read.
 import { join, resolve } from 'node:path';
-import { orElse } from '../../../base/errors.js';
+import { unlessGitFails } from '../../../base/errors.js';
 import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
 import { remembered } from '../../../base/remembered.js';
 import type { Cleaning, Pathspecs } from '../../../core/model/discard.js';
@@ -27,7 +27,9 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
   const orAll = (paths: Pathspecs): string[] => ['--', ...(paths.length > 0 ? paths : [':/'])];
 
   const commitOf = remembered((revision: string) =>
-    orElse(undefined, () => line('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`)),
+    unlessGitFails(undefined, () =>
+      line('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`),
+    ),
   );
   const refs = remembered(() => {
     const listed = rows('for-each-ref', '--format=%(refname)%00%(objectname)%00%(symref)');

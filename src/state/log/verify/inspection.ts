@@ -40,7 +40,7 @@ export class Inspection {
   /** Complete once `pages` has run to its end. */
   readonly problems: string[] = [];
   /** `whole` is false for a session whose start was pruned, since its row still counts those events. */
-  readonly #sessions = new Map<string, { row: SessionRow; whole: boolean; present: number }>();
+  private readonly sessions = new Map<string, { row: SessionRow; whole: boolean; present: number }>();
 
   constructor(
     private readonly path: string,
@@ -64,9 +64,9 @@ export class Inspection {
         problem = findTip(reader?.db, this.key, head).problem;
       }
       if (problem) this.problems.push(problem);
-      if (reader) yield* this.#read(reader);
+      if (reader) yield* this.read(reader);
       this.problems.push(...this.chain.finish());
-      if (reader && this.problems.length === 0) this.#checkSessions(reader);
+      if (reader && this.problems.length === 0) this.checkSessions(reader);
     } catch (error) {
       const cause = error instanceof Error && error.cause ? error.cause : error;
       if (!isCorruption(cause) && !/no such (?:table|column|index)/.test(messageOf(cause))) throw error;
@@ -76,47 +76,43 @@ export class Inspection {
     }
   }
 
-  *#read({ db }: LogReader): Generator<string[]> {
+  private *read({ db }: LogReader): Generator<string[]> {
     const only = this.session === undefined ? [] : [this.session];
     const sql = `SELECT * FROM events WHERE ${only.length > 0 ? 'session = ? AND' : ''} seq > ? ORDER BY seq LIMIT ${PAGE}`;
     for (let after = Number.NEGATIVE_INFINITY; ; ) {
       const rows = db.all<Row>(sql, ...only, after);
       const last = rows.at(-1);
       if (!last) return;
-      for (const row of rows) this.#check(row);
+      for (const row of rows) this.check(row);
       yield rows.map(({ line }) => line);
       after = last.seq;
     }
   }
 
-  #check(row: Row): void {
+  private check(row: Row): void {
     const event = this.chain.add(String(row.line));
     if (!event) return;
     if (this.key && row.mac !== eventMac(this.key, event.hash))
       this.chain.flag(event.seq, "not signed with this log's key");
     else if (!matchesColumns(row, event)) this.chain.flag(event.seq, 'altered in the columns that queries read');
     else if (event.session !== NO_SESSION) {
-      const {
-        row: before,
-        whole = event.sessionPrev === ORIGIN,
-        present = 0,
-      } = this.#sessions.get(event.session) ?? {};
-      this.#sessions.set(event.session, { row: sessionAfter(before, event), whole, present: present + 1 });
+      const { row: before, whole = event.sessionPrev === ORIGIN, present = 0 } = this.sessions.get(event.session) ?? {};
+      this.sessions.set(event.session, { row: sessionAfter(before, event), whole, present: present + 1 });
     }
   }
 
   /** `list` and `report` go by this table and index, so editing them would hide a session as well as deleting it does. */
-  #checkSessions({ db }: LogReader): void {
+  private checkSessions({ db }: LogReader): void {
     const count = (sql: string, ...values: string[]) =>
       db.get<{ n: number }>(`SELECT count(*) AS n FROM ${sql}`, ...values)?.n;
-    for (const [id, { row, whole, present }] of this.#sessions) {
+    for (const [id, { row, whole, present }] of this.sessions) {
       const stored = sessionRow(db, id);
       const matches = whole ? JSON.stringify(stored) === JSON.stringify(row) : stored?.lastHash === row.lastHash;
       if (matches && count('events INDEXED BY events_by_session WHERE session = ?', id) === present) continue;
       this.problems.push(`the entry for session ${id} was altered or removed`);
       return;
     }
-    if (this.session === undefined && count('sessions') !== this.#sessions.size)
+    if (this.session === undefined && count('sessions') !== this.sessions.size)
       this.problems.push('a session is listed that has no events');
   }
 }

@@ -1,6 +1,6 @@
 // One transaction's worth of appending, and the step after it that moves the head.
 import { existsSync, rmSync } from 'node:fs';
-import { syncToDisk } from '../../../base/replace.js';
+import { syncToDisk } from '../../../base/atomic-write.js';
 import type { Database } from '../../../base/sqlite.js';
 import type { AuditEvent } from '../../../core/model/event.js';
 import { chainedLine, FORMAT, type Mark, ORIGIN } from '../chain.js';
@@ -15,9 +15,9 @@ export const eventMac = (key: LogKey, hash: string): string => key.sign('event',
 
 export class Appender {
   readonly key: LogKey;
-  readonly #broken: boolean;
-  #mark: Mark;
-  #backlogFiles: readonly string[] = [];
+  private readonly broken: boolean;
+  private mark: Mark;
+  private backlogFiles: readonly string[] = [];
 
   /** Create it inside a transaction. Whatever is amiss with the log's end becomes an event before it is mended. */
   constructor(
@@ -29,8 +29,8 @@ export class Appender {
     const tip = findTip(db, key, readHead(path));
     const problem = damage ?? tip.problem;
     this.key = key ?? LogKey.random();
-    this.#mark = tip.mark;
-    this.#broken = problem !== undefined;
+    this.mark = tip.mark;
+    this.broken = problem !== undefined;
     if (!key && tip.mark.seq === 0) createHead(path, this.key, tip.mark);
     if (!key) this.key.save(path);
     if (problem) this.add(prepareEvent({ kind: 'break', session: NO_SESSION, problem }));
@@ -38,21 +38,21 @@ export class Appender {
 
   /** Whether it dealt with an earlier fault, which the next append would meet again until this one is sealed. */
   get recovered(): boolean {
-    return this.#broken || this.#backlogFiles.length > 0;
+    return this.broken || this.backlogFiles.length > 0;
   }
 
   addBacklog(session: string | undefined): void {
     const { events, files } = readBacklog(this.path, this.key, session);
     for (const event of events) this.add(event);
-    this.#backlogFiles = files;
+    this.backlogFiles = files;
   }
 
   add(event: AuditEvent): number {
     const known = this.db.get<{ seq: number }>('SELECT seq FROM events WHERE id = ?', event.id);
     if (known) return known.seq;
     const session = sessionRow(this.db, event.session);
-    const seq = this.#mark.seq + 1;
-    const links = { prev: this.#mark.hash, sessionPrev: session?.lastHash ?? ORIGIN };
+    const seq = this.mark.seq + 1;
+    const links = { prev: this.mark.hash, sessionPrev: session?.lastHash ?? ORIGIN };
     const { hash, line } = chainedLine({ seq, ...event, ...links });
     const { action = null, verdict = null } = decisionOf(event) ?? {};
     const columns = [
@@ -68,7 +68,7 @@ export class Appender {
     ];
     this.db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...columns);
     derive(this.db, { ...event, ...links, v: FORMAT, seq, hash }, session);
-    this.#mark = { seq, hash };
+    this.mark = { seq, hash };
     return seq;
   }
 
@@ -76,27 +76,27 @@ export class Appender {
   seal(): void {
     const wal = `${this.db.file}-wal`;
     if (existsSync(wal)) syncToDisk(wal);
-    this.#moveHead();
+    this.moveHead();
   }
 
   /** Like `seal`, but the thread is free for other work while the disk is busy. */
   async sealInBackground(): Promise<void> {
     const wal = await process.getBuiltinModule('node:fs/promises').open(`${this.db.file}-wal`);
     await wal.sync().finally(() => wal.close());
-    this.#moveHead();
+    this.moveHead();
   }
 
-  #moveHead(): void {
+  private moveHead(): void {
     const { db, path, key } = this;
-    const mark = this.#mark;
+    const mark = this.mark;
     db.transaction(() => {
       const head = readHead(path);
       const isSound = head && isSignedBy(key, head);
-      if (this.#broken && (!isSound || head.seq < mark.seq)) createHead(path, key, mark);
+      if (this.broken && (!isSound || head.seq < mark.seq)) createHead(path, key, mark);
       // A head that went wrong since the append is left for the next one to report.
       else if (isSound && head.seq < mark.seq && (hashAt(db, head.seq) ?? head.hash) === head.hash)
         advanceHead(path, key, mark);
-      for (const file of this.#backlogFiles) rmSync(file, { force: true });
+      for (const file of this.backlogFiles) rmSync(file, { force: true });
     });
   }
 }

@@ -11,31 +11,31 @@ process.on('exit', () => {
 
 /** A seal that fails loses nothing: the events are stored, and the next append moves a head that lags. */
 export class DelayedSeal {
-  #latest: Appender | undefined;
-  #timer: NodeJS.Timeout | undefined;
+  private latest: Appender | undefined;
+  private timer: NodeJS.Timeout | undefined;
 
   soon(appender: Appender): void {
-    this.#latest = appender;
+    this.latest = appender;
     due.add(this);
-    this.#timer ??= setTimeout(() => this.#inBackground(), DELAY_MS).unref();
+    this.timer ??= setTimeout(() => this.inBackground(), DELAY_MS).unref();
   }
 
   /** Sealing an append also seals those before it. */
-  now(appender = this.#latest): void {
+  now(appender = this.latest): void {
     attempt(() => appender?.seal());
     this.forget();
   }
 
   forget(): void {
-    clearTimeout(this.#timer);
-    this.#timer = this.#latest = undefined;
+    clearTimeout(this.timer);
+    this.timer = this.latest = undefined;
     due.delete(this);
   }
 
-  async #inBackground(): Promise<void> {
-    const appender = this.#latest;
-    this.#timer = undefined;
+  private async inBackground(): Promise<void> {
+    const appender = this.latest;
+    this.timer = undefined;
     await appender?.sealInBackground().catch(() => {});
-    if (this.#latest === appender) this.forget();
+    if (this.latest === appender) this.forget();
   }
 }

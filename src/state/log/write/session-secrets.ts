@@ -34,42 +34,42 @@ function textsIn(value: Json | undefined): string[] {
 const fileNameOf = (session: string): string => `${sha256(session)}.v1`;
 
 export class SessionSecrets {
-  readonly #path: string;
+  private readonly path: string;
 
   constructor(
     logPath: string,
     private readonly session: string,
   ) {
-    this.#path = join(secretsPathOf(logPath), fileNameOf(session));
+    this.path = join(secretsPathOf(logPath), fileNameOf(session));
   }
 
   get isEmpty(): boolean {
-    return !existsSync(this.#path);
+    return !existsSync(this.path);
   }
 
   /** The remembered secrets that would be left in the log's copy of `value`. */
   foundIn(value: unknown, key: LogKey): string[] {
-    const hashes = this.#hashes();
+    const hashes = this.hashes();
     const words = textsIn(redactJson(value)).flatMap((text) => WORDS.flatMap((pattern) => text.match(pattern) ?? []));
-    return spellingsOf(words.filter((word) => /\d/.test(word))).filter((word) => hashes.has(this.#hash(word, key)));
+    return spellingsOf(words.filter((word) => /\d/.test(word))).filter((word) => hashes.has(this.hash(word, key)));
   }
 
   remember(values: readonly string[], key: LogKey): void {
-    const hashes = this.#hashes();
+    const hashes = this.hashes();
     const added = spellingsOf(values)
-      .map((value) => this.#hash(value, key))
+      .map((value) => this.hash(value, key))
       .filter((hash) => !hashes.has(hash));
     if (added.length === 0) return;
-    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
     // The newline comes first, so that a line which a full disk cut short spoils no other.
-    appendFileSync(this.#path, `\n${added.join('\n')}`, { mode: 0o600 });
+    appendFileSync(this.path, `\n${added.join('\n')}`, { mode: 0o600 });
   }
 
-  #hashes(): Set<string> {
-    return new Set(this.isEmpty ? [] : readFileSync(this.#path, 'utf8').split('\n'));
+  private hashes(): Set<string> {
+    return new Set(this.isEmpty ? [] : readFileSync(this.path, 'utf8').split('\n'));
   }
 
-  #hash(value: string, key: LogKey): string {
+  private hash(value: string, key: LogKey): string {
     return key.sign('secret', `${this.session}\0${value}`).slice(0, 32);
   }
 }

@@ -1,17 +1,9 @@
 // Keeps events while the database cannot be written.
-import { randomUUID } from 'node:crypto';
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
 
+import { randomUUID } from 'node:crypto';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomically } from '../../../base/atomic-write.js';
 import type { AuditEvent } from '../../../core/model/event.js';
 import { NO_SESSION } from '../derived.js';
 import { spoolPathOf } from '../files.js';
@@ -26,12 +18,7 @@ export function spool(logPath: string, key: LogKey, events: readonly AuditEvent[
   const path = join(spoolPathOf(logPath), `${process.hrtime.bigint().toString().padStart(20, '0')}-${randomUUID()}`);
   const text = JSON.stringify(events);
   mkdirSync(spoolPathOf(logPath), { recursive: true, mode: 0o700 });
-  try {
-    writeFileSync(`${path}.new`, key.sign('spool', text) + text, { mode: 0o600 });
-    renameSync(`${path}.new`, `${path}.v1`);
-  } finally {
-    rmSync(`${path}.new`, { force: true });
-  }
+  writeAtomically(`${path}.v1`, key.sign('spool', text) + text, { flush: 'nothing' });
 }
 
 export interface Backlog {

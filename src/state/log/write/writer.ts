@@ -21,16 +21,16 @@ export interface WriterOptions {
 }
 
 export class LogWriter {
-  readonly #path: string;
-  readonly #resident: boolean;
-  readonly #seal = new DelayedSeal();
-  #db: Database | undefined;
-  #identity: number | undefined;
+  private readonly path: string;
+  private readonly resident: boolean;
+  private readonly seal = new DelayedSeal();
+  private db: Database | undefined;
+  private identity: number | undefined;
 
   /** Touches nothing until the first append. */
   constructor(path: string, { resident = false }: WriterOptions = {}) {
-    this.#path = resolve(path);
-    this.#resident = resident;
+    this.path = resolve(path);
+    this.resident = resident;
   }
 
   /**
@@ -38,7 +38,7 @@ export class LogWriter {
    * `secrets` are values to redact wherever they stand.
    */
   append(events: readonly NewEvent[], secrets?: readonly string[]): number[] {
-    return this.#store(events.map((event) => prepareNew(event, secrets)));
+    return this.store(events.map((event) => prepareNew(event, secrets)));
   }
 
   /** Like `append`, but never throws: what cannot be stored waits for a later append. Returns what to tell the user. */
@@ -47,15 +47,15 @@ export class LogWriter {
       this.append(events, secrets);
       return undefined;
     } catch (error) {
-      const fate = this.#spool(events, secrets) ? 'The events are kept, and will be added' : 'The gap will be recorded';
-      return `Curfew could not write its log, ${this.#path}: ${messageOf(error)}. ${fate} once it can. Run \`curfew doctor\`.`;
+      const fate = this.spool(events, secrets) ? 'The events are kept, and will be added' : 'The gap will be recorded';
+      return `Curfew could not write its log, ${this.path}: ${messageOf(error)}. ${fate} once it can. Run \`curfew doctor\`.`;
     }
   }
 
   /** Looks back over the writer's own connection. Undefined if the log cannot be read: `record` will say why. */
   read<Result>(query: (reader: LogReader) => Result): Result | undefined {
     try {
-      return query(new LogReader(this.#open()));
+      return query(new LogReader(this.open()));
     } catch {
       return undefined;
     }
@@ -63,55 +63,55 @@ export class LogWriter {
 
   /** Whether a stored event's fingerprint is the keyed form of this one. */
   isFingerprintOf(stored: string, fingerprint: string): boolean {
-    return LogKey.read(this.#path)?.conceal(fingerprint) === stored;
+    return LogKey.read(this.path)?.conceal(fingerprint) === stored;
   }
 
   close(): void {
-    this.#seal.now();
-    this.#db?.close();
-    this.#db = undefined;
+    this.seal.now();
+    this.db?.close();
+    this.db = undefined;
   }
 
-  #store(events: readonly AuditEvent[]): number[] {
+  private store(events: readonly AuditEvent[]): number[] {
     try {
-      return this.#commit(events);
+      return this.commit(events);
     } catch (error) {
       if (!isCorruption(error)) throw error;
-      this.#seal.forget();
+      this.seal.forget();
       this.close();
-      const aside = setAside(this.#path, this.#identity);
-      return this.#commit(events, aside && `the database was damaged, and was set aside as ${aside}`);
+      const aside = setAside(this.path, this.identity);
+      return this.commit(events, aside && `the database was damaged, and was set aside as ${aside}`);
     }
   }
 
-  #commit(events: readonly AuditEvent[], damage?: string): number[] {
-    const db = this.#open();
+  private commit(events: readonly AuditEvent[], damage?: string): number[] {
+    const db = this.open();
     const { appender, seqs } = db.transaction(() => {
-      const appender = new Appender(db, this.#path, damage);
+      const appender = new Appender(db, this.path, damage);
       appender.addBacklog(events[0]?.session);
       return { appender, seqs: events.map((event) => appender.add(keyed(event, appender.key))) };
     });
-    if (this.#resident && !appender.recovered) this.#seal.soon(appender);
-    else this.#seal.now(appender);
+    if (this.resident && !appender.recovered) this.seal.soon(appender);
+    else this.seal.now(appender);
     return seqs;
   }
 
-  #open(): Database {
-    if (this.#db && identityOf(this.#path) === this.#identity) return this.#db;
+  private open(): Database {
+    if (this.db && identityOf(this.path) === this.identity) return this.db;
     this.close();
     // Taken before opening too, because that is where damage may show.
-    this.#identity = identityOf(this.#path);
-    this.#db = openStore(this.#path);
-    this.#identity = identityOf(this.#path);
-    return this.#db;
+    this.identity = identityOf(this.path);
+    this.db = openStore(this.path);
+    this.identity = identityOf(this.path);
+    return this.db;
   }
 
-  #spool(events: readonly NewEvent[], secrets?: readonly string[]): boolean {
+  private spool(events: readonly NewEvent[], secrets?: readonly string[]): boolean {
     try {
-      const key = LogKey.read(this.#path);
+      const key = LogKey.read(this.path);
       if (key) {
         spool(
-          this.#path,
+          this.path,
           key,
           events.map((event) => keyed(prepareNew(event, secrets), key)),
         );
@@ -120,7 +120,7 @@ export class LogWriter {
     } catch {
       // The cause that stopped the database stops this too.
     }
-    markGap(this.#path, events[0]?.session);
+    markGap(this.path, events[0]?.session);
     return false;
   }
 }

@@ -87,12 +87,12 @@ export function parseHostPattern(text: string): Unplaced<HostPattern> {
   const host = parseHost(address);
   if (host?.name !== undefined && length === undefined && /^[\w.*-]+$/.test(host.name))
     return { text, name: host.name, ports };
-  if (host?.bits === undefined) throw new Error(`"${text}" is not a host name, an address or a CIDR`);
+  if (host?.ip === undefined) throw new Error(`"${text}" is not a host name, an address or a CIDR`);
   if (length !== undefined && !/:|^(\d+\.){3}\d+$/.test(address))
     throw new Error('write all four numbers of a CIDR, such as 10.0.0.0/8');
   const width = address.includes(':') ? 128 : 32;
   if (Number(length) > width) throw new Error(`this address has only ${width} bits`);
-  return { text, prefix: host.bits.slice(0, 128 - width + Number(length ?? width)), ports };
+  return { text, network: `${host.ip}/${Number(length ?? width)}`, ports };
 }
 
 export function parseCommand(text: string): Unplaced<CommandPattern> {

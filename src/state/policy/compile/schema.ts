@@ -1,7 +1,7 @@
 // Everything a policy file can say. schema/policy.schema.json is generated from this.
 import * as v from 'valibot';
 import { CREDENTIALS } from '../../../core/model/policy.js';
-import { rules } from '../../../core/rules/index.js';
+import { allRules } from '../../../core/rules/index.js';
 import { parsePublicKey } from '../remote/signature.js';
 import { parseCommand, parseDeniedPath, parseHostPattern, parsePath, parsePlainPath, parsePort } from './patterns.js';
 import { ruleSchema } from './rule-schema.js';
@@ -41,9 +41,6 @@ const detector = {
 
 const fraction = v.pipe(number, v.minValue(0, 'must be from 0 to 1'), v.maxValue(1, 'must be from 0 to 1'));
 const verdict = oneOf('verdict', ['pass', 'ask', 'deny']);
-
-/** The user's own entries are changed by editing them. */
-const overridable = rules.filter((rule) => rule.detector !== 'policy');
 
 export interface Remote {
   readonly url: string;
@@ -107,7 +104,7 @@ export const policySchema = mapping({
   rules: list("Rules on any tool's parameters.", ruleSchema),
   overrides: section(
     "A built-in rule's id, and the verdict it gives instead of its own.",
-    Object.fromEntries(overridable.map(({ id, summary }) => [id, setting(summary, verdict)])),
+    Object.fromEntries(allRules.map(({ id, summary }) => [id, setting(summary, verdict)])),
     'rule',
   ),
   detectors: section(

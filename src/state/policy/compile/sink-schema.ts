@@ -1,5 +1,7 @@
 // The entries under `sinks:`. No secret is accepted here: the policy names the variable that holds it.
+
 import * as v from 'valibot';
+import { isLoopback } from '../../../base/addresses.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
 import { unknownName } from './nearest.js';
 import { parsePlainPath } from './patterns.js';
@@ -24,8 +26,8 @@ function urlWithoutPassword(address: string): URL {
 /** Clear text is for this machine only. */
 export function parseWebUrl(address: string): string {
   const { protocol, hostname } = urlWithoutPassword(address);
-  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-  if (protocol !== 'https:' && !(protocol === 'http:' && isLoopback)) throw new Error('must start with https://');
+  if (protocol !== 'https:' && !(protocol === 'http:' && isLoopback(hostname)))
+    throw new Error('must start with https://');
   return address;
 }
 

@@ -1,9 +1,10 @@
 // The last good copy of a remote policy. Loading reads only this; the network is for `sync`.
-import { createRequire } from 'node:module';
+
 import { bundlePath } from '../../../base/bundles.js';
-import type { Environment } from '../../../base/state.js';
+import type { Environment } from '../../../base/environment.js';
+import { readStateFile, writeStateFile } from '../../../base/state-file.js';
 import type { Remote } from '../compile/schema.js';
-import { readRecord, recordPath, writeRecord } from '../store.js';
+import { recordPath } from '../store.js';
 
 export interface Copy {
   /** Verified before it was stored. */
@@ -23,16 +24,16 @@ const pathOf = (stateDir: string, what: string, { url, publicKey, sha256 }: Remo
   recordPath(stateDir, 'remote', `${what} ${url} ${publicKey ?? sha256}`);
 
 export const copyOf = (stateDir: string, remote: Remote): Copy | undefined =>
-  readRecord(pathOf(stateDir, 'copy', remote));
+  readStateFile(pathOf(stateDir, 'copy', remote));
 
 export const keepCopy = (stateDir: string, remote: Remote, copy: Copy): void =>
-  writeRecord(pathOf(stateDir, 'copy', remote), copy);
+  writeStateFile(pathOf(stateDir, 'copy', remote), copy);
 
 export const lastAttempt = (stateDir: string, remote: Remote): Attempt | undefined =>
-  readRecord(pathOf(stateDir, 'attempt', remote));
+  readStateFile(pathOf(stateDir, 'attempt', remote));
 
 export const noteAttempt = (stateDir: string, remote: Remote, failure?: string): void =>
-  writeRecord(pathOf(stateDir, 'attempt', remote), { at: Date.now(), failure });
+  writeStateFile(pathOf(stateDir, 'attempt', remote), { at: Date.now(), failure });
 
 /** Starts a process that fetches a new copy, if one is due, and does not wait for it. */
 export function refreshIfDue(stateDir: string, remote: Remote, hasCopy: boolean, env: Environment): void {
@@ -45,7 +46,7 @@ export function refreshIfDue(stateDir: string, remote: Remote, hasCopy: boolean,
   } catch {
     return; // A copy could not be kept either.
   }
-  const { spawn } = createRequire(import.meta.url)('node:child_process') as typeof import('node:child_process');
+  const { spawn } = process.getBuiltinModule('node:child_process');
   // The pin vouches for the content, so a hook's environment may choose the certificates. It chooses nothing else.
   spawn(process.execPath, [bundlePath('policy-refresh.cjs'), stateDir, JSON.stringify(remote)], {
     cwd: '/',

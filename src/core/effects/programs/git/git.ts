@@ -1,6 +1,6 @@
 // The vocabulary of git's subcommands: one run of git, after its global options have been read.
 
-import { orElse } from '../../../../base/errors.js';
+import { unlessGitFails } from '../../../../base/errors.js';
 import type { Discarded, Kept, Layout, Pathspecs } from '../../../model/discard.js';
 import type { Repository } from '../../../model/work.js';
 import { hole, isKnown } from '../../../shell/holes.js';
@@ -37,15 +37,15 @@ export class Git {
     const target = this.call.target(this.place.cwd);
     if (!target.resolved || this.call.remote) return undefined;
     const repository = this.call.facts.work?.repository(target.path, this.place.layout);
-    return repository && orElse(undefined, () => question(repository));
+    return repository && unlessGitFails(undefined, () => question(repository));
   }
 
   discard(discarded: Discarded, folder = '.'): void {
-    this.call.emit({ kind: 'discard', discarded, ...this.#where(folder) });
+    this.call.emit({ kind: 'discard', discarded, ...this.where(folder) });
   }
 
   keep(kept: Kept, folder = '.'): void {
-    this.call.emit({ kind: 'keep', kept, ...this.#where(folder) });
+    this.call.emit({ kind: 'keep', kept, ...this.where(folder) });
   }
 
   /** A new work tree: `clone`, `worktree add`. */
@@ -62,7 +62,7 @@ export class Git {
     this.call.shell(code, { cwd: this.path(folder) });
   }
 
-  #where(folder: string) {
+  private where(folder: string) {
     const layout = folder === '.' ? this.place.layout : undefined;
     return { target: this.call.target(this.path(folder)), layout, how: this.subcommand };
   }

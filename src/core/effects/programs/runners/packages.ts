@@ -1,5 +1,7 @@
 // Package managers: they run the scripts in package.json, and programs from packages.
+
 import { posix } from 'node:path';
+import { profiles } from '../../../model/agents/index.js';
 import { words } from '../../../model/tables.js';
 import { matchesPattern } from '../../../shell/patterns.js';
 import { shellQuote } from '../../../shell/printing.js';
@@ -61,7 +63,8 @@ function runScripts(
 
 /** `prisma@5` is the program `prisma`. */
 function runPackage(call: Invocation, [name, ...args]: readonly string[], cwd?: string): void {
-  const aliases: Record<string, string> = { 'agent-curfew': 'curfew', 'claude-code': 'claude', 'gemini-cli': 'gemini' };
+  const aliases: Record<string, string> = { 'agent-curfew': 'curfew' };
+  for (const { packageName, executable } of profiles) if (packageName) aliases[packageName] = executable;
   const program = name?.replace(/(?<=.)(@|==)[^/]*$/, '').replace(/^@[^/]+\/(?!cli$)/, '');
   if (program) call.run([Object.hasOwn(aliases, program) ? (aliases[program] ?? program) : program, ...args], { cwd });
 }

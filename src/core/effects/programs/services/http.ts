@@ -1,5 +1,7 @@
 // What an HTTP request would destroy. The developer's own server on loopback is theirs to exercise; a datastore is not.
+
 import { unescape as decodePercents } from 'node:querystring';
+import { isThisMachine } from '../../../../base/addresses.js';
 import type { Act } from '../../../model/effect.js';
 import { destroyBy, type Loss } from './destroy.js';
 import { sqlEffects } from './sql.js';
@@ -33,7 +35,8 @@ const DATASTORE_PORTS: Readonly<Record<string, string>> = {
 };
 
 const URL_PARTS = /^(?:[a-z][a-z0-9+.-]*:\/\/)?(?:[^/?#@]*@)?(\[[^\]]*\]|[^/?#:]*)(?::([^/?#]*))?([^?#]*)\??([^#]*)/i;
-const LOOPBACK = /^(|localhost|.*\.localhost|127(\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$/i;
+/** Names that lead to this machine by convention. */
+const LOCAL_NAME = /^(|.*\.localhost|host\.docker\.internal)$/i;
 /** Endpoints that only a datastore has, on whichever port. */
 const DATASTORE_PATH = /\/(_delete_by_query|_data_stream|_snapshot|admin\/tsdb|solr)(\/|$)/;
 /** Cursors, caches and an issue's marks and comments: one request puts them back. */
@@ -46,7 +49,7 @@ const BULK_DELETE = /<delete>|"delete"\s*:\s*\{|"action"\s*:\s*"(delete\w*|clear
 export function httpEffects({ method, url, body = '' }: HttpRequest): Act[] {
   const [, host = '', port = '', path = '', query = ''] = URL_PARTS.exec(url) ?? [];
   const isDatastore = Object.hasOwn(DATASTORE_PORTS, port) || DATASTORE_PATH.test(path);
-  if (LOOPBACK.test(host) && !isDatastore) return [];
+  if ((isThisMachine(host) || LOCAL_NAME.test(host)) && !isDatastore) return [];
 
   const fields = new URLSearchParams(`${query}&${body.startsWith('{') ? '' : body}`);
   const verb = (fields.get('_method') ?? method).toUpperCase();

@@ -1,29 +1,33 @@
 import { chownSync, closeSync, fchmodSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 
-export interface Ownership {
-  readonly mode: number;
+export interface WriteOptions {
+  /** Private by default. */
+  readonly mode?: number;
   readonly uid?: number;
   readonly gid?: number;
+  /** What to wait for the disk to take. With `content`, the default, a power cut leaves the old file or the new. */
+  readonly flush?: 'nothing' | 'content' | 'content and name';
 }
 
-/** Readers, and the disk after a power cut, have either the old content or all of the new. Private by default. */
-export function replaceFile(
-  path: string,
-  content: string | Uint8Array,
-  { mode, uid, gid }: Ownership = { mode: 0o600 },
-): void {
+/** Readers find either the old content or all of the new. */
+export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const { mode = 0o600, uid, gid, flush = 'content' } = options;
   const draft = `${path}.${Math.random().toString(36).slice(2)}.new`;
   const file = openSync(draft, 'wx', 0o600);
   try {
     writeFileSync(file, content);
     fchmodSync(file, mode);
     if (uid !== undefined && gid !== undefined && process.getuid?.() === 0) chownSync(draft, uid, gid);
-    fsyncSync(file);
+    if (flush !== 'nothing') fsyncSync(file);
     renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
   } finally {
     closeSync(file);
-    rmSync(draft, { force: true });
   }
+  if (flush === 'content and name') syncToDisk(dirname(path));
 }
 
 export function syncToDisk(path: string): void {

@@ -1,16 +1,16 @@
 // Follows a file through a call's copies, moves and deletes.
 import { basename } from 'node:path';
 import type { FileFacts } from '../model/files.js';
-import { foldersAbove, isShelved, landing, type Step, type StepOf } from './step.js';
+import { foldersAbove, isVirtual, landing, type Step, type StepOf } from './step.js';
 
 /** A command can make copies of copies without end. Past this many, a file counts as deleted when its first goes. */
 const MAX_COPIES = 32;
 
 /** Gives the step that deletes the last copy of a file, if there is one. */
-type Fate = (path: string) => StepOf<'delete'> | undefined;
+type LastDelete = (path: string) => StepOf<'delete'> | undefined;
 
 /** A copy or move into a folder that is not there may fail, and a file is lost if it is lost either way. */
-export function fates(steps: readonly Step[], files: FileFacts): Fate {
+export function lastDeletes(steps: readonly Step[], files: FileFacts): LastDelete {
   const made = new Set<string>();
   const leadToMade = new Set<string>();
   let failed: string | undefined;
@@ -21,7 +21,7 @@ export function fates(steps: readonly Step[], files: FileFacts): Fate {
     const [parent] = folders;
     const lands =
       !parent ||
-      isShelved(path) ||
+      isVirtual(path) ||
       files.kind(parent) ||
       leadToMade.has(parent) ||
       folders.some((one) => made.has(one));
@@ -32,10 +32,10 @@ export function fates(steps: readonly Step[], files: FileFacts): Fate {
     return true;
   });
   const ways = [steps, ...(certain.length < steps.length ? [certain] : [])].map(follow);
-  return (path) => ways.map((fate) => fate(path)).find(Boolean);
+  return (path) => ways.map((lastDelete) => lastDelete(path)).find(Boolean);
 }
 
-function follow(steps: readonly Step[]): Fate {
+function follow(steps: readonly Step[]): LastDelete {
   const byPath = new Map<string, number[]>();
   steps.forEach(({ kind, path }, at) => {
     if (kind === 'copy' || kind === 'delete') byPath.set(path, byPath.get(path)?.concat(at) ?? [at]);

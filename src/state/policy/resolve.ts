@@ -1,12 +1,16 @@
-// Finds the layers of the policy and decides how far each is trusted. It keeps nothing between calls.
+// The one answer to which policy is in force.
+// It finds the layers of the policy and decides how far each is trusted. It keeps nothing between calls.
+
 import { dirname, join, resolve } from 'node:path';
-import { messageOf } from '../../base/errors.js';
-import type { Environment } from '../../base/state.js';
-import { homeOf } from '../../base/state.js';
+import type { Environment } from '../../base/environment.js';
+import { messageOf, UserError } from '../../base/errors.js';
+import { homeOf, stateDirOf } from '../../base/state.js';
 import type { FileFacts } from '../../core/model/files.js';
 import type { Policy } from '../../core/model/policy.js';
 import { diskFiles } from '../facts/files.js';
-import { absolutePath, type Ground } from './anchor.js';
+import { projectRootsOf } from '../facts/project.js';
+import { readInstallation } from '../installation/record.js';
+import { absolutePath, type PathRoots } from './anchor.js';
 import { type Compiled, compileCached, compileFile } from './cache.js';
 import type { Remote } from './compile/schema.js';
 import { type PlacedLayer, PROJECT_POLICY } from './layer.js';
@@ -16,13 +20,13 @@ import { ignoredIn } from './tighten.js';
 import { type Candidate, trustIn } from './trust.js';
 import { LOG_LEVELS, logLevelOf, variableSource } from './variables.js';
 
-export interface LoadOptions {
-  readonly stateDir: string;
-  /** The file pinned at install or named by `--config`. */
-  readonly policyFile?: string;
-  /** `facts.projectRoots`. */
-  readonly projectRoots: readonly string[];
+export interface PolicyRequest {
   readonly env: Environment;
+  /** Decides the project. Without it, no project has a say. */
+  readonly startDir?: string;
+  /** The file named by `--config`, or pinned in the hook's script. */
+  readonly config?: string;
+  readonly stateDir?: string;
   /** What has already been learnt during this call. */
   readonly files?: FileFacts;
   /** A repository can set a hook's environment, so there the variables can only tighten. */
@@ -31,12 +35,16 @@ export interface LoadOptions {
   readonly refresh?: boolean;
 }
 
+interface PolicyError {
+  readonly message: string;
+  /** What is in force instead, as a sentence. */
+  readonly fallback: string;
+}
+
 export interface LoadedPolicy {
   readonly policy: Policy;
-  /** What is broken and what is in force instead, ready to show to the user. */
-  readonly problems: readonly string[];
-  /** What is broken, without what stands in for it. */
-  readonly faults: readonly string[];
+  readonly projectRoots: readonly string[];
+  readonly errors: readonly PolicyError[];
   /** What was left out for want of trust, or could not be refreshed: worth saying once a session. */
   readonly notices: readonly string[];
   /** The files that the policy comes from, or would if they existed, and its plugins. An agent must not change them. */
@@ -49,22 +57,54 @@ export interface LoadedPolicy {
 
 export const defaultPolicyFile = (stateDir: string): string => resolve(stateDir, 'policy.yaml');
 
-export const loadPolicy = (options: LoadOptions): LoadedPolicy => new Loading(options).finish();
+/** The user's policy file: the flag's, the variable's, the one given at install, or the default. */
+export function policyFileOf({ env, config, underHook, stateDir = stateDirOf(env) }: PolicyRequest): string {
+  const given = config || (!underHook && env.CURFEW_CONFIG) || readInstallation(stateDir)?.policyFile;
+  return resolve(given || defaultPolicyFile(stateDir));
+}
+
+/** The policy in force. Where a source is broken, its last valid version stands in. */
+export const resolvePolicy = (request: PolicyRequest): LoadedPolicy => new Loading(request).finish();
+
+/** The policy exactly as its sources now say it. Throws if one is broken. */
+export function requirePolicy(request: PolicyRequest): LoadedPolicy {
+  const loaded = resolvePolicy(request);
+  if (loaded.errors.length > 0) throw new UserError(errorText(loaded));
+  return loaded;
+}
+
+/** The hooks' policy without any project's part: the log is every project's, so none of them chooses where it goes. */
+export function usersPolicy(stateDir: string): Policy {
+  const HOME = readInstallation(stateDir)?.home ?? process.env.HOME;
+  return resolvePolicy({ stateDir, env: { HOME }, underHook: true, refresh: false }).policy;
+}
+
+export const errorText = ({ errors }: LoadedPolicy): string => errors.map(({ message }) => message).join('\n');
+
+/** Each error with what is in force instead. */
+export const explainedErrors = ({ errors }: Pick<LoadedPolicy, 'errors'>): string[] =>
+  errors.map(({ message, fallback }) => `${message}\n${fallback}`);
 
 class Loading {
   private readonly layers: PlacedLayer[] = [];
-  private readonly problems: string[] = [];
-  private readonly faults: string[] = [];
+  private readonly errors: PolicyError[] = [];
   private readonly notices: string[] = [];
   private readonly files: string[] = [];
   private readonly remotes: Remote[] = [];
-  private readonly ground: Ground;
+  private readonly roots: PathRoots;
+  private readonly stateDir: string;
   private project: Candidate | undefined;
   private incomplete: string | undefined;
 
-  constructor(private readonly options: LoadOptions) {
-    const { files = diskFiles() } = options;
-    this.ground = { files, home: files.realPath(homeOf(options.env)), projectRoots: options.projectRoots };
+  constructor(private readonly options: PolicyRequest) {
+    const { env, startDir, files = diskFiles(), stateDir = stateDirOf(env) } = options;
+    const home = files.realPath(homeOf(env));
+    this.stateDir = stateDir;
+    this.roots = {
+      files,
+      home,
+      projectRoots: startDir === undefined ? [] : projectRootsOf(resolve(startDir), home, files),
+    };
   }
 
   finish(): LoadedPolicy {
@@ -72,26 +112,33 @@ class Loading {
       try {
         step.call(this);
       } catch (error) {
-        this.report({ fault: messageOf(error) });
+        this.report({ error: messageOf(error) });
       }
     }
     const logLevel = logLevelOf(this.options.env);
     if (!logLevel) this.notices.push(`CURFEW_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}; using info.`);
-    const { layers, problems, faults, notices, remotes, project, incomplete } = this;
-    const policy = { ...merge(layers, this.ground), logLevel: logLevel ?? 'info', incomplete };
-    return { policy, problems, faults, notices, files: [...this.files, ...policy.plugins], layers, remotes, project };
+    const { layers, errors, notices, remotes, project, incomplete } = this;
+    const policy = { ...merge(layers, this.roots), logLevel: logLevel ?? 'info', incomplete };
+    return {
+      policy,
+      projectRoots: this.roots.projectRoots,
+      errors,
+      notices,
+      files: [...this.files, ...policy.plugins],
+      layers,
+      remotes,
+      project,
+    };
   }
 
   private addUserFile(): void {
-    const { stateDir, policyFile, env, underHook } = this.options;
-    const standard = defaultPolicyFile(stateDir);
-    const file = resolve(policyFile || (!underHook && env.CURFEW_CONFIG) || standard);
-    const compiled = this.read(file, file !== standard);
+    const file = policyFileOf(this.options);
+    const compiled = this.read(file, file !== defaultPolicyFile(this.stateDir));
     this.add(file, dirname(file), compiled, true);
   }
 
   private addProjectFile(): void {
-    const [root] = this.options.projectRoots;
+    const [root] = this.roots.projectRoots;
     if (root === undefined) return;
     const file = join(root, PROJECT_POLICY);
     if (this.files.includes(file)) return;
@@ -99,9 +146,9 @@ class Loading {
     if (!compiled.valid) return;
     // Trust is in the version that is in force, which is not the one on disk while that is broken.
     const { hash, layer } = compiled.valid;
-    const plugins = (layer.settings.plugins ?? []).map((path) => absolutePath(path, root, this.ground.home));
-    const trust = trustIn(this.options.stateDir, { file, hash, plugins });
-    if (!compiled.fault) this.project = { file, hash, plugins };
+    const plugins = (layer.settings.plugins ?? []).map((path) => absolutePath(path, root, this.roots.home));
+    const trust = trustIn(this.stateDir, { file, hash, plugins });
+    if (!compiled.error) this.project = { file, hash, plugins };
     const placed = this.add(file, root, compiled, trust === 'trusted');
     const ignored = [...new Set((placed ? ignoredIn(placed) : []).map(({ key }) => key))];
     if (trust === 'trusted' || (trust === 'never' && ignored.length === 0)) return;
@@ -111,8 +158,9 @@ class Loading {
   }
 
   private addVariables(): void {
-    const { stateDir, env, underHook } = this.options;
-    const [folder = this.ground.home] = this.options.projectRoots;
+    const { stateDir } = this;
+    const { env, underHook } = this.options;
+    const [folder = this.roots.home] = this.roots.projectRoots;
     const extra = underHook && env.CURFEW_CONFIG && resolve(folder, env.CURFEW_CONFIG);
     if (extra && !this.files.includes(extra)) this.add(extra, dirname(extra), this.read(extra, true), false);
 
@@ -121,12 +169,13 @@ class Loading {
       if (!source) continue;
       const widens = name === 'CURFEW_ALLOW_NETWORK' && this.layers.some((one) => one.settings.network?.allow_hosts);
       if (underHook && widens) this.notices.push(`${name} is ignored: under a hook it cannot add to an allow list.`);
-      else this.add(name, this.ground.home, this.report(compileCached(stateDir, source)), !underHook);
+      else this.add(name, this.roots.home, this.report(compileCached(stateDir, source)), !underHook);
     }
   }
 
   private addRemote(remote: Remote, folder: string): void {
-    const { stateDir, env, refresh = true } = this.options;
+    const { stateDir } = this;
+    const { env, refresh = true } = this.options;
     const copy = copyOf(stateDir, remote);
     const failure = lastAttempt(stateDir, remote)?.failure;
     this.remotes.push(remote);
@@ -134,26 +183,25 @@ class Loading {
     if (copy && failure) this.notices.push(`${failure}. The last good copy stays in force.`);
     const compiled = copy
       ? compileCached(stateDir, { name: remote.url, kind: 'remote', bytes: Buffer.from(copy.text) })
-      : { fault: `${failure ?? `${remote.url} has not been fetched yet`}; run \`curfew policy sync\`` };
+      : { error: `${failure ?? `${remote.url} has not been fetched yet`}; run \`curfew policy sync\`` };
     this.add(remote.url, folder, this.report(compiled), true);
   }
 
   private read(file: string, required: boolean): Compiled {
     this.files.push(file);
-    const compiled = this.report(compileFile(this.options.stateDir, file, required));
+    const compiled = this.report(compileFile(this.stateDir, file, required));
     const misspelt = file.replace(/\.yaml$/, '.yml');
-    if (!compiled.valid && !compiled.fault && this.ground.files.kind(misspelt))
+    if (!compiled.valid && !compiled.error && this.roots.files.kind(misspelt))
       this.notices.push(`${misspelt} is not read: rename it to ${file}.`);
     return compiled;
   }
 
   private report(compiled: Compiled): Compiled {
-    const { valid, fault } = compiled;
-    if (!fault) return compiled;
-    if (!valid) this.incomplete ??= fault.split('\n')[0];
-    const standIn = valid ? 'The last valid policy stays in force.' : 'Until that is put right, every call asks.';
-    this.faults.push(fault);
-    this.problems.push(`${fault}\n${standIn}`);
+    const { valid, error } = compiled;
+    if (!error) return compiled;
+    if (!valid) this.incomplete ??= error.split('\n')[0];
+    const fallback = valid ? 'The last valid policy stays in force.' : 'Until that is put right, every call asks.';
+    this.errors.push({ message: error, fallback });
     return compiled;
   }
 

@@ -1,0 +1,90 @@
+// Everything that the handlers of one event share.
+
+import { sha256 } from '../../base/hash.js';
+import type { EventContext, EventDraft } from '../../core/model/event.js';
+import type { Facts } from '../../core/model/facts.js';
+import type { FileFacts } from '../../core/model/files.js';
+import type { LogWriter } from '../../state/log/write/writer.js';
+import { type LoadedPolicy, type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
+import type { Adapter, AgentLocation } from '../agents/adapter.js';
+import type { HookEvent, Reply } from '../agents/events.js';
+import { judgeContext } from '../judge/index.js';
+import { History } from './history.js';
+import type { DaemonServices, HookRequest } from './request.js';
+import { secretsAround, secretsOfSession } from './secrets.js';
+
+type PolicyInForce = Pick<LoadedPolicy, 'policy' | 'errors' | 'notices'>;
+
+export interface HookContext extends AgentLocation, PolicyInForce {
+  readonly adapter: Adapter;
+  readonly event: HookEvent;
+  readonly stateDir: string;
+  readonly facts: Facts;
+  readonly history: History;
+  readonly log: LogWriter;
+  readonly eventContext: EventContext;
+  readonly requestId?: string;
+  readonly daemon?: DaemonServices;
+  /** Values to redact from whatever is kept or said. */
+  readonly secrets: readonly string[];
+}
+
+/** Under `curfew run`, the policy that the run began with holds for its hooks too. */
+export function hookPolicy({ stateDir, configFile, env, pinned }: HookRequest, where?: PolicyRequest): LoadedPolicy {
+  return pinned?.policy ?? resolvePolicy({ ...where, stateDir, config: configFile, env, underHook: true });
+}
+
+export function hookContextOf(
+  request: HookRequest,
+  adapter: Adapter,
+  event: HookEvent,
+  log: LogWriter,
+  files: FileFacts,
+): HookContext {
+  const { env, stateDir, pinned } = request;
+  const session = pinned?.session ?? rootSessionOf(event, log);
+  // A `cd` must not move the project.
+  const startDir = pinned?.startDir ?? event.startDir ?? log.read((reader) => reader.projectOf(session)) ?? event.cwd;
+  const history = new History(session, log, event.kind === 'call' ? event.call : undefined);
+  const { policy, errors, notices, facts } = judgeContext(
+    { startDir, env, stateDir, files, session: history },
+    (where) => hookPolicy(request, where),
+  );
+  return {
+    policy,
+    errors,
+    notices,
+    facts,
+    adapter,
+    event,
+    env,
+    stateDir,
+    startDir,
+    files,
+    history,
+    log,
+    requestId: request.id,
+    daemon: request.daemon,
+    secrets: [...secretsOfSession(event, session, stateDir, log), ...secretsAround(event.cwd, facts)],
+    eventContext: {
+      session,
+      client: adapter.name,
+      project: facts.projectRoots[0] ?? startDir,
+      agent: event.subagent?.id,
+    },
+  };
+}
+
+/** Names the event that ties a subagent to its session, where the agent names only who started it. */
+export const childEventId = (subagent: string): string => `child-${sha256(subagent)}`;
+
+function rootSessionOf({ session, subagent }: HookEvent, log: LogWriter): string {
+  const startedBy = subagent?.startedBy;
+  return (startedBy && log.read((reader) => reader.sessionOf(childEventId(startedBy)))) || session;
+}
+
+/** What a handler makes of an event. */
+export interface Handled {
+  readonly reply?: Reply;
+  readonly entries: readonly EventDraft[];
+}
