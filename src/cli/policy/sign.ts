@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../base/errors.js';
 import { stateDirOf } from '../../base/state.js';
 import { printable } from '../../base/text.js';
 import { compile } from '../../state/policy/compile/index.js';
-import { publicKeyOf, signPolicy } from '../../state/policy/remote/signature.js';
+import { publicKeyOf, signPolicy } from '../../state/policy/signature.js';
 import { readPolicyFile } from '../../state/policy/store.js';
 
 function ownKeyFile(): string {

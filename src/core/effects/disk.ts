@@ -6,7 +6,7 @@ import { display } from '../places/names.js';
 import { isSecretFile } from '../secrets/stores.js';
 import { type Budget, MAX_SCRIPT_BYTES } from '../shell/budget.js';
 import { fill, hole, isKnown, tracedHoles } from '../shell/holes.js';
-import type { Variables } from '../shell/host.js';
+import type { Variables } from '../shell/world.js';
 import { dotenvVariables } from './dotenv.js';
 import { switchesHooksOff } from './hook-settings.js';
 import type { Overlay } from './overlay.js';

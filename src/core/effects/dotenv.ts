@@ -1,7 +1,7 @@
 // The variables that a file of secrets sets. Only their names leave this file: every value is a hole.
 import { isSecretVariable } from '../secrets/stores.js';
 import { hole } from '../shell/holes.js';
-import type { Variables } from '../shell/host.js';
+import type { Variables } from '../shell/world.js';
 
 const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=["']?([^\s"']*)/gm;
 const LOOKS_RANDOM = /^(?=.*\d)(?=.*[A-Za-z])[\w+=][\w+/=-]{23,}$/;

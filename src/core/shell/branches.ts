@@ -1,10 +1,9 @@
 import type { AndOr, Case, If } from 'unbash';
 import { isKnown } from './holes.js';
-import type { Shell } from './host.js';
 import { matchesPattern } from './patterns.js';
 import { afterwards, type Endings, join, joinOutcomes, jumps, type State } from './state.js';
 import { expandPattern, expandText } from './words.js';
-import { inEachWorld } from './world.js';
+import { inEachWorld, type Shell } from './world.js';
 
 export function runAndOr({ commands, operators }: AndOr, shell: Shell, state: State): Endings {
   let outcome: Endings = { ok: state };

@@ -3,11 +3,10 @@ import type { Assignment, Command, CommandArgument } from 'unbash';
 import { leadingFlags } from './builtins/builtin.js';
 import { builtins } from './builtins/index.js';
 import { hole, isKnown, shown } from './holes.js';
-import type { Shell } from './host.js';
 import { applyRedirects } from './redirects.js';
 import { type Endings, either, joinOutcomes, mapOutcome, restored, type State } from './state.js';
 import { expandFields, expandText } from './words.js';
-import { inEachWorld, type World } from './world.js';
+import { inEachWorld, type Shell, type World } from './world.js';
 
 export function runCommand(node: Command, shell: Shell, state: State): Endings {
   return shell.host.within(describe(node), () => inEachWorld(shell, state, (world) => runInWorld(node, world)));

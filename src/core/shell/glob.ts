@@ -1,6 +1,6 @@
 import { isKnown } from './holes.js';
-import type { Host } from './host.js';
 import { hasWildcard, patternMatcher, unescapePattern } from './patterns.js';
+import type { Host } from './world.js';
 
 /** Reading a folder takes as long as several commands do, and symlinks can make folders without end. */
 const LISTING_STEPS = 8;

@@ -5,7 +5,6 @@ import { outcomeOf } from './builtins/control.js';
 import { dispatch, runCommand } from './command.js';
 import { testExpression } from './conditions.js';
 import { hole } from './holes.js';
-import type { Host, Runnable, Shell } from './host.js';
 import { runCounted, runFor, runWhile } from './loops.js';
 import { parseShell, refuseIfTooDeep } from './parse.js';
 import { applyRedirects } from './redirects.js';
@@ -22,7 +21,7 @@ import {
   withValues,
 } from './state.js';
 import { evaluateArithmetic } from './words.js';
-import { inEachWorld, type World } from './world.js';
+import { type Host, inEachWorld, type Runnable, type Shell, type World } from './world.js';
 
 interface Frame {
   readonly name: string;

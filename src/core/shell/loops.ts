@@ -1,9 +1,8 @@
 import type { ArithmeticFor, For, Select, While } from 'unbash';
 import { derived, hole } from './holes.js';
-import type { Shell } from './host.js';
 import { afterwards, type Endings, either, join, joinOutcomes, type State, withValues } from './state.js';
 import { evaluateArithmetic, expandFields } from './words.js';
-import { inEachWorld } from './world.js';
+import { inEachWorld, type Shell } from './world.js';
 
 /** Passes of a loop whose condition is known to hold, such as one that shifts through its arguments. */
 const MAX_CERTAIN_PASSES = 32;

@@ -3,8 +3,13 @@ import type { ParameterExpansionPart, ParameterOperation, SimpleExpansionPart, W
 import { derived, hole, isKnown, withoutHoles, withoutSecrets } from './holes.js';
 import { hasWildcard, patternMatcher, unescapePattern } from './patterns.js';
 import type { Value } from './state.js';
-import type { Piece } from './words.js';
 import type { World } from './world.js';
+
+/** `plain` text is final, `pattern` text may match files, `open` text is also split, and a `gap` ends a field. */
+export interface Piece {
+  readonly text: string;
+  readonly kind: 'plain' | 'pattern' | 'open' | 'gap';
+}
 
 /** Operands are words themselves. */
 interface Expander {

@@ -3,15 +3,9 @@ import type { ArithmeticExpression, ParsedScript, ProcessSubstitutionPart, Word,
 import { expandBraces } from './braces.js';
 import { expandGlob } from './glob.js';
 import { hole, isKnown } from './holes.js';
-import { expandParameter } from './parameters.js';
+import { expandParameter, type Piece } from './parameters.js';
 import { escapePattern, hasWildcard } from './patterns.js';
 import type { World } from './world.js';
-
-/** `plain` text is final, `pattern` text may match files, `open` text is also split, and a `gap` ends a field. */
-export interface Piece {
-  readonly text: string;
-  readonly kind: 'plain' | 'pattern' | 'open' | 'gap';
-}
 
 /** The arguments that a word becomes. */
 export function expandFields(word: Word, world: World): string[] {

@@ -10,7 +10,8 @@ import { refuseNewerFormat } from '../../base/state-file.js';
 import { FORMAT, type Mark, matchesItsHash, parseLine, statedHash } from '../../state/log/chain.js';
 import { NO_SESSION } from '../../state/log/derived.js';
 import type { LogLine } from '../../state/log/read/reader.js';
-import { type Batch, type ConfigOf, type Context, eachBatch, endOf, type Sink } from './sink.js';
+import type { Batch } from './local-log.js';
+import { type ConfigOf, type Context, eachBatch, endOf, type Sink } from './sink.js';
 
 const TAIL_BYTES = 65_536;
 const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;

@@ -1,6 +1,8 @@
 // The log's own lines, posted as NDJSON. Any 2xx answer means that they are stored.
+
+import type { Batch } from './local-log.js';
 import { checkedHeader, checkedUrl, post, postInParts, refusalIn } from './post.js';
-import { type Batch, type ConfigOf, type Context, endOf, type Sink, SinkError } from './sink.js';
+import { type ConfigOf, type Context, endOf, type Sink, SinkError } from './sink.js';
 
 export function httpSink(config: ConfigOf<'http'>, { log, env }: Context): Sink {
   const url = checkedUrl(config.url, 'url');

@@ -8,7 +8,9 @@ import { NO_SESSION } from '../../state/log/derived.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogKey } from '../../state/log/head.js';
 import { type LogLine, LogReader } from '../../state/log/read/reader.js';
-import type { Batch } from './sink.js';
+
+/** Never empty. */
+export type Batch = readonly [LogLine, ...LogLine[]];
 
 const BATCH = { events: 500, characters: 1_000_000 };
 

@@ -4,8 +4,7 @@ import type { StoredEvent } from '../../core/model/event.js';
 import { parseLine } from '../../state/log/chain.js';
 import { decisionOf, findingsOf } from '../../state/log/derived.js';
 import type { LogLine } from '../../state/log/read/reader.js';
-import type { LocalLog } from './local-log.js';
-import type { Batch } from './sink.js';
+import type { Batch, LocalLog } from './local-log.js';
 
 const SEVERITY_NUMBERS = { INFO: 9, WARN: 13, ERROR: 17 };
 

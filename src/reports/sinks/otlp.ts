@@ -1,9 +1,10 @@
 // OTLP/HTTP in its JSON encoding: https://opentelemetry.io/docs/specs/otlp/
 import { unescape as percentDecoded } from 'node:querystring';
 import { redact } from '../../core/secrets/redact.js';
+import type { Batch } from './local-log.js';
 import { exportRequest } from './otlp-records.js';
 import { checkedHeader, checkedUrl, post, postInParts, type Reply, refusalIn } from './post.js';
-import { type Batch, type ConfigOf, type Context, endOf, type Sink, SinkError } from './sink.js';
+import { type ConfigOf, type Context, endOf, type Sink, SinkError } from './sink.js';
 
 /** The specification forbids retrying any other status. */
 const RETRYABLE = new Set([429, 502, 503, 504]);

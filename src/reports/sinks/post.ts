@@ -2,7 +2,8 @@
 
 import { isLoopback } from '../../base/addresses.js';
 import { codeOf } from '../../base/errors.js';
-import { type Batch, SinkError } from './sink.js';
+import type { Batch } from './local-log.js';
+import { SinkError } from './sink.js';
 
 const TIMEOUT_MS = 15_000;
 const LONGEST_REPLY = 65_536;

@@ -3,8 +3,7 @@
 import type { Environment } from '../../base/environment.js';
 import type { SinkConfig } from '../../core/model/policy.js';
 import type { Mark } from '../../state/log/chain.js';
-import type { LogLine } from '../../state/log/read/reader.js';
-import type { LocalLog } from './local-log.js';
+import type { Batch, LocalLog } from './local-log.js';
 import type { SinkState } from './state.js';
 
 export type ConfigOf<Type extends SinkConfig['type']> = SinkConfig & { readonly type: Type };
@@ -15,9 +14,6 @@ export interface Context {
   /** The user asked for this push, rather than the daemon. */
   readonly manual: boolean;
 }
-
-/** Never empty. */
-export type Batch = readonly [LogLine, ...LogLine[]];
 
 export const endOf = (batch: Batch): Mark => {
   const { seq, hash } = batch.at(-1) ?? batch[0];

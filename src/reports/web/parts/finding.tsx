@@ -2,8 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import type { EffectSummary, RecordedFinding } from '../../../core/model/event.js';
 import { footnotesOf, sentenceOf, withinProject } from '../../review/phrases.js';
-import type { Report, ReportAction, ReportFinding } from '../../review/report-model.js';
-import { SEVERITIES } from '../../review/report-model.js';
+import { type Report, type ReportAction, type ReportFinding, SEVERITIES } from '../../review/report-model.js';
 import { Card, Empty, Fate, Prose, SeverityBadge } from './basics.js';
 
 export const Effect = ({ effect, project }: { effect: EffectSummary; project?: string }) => (

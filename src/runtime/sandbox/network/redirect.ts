@@ -6,7 +6,7 @@ import { close } from '../kernel/descriptors.js';
 import type { Listener } from '../kernel/seccomp.js';
 import { connectToLoopback, localPort } from '../kernel/sockets.js';
 import { errno } from '../kernel/syscall.js';
-import { tellProcess } from '../supervisor/tell.js';
+import { tellProcess } from '../tell-process.js';
 import { type Gate, Refused } from './gate.js';
 import { NAME_SERVER, StandInNames } from './names.js';
 import { connectToAny, join, LOCALHOST } from './streams.js';

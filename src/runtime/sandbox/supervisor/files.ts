@@ -6,10 +6,10 @@ import { WRITE_FLAGS } from '../kernel/filter.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
 import { errno, O_PATH } from '../kernel/syscall.js';
 import { type Attempt, explain, type Objection, objected } from '../observation.js';
+import { tellProcess } from '../tell-process.js';
 import { AT_FDCWD, type Caller, type Resolved } from './caller.js';
 import { reviewGitConfig } from './git-review.js';
 import type { Handlers, Supervision } from './handlers.js';
-import { tellProcess } from './tell.js';
 
 const RENAME_EXCHANGE = 2;
 const O_TMPFILE = 0o20000000;

@@ -8,12 +8,12 @@ import { pidsIn } from '../../limits/procfs.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
 import { errno } from '../kernel/syscall.js';
 import { explain, type Observation, objected } from '../observation.js';
+import { tellProcess } from '../tell-process.js';
 import { GRANTS } from '../view/grants.js';
 import { howToGrant } from '../view/objections.js';
 import { AT_FDCWD, type Caller } from './caller.js';
 import { commandJudge, startsThroughEnv } from './commands.js';
 import type { Handlers, Supervision } from './handlers.js';
-import { tellProcess } from './tell.js';
 
 const SHELL = /\/(ba|da|z)?sh$/;
 const SHELL_OPTIONS = /^((--norc|--noprofile|--login|-l) )*-l?c$/;

@@ -7,11 +7,11 @@ import { borrowDescriptor, close } from '../kernel/descriptors.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
 import { isStream, parseAddress } from '../kernel/sockets.js';
 import { explain, type Objection, objected } from '../observation.js';
+import { tellProcess } from '../tell-process.js';
 import { OUTSIDE_SERVICE } from '../view/objections.js';
 import { isIncidental } from '../view/services.js';
 import { AT_FDCWD, type Caller } from './caller.js';
 import type { Handlers, Supervision } from './handlers.js';
-import { tellProcess } from './tell.js';
 
 const MAX_ADDRESS_BYTES = 128;
 /** The resolver connects to 53 to ask, and to 0 or 65535 to learn a route without sending anything. */

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { CREDENTIALS } from '../../../core/model/policy.js';
 import { allRules } from '../../../core/rules/index.js';
-import { parsePublicKey } from '../remote/signature.js';
+import { parsePublicKey } from '../signature.js';
 import { parseCommand, parseDeniedPath, parseHostPattern, parsePath, parsePlainPath, parsePort } from './patterns.js';
 import { ruleSchema } from './rule-schema.js';
 import { parseWebUrl, sinksSchema } from './sink-schema.js';

@@ -5,8 +5,8 @@ import { sha256 } from '../../../base/hash.js';
 import { compile } from '../compile/index.js';
 import type { Remote } from '../compile/schema.js';
 import { MAX_POLICY_BYTES } from '../layer.js';
+import { verifiedSerial } from '../signature.js';
 import { copyOf, keepCopy, noteAttempt } from './copy.js';
-import { verifiedSerial } from './signature.js';
 
 const TIMEOUT_MS = 20_000;
 

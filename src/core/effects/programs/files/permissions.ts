@@ -1,7 +1,6 @@
 import { display } from '../../../places/names.js';
 import { zoneOf } from '../../../places/zones.js';
-import type { Invocation, ProgramTable } from '../../program.js';
-import { quiet } from '../../program.js';
+import { type Invocation, type ProgramTable, quiet } from '../../program.js';
 import { matchedBelow } from '../../targets.js';
 
 /** What a mode hands to other users. */

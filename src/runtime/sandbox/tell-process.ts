@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
-import { printable } from '../../../base/text.js';
-import { borrowDescriptor, close, POLLOUT, poller } from '../kernel/descriptors.js';
-import { memory, syscall } from '../kernel/syscall.js';
+import { printable } from '../../base/text.js';
+import { borrowDescriptor, close, POLLOUT, poller } from './kernel/descriptors.js';
+import { memory, syscall } from './kernel/syscall.js';
 
 /** A pipe that can be written to takes this much without blocking. */
 const MAX_BYTES = 2048;
