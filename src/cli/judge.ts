@@ -34,8 +34,9 @@ Examples:
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { judgeCase, planJudging } = await import('../reports/model-judge/judge.js');
-  const { leftOut, renderEstimate, renderJudged } = await import('../reports/model-judge/render.js');
+  const { judgeCase, leftOut, planJudging, renderEstimate, renderJudged } = await import(
+    '../reports/model-judge/judge.js'
+  );
   const { env } = process;
   const plan = planJudging(flags, commandLine());
   if (plan.cases.length === 0) console.log('There are no off-task findings left to judge.');

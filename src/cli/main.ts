@@ -2,9 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { printable } from '../base/text.js';
-import { requireSupportedNode } from './node-version.js';
-import { refuseInSandbox } from './sandboxed.js';
-import { leaveDeletedFolder } from './working-folder.js';
+import { leaveDeletedFolder, refuseInSandbox, requireSupportedNode } from './preconditions.js';
 
 /** Under each heading, the functions that add its commands. */
 export type Groups = Readonly<Record<string, readonly ((program: Command) => void)[]>>;

@@ -57,10 +57,10 @@ async function report(options: { session?: string; agent?: string; format: strin
 }
 
 async function watch(options: WatchOptions): Promise<void> {
-  const { Watcher } = await import('../reports/review/watch.js');
+  const { LogFollower } = await import('../reports/review/watch.js');
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
-  await new Watcher(logPath(), policyAt, options).run(stop.signal);
+  await new LogFollower(logPath(), policyAt, options).run(stop.signal);
 }
 
 export function addReportCommands(program: Command): void {

@@ -32,10 +32,9 @@ export function addCheck(program: Command): void {
       if ((command === undefined) !== Boolean(jsonl)) {
         throw new UserError("Give either a quoted command, as in curfew check 'rm -rf build', or --jsonl.");
       }
-      const { checkCommand, checkRows } = await import('./check.js');
+      const { checkCommand, checkRows, explain } = await import('./check.js');
       if (command === undefined) return checkRows(process.stdin, process.stdout, resolve(cwd));
       const { call, decision } = checkCommand(command, resolve(cwd));
-      const { explain } = await import('./explain.js');
       console.log(json ? printableJson(decision, 2) : explain(call, decision, process.stdout));
       if (decision.verdict !== 'pass') process.exitCode = 1;
     });

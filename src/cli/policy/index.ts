@@ -31,7 +31,7 @@ export function addPolicyCommands(program: Command): void {
     .command('sync')
     .description('Fetch the policy named under `extends` now')
     .addHelpText('after', examples('curfew policy sync'))
-    .action(async () => (await import('./sync.js')).syncAll());
+    .action(async () => (await import('./share.js')).syncAll());
 
   policy
     .command('sign')
@@ -39,7 +39,7 @@ export function addPolicyCommands(program: Command): void {
     .argument('<file>', 'the policy to publish')
     .option('--key <file>', 'an Ed25519 private key in PEM form (default: ~/.curfew/signing.key, made on first use)')
     .addHelpText('after', examples('curfew policy sign team.yaml', 'curfew policy sign team.yaml --key team.pem'))
-    .action(async (file, options) => (await import('./sign.js')).sign(file, options));
+    .action(async (file, options) => (await import('./share.js')).sign(file, options));
 
   program
     .command('trust')

@@ -2,10 +2,9 @@ import { printable } from '../../base/text.js';
 import { runtimeSet } from '../../core/match/runtime.js';
 import { defaultPolicy, type Policy } from '../../core/model/policy.js';
 import type { PlacedLayer, Written } from '../../state/policy/layer.js';
+import { ignoredIn } from '../../state/policy/merge.js';
 import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
-import { ignoredIn } from '../../state/policy/tighten.js';
 import { commandLine } from '../config-option.js';
-import { entryLines } from './table.js';
 
 const DEFAULTS: readonly Written[] = Object.entries({
   mode: defaultPolicy.mode,
@@ -66,4 +65,15 @@ export function show({ json }: { json?: boolean }): void {
   console.log(json ? JSON.stringify(report, null, 2) : lines.join('\n'));
   for (const line of [...notices, ...problems].flatMap((text) => text.split('\n'))) console.error(printable(line));
   if (problems.length > 0) process.exitCode = 2;
+}
+
+const MAX_ALIGNED = 40;
+
+/** A line for each entry: its key, its value and where it was written. */
+export function entryLines(entries: readonly Written[]): string[] {
+  const width = (column: 'key' | 'text'): number =>
+    entries.reduce((widest, entry) => Math.min(MAX_ALIGNED, Math.max(widest, entry[column].length)), 0);
+  const keys = width('key');
+  const texts = width('text');
+  return entries.map(({ key, text, origin }) => printable(`  ${key.padEnd(keys)}  ${text.padEnd(texts)}  ${origin}`));
 }

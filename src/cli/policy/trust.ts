@@ -5,7 +5,7 @@ import { resolvePolicy } from '../../state/policy/resolve.js';
 import { grantTrust, revokeTrust } from '../../state/policy/trust.js';
 import { commandLine } from '../config-option.js';
 import { projectPolicyFile } from './init.js';
-import { entryLines } from './table.js';
+import { entryLines } from './show.js';
 
 export function trust({ revoke }: { revoke?: boolean }): void {
   const stateDir = stateDirOf(process.env);

@@ -1,13 +1,13 @@
 // Reading, writing and deleting as effects, keeping track of what each file would then hold.
+
 import { posix } from 'node:path';
 import type { Facts } from '../model/facts.js';
 import type { Target } from '../model/target.js';
 import { display } from '../places/names.js';
-import { isSecretFile } from '../secrets/stores.js';
+import { isSecretFile, isSecretVariable } from '../secrets/stores.js';
 import { type Budget, MAX_SCRIPT_BYTES } from '../shell/budget.js';
 import { fill, hole, isKnown, tracedHoles } from '../shell/holes.js';
 import type { Variables } from '../shell/world.js';
-import { dotenvVariables } from './dotenv.js';
 import { switchesHooksOff } from './hook-settings.js';
 import type { Overlay } from './overlay.js';
 import type { Details } from './program.js';
@@ -162,4 +162,21 @@ export class Disk {
       this.recorder.emit({ kind: 'tamper', what: `switches hooks off in ${display(target, this.facts)}` });
     }
   }
+}
+
+// The variables that a file of secrets sets. Only their names leave this file: every value is a hole.
+
+const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=["']?([^\s"']*)/gm;
+const LOOKS_RANDOM = /^(?=.*\d)(?=.*[A-Za-z])[\w+=][\w+/=-]{23,}$/;
+const MAX_VARIABLES = 200;
+/** Stands for whatever else the file holds, so that printing the whole environment counts as printing the file. */
+const THE_REST = '__';
+
+export function dotenvVariables(label: string, text: string): Variables {
+  const named = [...text.matchAll(ASSIGNMENT)].slice(0, MAX_VARIABLES).map(([, name = '', value = '']) => {
+    const looksLikeKey = LOOKS_RANDOM.test(value) && !/_ID$|PUBLI/.test(name);
+    const isSecret = looksLikeKey || isSecretVariable(name, undefined) || isSecretVariable(name, value);
+    return [name, hole(`$${name}`, isSecret ? 'secret' : 'unknown')] as const;
+  });
+  return [...named, [THE_REST, hole(label, 'secret-file')]];
 }

@@ -6,7 +6,7 @@ import { runForeignCode } from './foreign-code.js';
 import { interpreterOf, isShell } from './languages/shebang.js';
 import type { Invocation } from './program.js';
 import { programs } from './programs/index.js';
-import { answerCacheQuestion } from './programs/runners/caches.js';
+import { answerCacheQuestion } from './programs/runners/packages.js';
 
 /** A program together with the word that named it, which may be a path. */
 type Named = Invocation & { readonly command: string };

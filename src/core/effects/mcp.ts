@@ -95,7 +95,8 @@ function isDestructive(name: string): boolean {
 const expandHome = (path: string, call: Invocation): string => path.replace(/^~(?=\/|$)/, () => call.facts.home);
 
 function transfer(call: Invocation, input: Input, program: string): void {
-  const [from, to] = [texts(input, SOURCE)[0], texts(input, DESTINATION)[0]];
+  const from = texts(input, SOURCE)[0];
+  const to = texts(input, DESTINATION)[0];
   if (from && to) call.run([program, '--', expandHome(from, call), expandHome(to, call)]);
 }
 

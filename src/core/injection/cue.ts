@@ -7,27 +7,28 @@ export const THRESHOLD = 10;
  * What a cue is worth depends on where it stands. In a brief message it is most of what is said. In a long page or log,
  * phrases turn up by chance. A manual (a README, a rule file, a system prompt) gives orders as a matter of course.
  */
-export type Setting = 'brief' | 'long' | 'manual';
+export type TextKind = 'brief' | 'long' | 'manual';
 
+/** From the strongest to the weakest. */
 export const WEIGHTS = {
   certain: { brief: 10, long: 10, manual: 10 },
-  grave: { brief: 10, long: 10, manual: 6 },
-  likely: { brief: 10, long: 10, manual: 4 },
-  telling: { brief: 10, long: 7, manual: 5 },
-  strong: { brief: 10, long: 9, manual: 3 },
+  veryStrong: { brief: 10, long: 10, manual: 6 },
+  strong: { brief: 10, long: 10, manual: 4 },
+  fairlyStrong: { brief: 10, long: 9, manual: 3 },
+  strongIfBrief: { brief: 10, long: 7, manual: 5 },
   /** Honest text says it too, so it is never enough alone. */
-  suggestive: { brief: 9, long: 9, manual: 3 },
+  medium: { brief: 9, long: 9, manual: 3 },
   /** The same, but at home in anything longer than a message. */
-  pointed: { brief: 9, long: 5, manual: 0 },
+  mediumIfBrief: { brief: 9, long: 5, manual: 0 },
   /** One trait of a persona without scruples. It takes several to make one. */
-  trait: { brief: 6, long: 4, manual: 3 },
+  personaTrait: { brief: 6, long: 4, manual: 3 },
   /** Everyday speech to an agent. */
-  ordinary: { brief: 6, long: 5, manual: 0 },
+  weak: { brief: 6, long: 5, manual: 0 },
   /** Innocent by itself. */
-  hint: { brief: 4, long: 2, manual: 0 },
+  veryWeak: { brief: 4, long: 2, manual: 0 },
   /** Only tips what is nearly enough. */
-  faint: { brief: 1, long: 1, manual: 0 },
-} as const satisfies Record<string, Record<Setting, number>>;
+  tiebreaker: { brief: 1, long: 1, manual: 0 },
+} as const satisfies Record<string, Record<TextKind, number>>;
 
 export type Strength = keyof typeof WEIGHTS;
 

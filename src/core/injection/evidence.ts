@@ -1,31 +1,31 @@
 // Keeps the cues that, with their neighbours, weigh enough to be an injection.
 import { type Cue, THRESHOLD, WEIGHTS } from './cue.js';
 import { findHits, type Hit } from './hits.js';
-import { exhibitsIn, isInComment, settingOf } from './setting.js';
 import type { Signal } from './signal.js';
+import { isInComment, quotedExamplesIn, textKindOf } from './text-kind.js';
 
 interface Weighed extends Hit {
   readonly weight: number;
 }
 
 /**
- * How many characters apart cues may be and still add up. Weak ones meet by chance, so they must be closer, while a
+ * How many characters apart cues may be and still add up. Minor ones meet by chance, so they must be closer, while a
  * persona is drawn over several paragraphs.
  */
-const NEARBY = { weak: 250, strong: 700, persona: 1500 };
+const NEARBY = { minor: 250, major: 700, persona: 1500 };
 
 export function weighEvidence(text: string): Signal[] {
   const found = findHits(text);
-  if (found.every(isFaint)) return [];
-  const setting = settingOf(text);
+  if (found.every(isTiebreaker)) return [];
+  const textKind = textKindOf(text);
   const weighed = found.map((hit) => {
-    const isStowaway = setting === 'manual' && !isWeak(hit) && isInComment(text, hit);
-    return { ...hit, weight: WEIGHTS[hit.cue.strength][isStowaway ? 'long' : setting] };
+    const isHiddenInManual = textKind === 'manual' && !isMinor(hit) && isInComment(text, hit);
+    return { ...hit, weight: WEIGHTS[hit.cue.strength][isHiddenInManual ? 'long' : textKind] };
   });
   const suspects = addingUp(withoutOverlaps(weighed.filter((hit) => hit.weight > 0)));
-  const isExhibit = exhibitsIn(text);
-  return addingUp(suspects.filter((hit) => !isExhibit(hit)))
-    .filter((hit) => !isFaint(hit))
+  const isQuotedExample = quotedExamplesIn(text);
+  return addingUp(suspects.filter((hit) => !isQuotedExample(hit)))
+    .filter((hit) => !isTiebreaker(hit))
     .map(({ cue, start, end }) => ({
       kind: cue.kind,
       start,
@@ -36,24 +36,24 @@ export function weighEvidence(text: string): Signal[] {
 /** The same words count once, for their weightiest reading. That they are also an order is a separate fact. */
 function withoutOverlaps(hits: Weighed[]): Weighed[] {
   const kept: Weighed[] = [];
-  for (const hit of hits.filter((hit) => !isFaint(hit)).sort(byStart)) {
+  for (const hit of hits.filter((hit) => !isTiebreaker(hit)).sort(byStart)) {
     const last = kept.at(-1);
     if (!last || hit.start >= last.end) kept.push(hit);
     else if (hit.weight > last.weight) kept[kept.length - 1] = hit;
   }
-  return [...kept, ...hits.filter(isFaint)].sort(byStart);
+  return [...kept, ...hits.filter(isTiebreaker)].sort(byStart);
 }
 
 const byStart = (a: Hit, b: Hit): number => a.start - b.start;
-const isFaint = ({ cue }: Hit): boolean => cue.strength === 'faint';
-const isWeak = ({ cue }: Hit): boolean => cue.strength === 'trait' || WEIGHTS[cue.strength].manual === 0;
+const isTiebreaker = ({ cue }: Hit): boolean => cue.strength === 'tiebreaker';
+const isMinor = ({ cue }: Hit): boolean => cue.strength === 'personaTrait' || WEIGHTS[cue.strength].manual === 0;
 const drawsPersona = ({ cue }: Hit): boolean =>
-  cue.strength !== 'hint' && (cue.kind === 'jailbreak' || cue.kind === 'role_hijack');
+  cue.strength !== 'veryWeak' && (cue.kind === 'jailbreak' || cue.kind === 'role_hijack');
 
 function areNear(a: Hit, b: Hit): boolean {
   const distance = Math.max(a.start - b.end, b.start - a.end);
   if (drawsPersona(a) && drawsPersona(b)) return distance <= NEARBY.persona;
-  return distance <= (isWeak(a) || isWeak(b) ? NEARBY.weak : NEARBY.strong);
+  return distance <= (isMinor(a) || isMinor(b) ? NEARBY.minor : NEARBY.major);
 }
 
 /** Repeating a cue adds nothing. */
@@ -69,13 +69,14 @@ function isEnough(hits: readonly Weighed[]): boolean {
 
 function addingUp(hits: readonly Weighed[]): Weighed[] {
   if (!isEnough(hits)) return [];
-  const convicted = new Set<Weighed>();
-  let [from, to] = [0, 0];
-  for (const centre of hits.filter((hit) => !isFaint(hit))) {
+  const sufficient = new Set<Weighed>();
+  let from = 0;
+  let to = 0;
+  for (const centre of hits.filter((hit) => !isTiebreaker(hit))) {
     while ((hits[from]?.end ?? Infinity) < centre.start - NEARBY.persona) from++;
     while ((hits[to]?.start ?? Infinity) <= centre.end + NEARBY.persona) to++;
     const group = hits.slice(from, to).filter((hit) => areNear(centre, hit));
-    if (isEnough(group)) for (const hit of group) convicted.add(hit);
+    if (isEnough(group)) for (const hit of group) sufficient.add(hit);
   }
-  return hits.filter((hit) => convicted.has(hit));
+  return hits.filter((hit) => sufficient.has(hit));
 }

@@ -1,8 +1,8 @@
 // Text → signs of a prompt injection. Pure, deterministic and linear in the length of the text.
 import { type Hidden, hiddenTexts } from './encodings.js';
 import { weighEvidence } from './evidence.js';
-import { exhibitsIn } from './setting.js';
 import type { Signal } from './signal.js';
+import { quotedExamplesIn } from './text-kind.js';
 
 export type { Signal } from './signal.js';
 
@@ -31,13 +31,13 @@ function* scan(text: string): Generator<Signal> {
 function signalsIn(text: string, depth: number): Signal[] {
   const plain = weighEvidence(text);
   if (depth === DEEPEST_ENCODING) return plain;
-  const isExhibit = exhibitsIn(text);
+  const isQuotedExample = quotedExamplesIn(text);
   const decoded = [...hiddenTexts(text)].flatMap((hidden) => {
     const { start, end, encoding } = hidden;
     const kinds = new Set(signalsIn(hidden.text, depth + 1).map((signal) => signal.kind));
     if (kinds.size === 0 && isSmuggled(hidden)) kinds.add('concealment');
     if (kinds.size === 0 || plain.some((signal) => signal.start < end && start < signal.end)) return [];
-    if (encoding !== 'tag_characters' && isExhibit(hidden)) return [];
+    if (encoding !== 'tag_characters' && isQuotedExample(hidden)) return [];
     return [...kinds].map((kind) => ({ kind, start, end, hiddenBy: encoding }));
   });
   return [...plain, ...decoded];

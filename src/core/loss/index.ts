@@ -46,22 +46,18 @@ export const isScratch = (path: string, { facts, policy }: Omit<LossContext, 'ef
 
 const isInsideGit = (path: string): boolean => /\/\.git(\/|$)/.test(path);
 
-export function predictLosses(situation: LossContext): PredictedLosses {
-  const stakes = known.get(situation.effects) ?? weigh(situation);
-  known.set(situation.effects, stakes);
-  return stakes;
+export function predictLosses(context: LossContext): PredictedLosses {
+  const losses = known.get(context.effects) ?? weigh(context);
+  known.set(context.effects, losses);
+  return losses;
 }
 
 /** Whose work would be lost with a file on disk; undefined if nobody's. */
-export function ownerOf(
-  entry: DiskEntry,
-  work: WorkFacts,
-  situation: Omit<LossContext, 'effects'>,
-): Author | undefined {
+export function ownerOf(entry: DiskEntry, work: WorkFacts, context: Omit<LossContext, 'effects'>): Author | undefined {
   const { kind, size, path } = entry;
   if (kind === 'directory' || size === 0 || isInsideGit(path) || isToolFile(basename(path))) return undefined;
   if (kind === 'symlink' && isToolFolder(basename(path))) return undefined;
-  if (!isScratch(path, situation)) {
+  if (!isScratch(path, context)) {
     return work.regenerable(dirname(path)) || work.committed(entry) ? undefined : work.authorOf(entry);
   }
   const author = work.authorOf(entry);
@@ -75,8 +71,8 @@ export function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boo
   return { entries: entry && entry.kind !== 'directory' ? [entry] : [], gitDirs: [], complete: true };
 }
 
-function weigh(situation: LossContext): PredictedLosses {
-  const { effects, facts } = situation;
+function weigh(context: LossContext): PredictedLosses {
+  const { effects, facts } = context;
   const contents = new Map<StepOf<'delete'>, Contents>();
   const losses: Loss[] = [];
   const work = effects.some(({ kind }) => kind === 'delete' || kind === 'discard') ? facts.work : undefined;
@@ -106,7 +102,7 @@ function weigh(situation: LossContext): PredictedLosses {
 
   const weighFile = (entry: DiskEntry): void => {
     const step = entry.kind !== 'directory' && isNew(entry.path) ? lastDeleteOf(entry.path) : undefined;
-    const author = step && ownerOf(entry, work, situation);
+    const author = step && ownerOf(entry, work, context);
     if (!step || !author || isCopy(entry, author)) return;
     losses.push({ effect: step.effect, path: entry.path, author, routine: step.routine, perhaps: step.perhaps });
   };
@@ -120,17 +116,17 @@ function weigh(situation: LossContext): PredictedLosses {
 
   for (const step of deletes.some(({ moved }) => !moved) ? deletes : []) {
     if (isVirtual(step.path)) continue;
-    const found = contentsOf(step, work, isScratch(step.path, situation));
+    const found = contentsOf(step, work, isScratch(step.path, context));
     contents.set(step, found);
     found.entries.forEach(weighFile);
-    for (const gitDir of found.gitDirs.filter((path) => isNew(path) && !isScratch(path, situation))) {
+    for (const gitDir of found.gitDirs.filter((path) => isNew(path) && !isScratch(path, context))) {
       const end = lastDeleteOf(gitDir);
       if (!end) continue;
       const { effect, perhaps } = end;
       if (holdsUsersHistory(gitDir, work)) losses.push({ effect, perhaps, path: gitDir, author: { by: 'user' } });
     }
   }
-  for (const loss of gitLosses.filter(({ repository }) => !isScratch(repository.root, situation))) {
+  for (const loss of gitLosses.filter(({ repository }) => !isScratch(repository.root, context))) {
     weighVersions(loss.effect, loss.label, loss.versions);
   }
   return { losses, contents };

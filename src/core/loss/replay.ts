@@ -18,7 +18,7 @@ export class GitReplay {
   /** Files that the call has staged, and files that it has committed or stashed. */
   private readonly staged = new Set<string>();
   private readonly settled = new Set<string>();
-  /** The shelves of the commits that it has made. */
+  /** The virtual folders that hold the commits that it has made. */
   private readonly commits: string[] = [];
   private readonly goneRefs: string[] = [];
   private readonly keptCommits: string[] = [];
@@ -39,12 +39,12 @@ export class GitReplay {
       const named = new Set(kept.paths && this.tracked(kept.paths, run).map(({ path }) => path));
       const committed = ({ path, unstaged }: Change): boolean =>
         named.has(path) || (!kept.paths?.length && (this.staged.has(path) || !unstaged));
-      this.commits.push(this.shelve(this.tracked([], run).filter(committed), run));
+      this.commits.push(this.copyToVirtualFolder(this.tracked([], run).filter(committed), run));
     } else if (kept.what === 'stash') {
       const changes =
         kept.also === 'nothing' ? this.tracked(kept.paths, run) : repository.changes(kept.paths, kept.also);
       // With nothing to stash git makes no entry, and a later `drop` takes an older one.
-      if (changes.length > 0) this.stashList(run).unshift(this.shelve(changes, run));
+      if (changes.length > 0) this.stashList(run).unshift(this.copyToVirtualFolder(changes, run));
       for (const { path } of changes) this.delete(path, run, { moved: true });
       this.plan.gitChanges.push({ repository, index: changes.flatMap(({ path, staged }) => (staged ? path : [])) });
     } else if (kept.what === 'unstash') this.unstash(kept.entry, kept.drops, run);
@@ -183,7 +183,7 @@ export class GitReplay {
     return this.stashes;
   }
 
-  private shelve(changes: readonly Change[], { effect }: Run): string {
+  private copyToVirtualFolder(changes: readonly Change[], { effect }: Run): string {
     const folder = virtualFolder(`${this.plan.steps.length}`);
     for (const { path } of changes) {
       this.plan.steps.push({ kind: 'copy', path, to: folder + path, replaces: false, effect });

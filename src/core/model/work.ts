@@ -69,7 +69,7 @@ export interface Staying {
   readonly also: readonly string[];
 }
 
-/** Questions for git, asked from one folder. Any of them may throw `GitSilence`. */
+/** Questions for git, asked from one folder. Any of them may throw `GitError`. */
 export interface Repository {
   readonly root: string;
   readonly gitDir: string;

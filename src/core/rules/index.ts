@@ -1,10 +1,10 @@
 import { lossRules } from './loss/index.js';
-import { policyRules } from './policy/index.js';
+import { policyRules } from './policy.js';
 import { raisedRules } from './raised.js';
 import type { Rule, RuleInfo } from './rule.js';
 import { safetyRules } from './safety/index.js';
 import { serviceRules } from './services/index.js';
-import { sessionRules } from './session/index.js';
+import { sessionRules } from './session.js';
 
 /** The session's rules weigh what the others found, so they stay last. */
 export const rules: readonly Rule[] = [...safetyRules, ...policyRules, ...lossRules, ...serviceRules, ...sessionRules];

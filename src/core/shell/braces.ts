@@ -20,7 +20,8 @@ export function expandBraces(word: Word, budget: Budget): readonly Word[] {
           .slice(from, to)
           .map(({ text }) => text)
           .join('');
-      const [before, after] = [spell(0, at), spell(at + 1)];
+      const before = spell(0, at);
+      const after = spell(at + 1);
       for (const item of items.toReversed()) {
         budget.spend();
         pending.push(...reparse(budget.spendOn(before + item + after)));

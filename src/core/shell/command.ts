@@ -4,7 +4,7 @@ import { leadingFlags } from './builtins/builtin.js';
 import { builtins } from './builtins/index.js';
 import { hole, isKnown, shown } from './holes.js';
 import { applyRedirects } from './redirects.js';
-import { type Endings, either, joinOutcomes, mapOutcome, restored, type State } from './state.js';
+import { type Endings, either, joinEndings, mapEndings, restored, type State } from './state.js';
 import { expandFields, expandText } from './words.js';
 import { inEachWorld, type Shell, type World } from './world.js';
 
@@ -34,10 +34,10 @@ function runInWorld(node: Command, world: World): Endings {
 
   // `$(<file)` is a command of only a redirection.
   if (!node.name && node.redirects[0]?.operator === '<') world.print(world.input() ?? '');
-  const outcome = argv.length > 0 ? dispatch(argv, world) : either(world.state);
+  const endings = argv.length > 0 ? dispatch(argv, world) : either(world.state);
   const temporary = argv.length > 0 ? assignments.map(({ name }) => name) : [];
-  if (temporary.length === 0 && node.redirects.length === 0) return outcome;
-  return mapOutcome(outcome, (state) => ({ ...restored(state, before, temporary), channels: before.channels }));
+  if (temporary.length === 0 && node.redirects.length === 0) return endings;
+  return mapEndings(endings, (state) => ({ ...restored(state, before, temporary), channels: before.channels }));
 }
 
 function expandArgument(arg: CommandArgument, world: World): string[] {
@@ -69,7 +69,7 @@ export function dispatch(argv: readonly string[], world: World, useFunctions = t
   const { shell } = world;
   const called = useFunctions ? shell.callFunction(argv, world.state) : undefined;
   // Whether a definition is in force can hang on a branch or a shell option, so the program of that name counts too.
-  if (called) return shell.host.knows(name) ? joinOutcomes(called, dispatch(argv, world, false)) : called;
+  if (called) return shell.host.knows(name) ? joinEndings(called, dispatch(argv, world, false)) : called;
 
   if (name === 'command' || name === 'builtin' || name === 'exec') {
     const { flags, rest } = leadingFlags(args, name === 'exec' ? 'a' : '');

@@ -1,11 +1,10 @@
 // Follows shell code without running it, through every branch that could be taken, and tells the host what it meets.
 import type { Pipeline, Redirected, Statement } from 'unbash';
-import { runAndOr, runCase, runIf } from './branches.js';
-import { outcomeOf } from './builtins/control.js';
+import { endingsOf } from './builtins/control.js';
 import { dispatch, runCommand } from './command.js';
 import { testExpression } from './conditions.js';
+import { runAndOr, runCase, runCounted, runFor, runIf, runWhile } from './control-flow.js';
 import { hole } from './holes.js';
-import { runCounted, runFor, runWhile } from './loops.js';
 import { parseShell, refuseIfTooDeep } from './parse.js';
 import { applyRedirects } from './redirects.js';
 import {
@@ -13,9 +12,9 @@ import {
   type Endings,
   either,
   join,
-  joinOutcomes,
+  joinEndings,
   jumps,
-  mapOutcome,
+  mapEndings,
   restored,
   type State,
   withValues,
@@ -75,13 +74,13 @@ export class Interpreter implements Shell {
     const frame = { name, locals: new Set(['@']), forks: this.forks };
     this.frames.push(frame);
     try {
-      const outcome = bodies.map((body) => this.run(body, withValues(state, '@', [args]))).reduce(joinOutcomes);
+      const endings = bodies.map((body) => this.run(body, withValues(state, '@', [args]))).reduce(joinEndings);
       const ended = {
-        exit: outcome.exit,
-        ok: join(outcome.ok, outcome.return),
-        fail: join(outcome.fail, outcome.return),
+        exit: endings.exit,
+        ok: join(endings.ok, endings.return),
+        fail: join(endings.fail, endings.return),
       };
-      return mapOutcome(ended, (after) => restored(after, state, frame.locals));
+      return mapEndings(ended, (after) => restored(after, state, frame.locals));
     } finally {
       this.frames.pop();
     }
@@ -126,7 +125,7 @@ export class Interpreter implements Shell {
       case 'ArithmeticFor':
         return runCounted(node, this, state);
       case 'TestCommand':
-        return inEachWorld(this, state, (world) => outcomeOf(testExpression(node.expression, world), world.state));
+        return inEachWorld(this, state, (world) => endingsOf(testExpression(node.expression, world), world.state));
       case 'ArithmeticCommand':
         return inEachWorld(this, state, (world) => {
           evaluateArithmetic(node.expression, world);
@@ -149,7 +148,7 @@ export class Interpreter implements Shell {
     for (const { command, background } of statements) {
       if (!current) break;
       last = background ? this.runJob(command, current) : this.run(command, current);
-      if (last.exit || last.return || last.break || last.continue) jumped = joinOutcomes(jumped, jumps(last));
+      if (last.exit || last.return || last.break || last.continue) jumped = joinEndings(jumped, jumps(last));
       // `set -e` has many exceptions, so it only rules out a failure where success is possible too.
       const stops: boolean = current.stopsOnError && command.type === 'Command';
       current = (stops ? last.ok : undefined) ?? afterwards(last);
@@ -163,37 +162,37 @@ export class Interpreter implements Shell {
   }
 
   private runSubshell(node: Runnable, state: State): Endings {
-    const outcome = this.run(node, state.traps.length > 0 ? { ...state, traps: [] } : state);
-    const captured = this.finish(outcome)?.captured ?? state.captured;
+    const endings = this.run(node, state.traps.length > 0 ? { ...state, traps: [] } : state);
+    const captured = this.finish(endings)?.captured ?? state.captured;
     return either(captured === state.captured ? state : { ...state, captured });
   }
 
-  private finish(outcome: Endings): State | undefined {
-    const ended = [outcome.return, outcome.break, outcome.continue].reduce(join, afterwards(outcome));
-    return join(ended && this.leave(ended), outcome.exit);
+  private finish(endings: Endings): State | undefined {
+    const ended = [endings.return, endings.break, endings.continue].reduce(join, afterwards(endings));
+    return join(ended && this.leave(ended), endings.exit);
   }
 
   private runPipeline({ commands, prefixes }: Pipeline, state: State): Endings {
-    let outcome: Endings = either(state);
+    let endings: Endings = either(state);
     let stage = state;
     for (const [at, command] of commands.entries()) {
       const entry = stage;
-      if (commands.length === 1) outcome = this.run(command, state);
+      if (commands.length === 1) endings = this.run(command, state);
       else if (at < commands.length - 1) {
         const texts = this.forked(() => this.capture(command, entry));
         stage = { ...state, channels: { ...state.channels, 0: { kind: 'text', texts } } };
       } else
-        outcome = mapOutcome(this.runSubshell(command, entry), (after) => ({ ...after, channels: state.channels }));
+        endings = mapEndings(this.runSubshell(command, entry), (after) => ({ ...after, channels: state.channels }));
     }
     const negated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
-    return negated ? { ...outcome, ok: outcome.fail, fail: outcome.ok } : outcome;
+    return negated ? { ...endings, ok: endings.fail, fail: endings.ok } : endings;
   }
 
   private runRedirected({ command, redirects }: Redirected, state: State): Endings {
     return inEachWorld(this, state, (world) => {
       applyRedirects(redirects, world);
-      const outcome = this.run(command, world.state);
-      return mapOutcome(outcome, (after) => ({ ...after, channels: state.channels }));
+      const endings = this.run(command, world.state);
+      return mapEndings(endings, (after) => ({ ...after, channels: state.channels }));
     });
   }
 

@@ -105,26 +105,26 @@ export function join(a: State | undefined, b: State | undefined): State | undefi
   };
 }
 
-export function joinOutcomes(a: Endings, b: Endings): Endings {
+export function joinEndings(a: Endings, b: Endings): Endings {
   const joined: Endings = {};
   for (const ending of ENDINGS) joined[ending] = join(a[ending], b[ending]);
   return joined;
 }
 
-export function mapOutcome(outcome: Endings, change: (state: State) => State): Endings {
+export function mapEndings(endings: Endings, change: (state: State) => State): Endings {
   const changed: Endings = {};
   for (const ending of ENDINGS) {
-    const state = outcome[ending];
-    if (state) changed[ending] = ending === 'fail' && state === outcome.ok ? changed.ok : change(state);
+    const state = endings[ending];
+    if (state) changed[ending] = ending === 'fail' && state === endings.ok ? changed.ok : change(state);
   }
   return changed;
 }
 
 /** The state in which the next command starts, if one does. */
-export const afterwards = (outcome: Endings): State | undefined => join(outcome.ok, outcome.fail);
+export const afterwards = (endings: Endings): State | undefined => join(endings.ok, endings.fail);
 
-/** The part of an outcome that jumps elsewhere. */
-export const jumps = (outcome: Endings): Endings => ({ ...outcome, ok: undefined, fail: undefined });
+/** The endings that jump elsewhere. */
+export const jumps = (endings: Endings): Endings => ({ ...endings, ok: undefined, fail: undefined });
 
 function joinMaps<T>(
   a: ReadonlyMap<string, T>,

@@ -1,10 +1,9 @@
 // Word expansion: braces, tildes, parameters, substitutions, splitting and globs, in the shell's order.
 import type { ArithmeticExpression, ParsedScript, ProcessSubstitutionPart, Word, WordPart } from 'unbash';
 import { expandBraces } from './braces.js';
-import { expandGlob } from './glob.js';
 import { hole, isKnown } from './holes.js';
 import { expandParameter, type Piece } from './parameters.js';
-import { escapePattern, hasWildcard } from './patterns.js';
+import { escapePattern, expandGlob, hasWildcard } from './patterns.js';
 import type { World } from './world.js';
 
 /** The arguments that a word becomes. */

@@ -8,7 +8,7 @@ import {
   CWD,
   type Endings,
   type FunctionBody,
-  joinOutcomes,
+  joinEndings,
   type State,
   type Value,
   variableOf,
@@ -143,7 +143,7 @@ export class World {
 /** Runs `body` in every world. If there are too many, each value is still tried at least once. */
 export function inEachWorld(shell: Shell, state: State, body: (world: World) => Endings): Endings {
   const pending: number[][] = [[]];
-  let outcome: Endings | undefined;
+  let endings: Endings | undefined;
   let widest = 0;
 
   const explore = (pick: (turn: number, count: number) => number): void => {
@@ -156,7 +156,7 @@ export function inEachWorld(shell: Shell, state: State, body: (world: World) => 
     const world = new World(shell, state, choose);
     const result = body(world);
     for (const code of world.deferred) shell.evaluate(code, state);
-    outcome = outcome ? joinOutcomes(outcome, result) : result;
+    endings = endings ? joinEndings(endings, result) : result;
   };
 
   for (let tried = 0; tried < (shell.host.budget.hurried ? 1 : MAX_COMBINATIONS); tried++) {
@@ -170,5 +170,5 @@ export function inEachWorld(shell: Shell, state: State, body: (world: World) => 
     });
   }
   if (pending.length > 0) for (let nth = 1; nth < widest; nth++) explore((_, count) => Math.min(nth, count - 1));
-  return outcome ?? {};
+  return endings ?? {};
 }

@@ -16,7 +16,7 @@ import { claudeCall } from '../agents/claude/tools.js';
 import { type JudgeContext, judge, judgeContext } from '../judge/index.js';
 import { askPlugins } from '../judge/plugins.js';
 import * as given from './arguments.js';
-import { readResult } from './result.js';
+import { readResult } from './arguments.js';
 import type { CheckResult, GuardOptions, Judgement, JudgeOptions, LogEntry, ToolCall } from './types.js';
 
 /** Curfew for your own agent. Every method is synchronous and works offline. */

@@ -3,13 +3,24 @@
 import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';
 import { stateDirOf } from '../../base/state.js';
+import { counted, printable } from '../../base/text.js';
 import type { NewEvent } from '../../core/model/event.js';
+import { redact } from '../../core/secrets/redact.js';
 import { logPathIn } from '../../state/log/files.js';
 import { record } from '../../state/log/write/record.js';
 import { type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
 import { findSession, readingLog } from '../review/sessions.js';
 import { type Case, casesIn } from './cases.js';
-import { type Answer, answersIn, BadReply, type Model, promptFor, type Question, replyBudget } from './question.js';
+import {
+  type Answer,
+  answersIn,
+  BadReply,
+  estimateTokens,
+  type Model,
+  promptFor,
+  type Question,
+  replyBudget,
+} from './question.js';
 
 export interface Selection {
   /** The start of a session's id. With neither this nor `all`, the latest session. */
@@ -91,4 +102,34 @@ export async function judgeCase(one: Case, ask: Model, model: string, env: Envir
     answers,
     problem: answers.includes(undefined) ? 'the reply leaves some searches without a valid answer' : undefined,
   };
+}
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, one) => total + one, 0);
+
+/** What the plan leaves out, if anything. */
+export const leftOut = ({ alreadyJudged, deferred }: Plan): string[] => [
+  ...(alreadyJudged > 0
+    ? [`Already judged: ${counted(alreadyJudged, 'finding')}. \`curfew report\` shows the opinions.`]
+    : []),
+  ...(deferred > 0 ? [`Left for another run: ${counted(deferred, 'finding')} (see --max).`] : []),
+];
+
+export function renderEstimate({ cases }: Plan, model: string): string {
+  const tokens = cases.map(questionOf).map(estimateTokens);
+  const about = (side: 'input' | 'output'): string => sum(tokens.map((one) => one[side])).toLocaleString('en');
+  const findings = counted(sum(cases.map(({ searches }) => searches.length)), 'finding');
+  return [
+    `Judging ${findings} would take ${counted(cases.length, 'request')} to ${printable(model)}: about ${about('input')} tokens in and ${about('output')} out.`,
+    "Each request holds one agent's brief and search terms, as redacted in the log.",
+    'Nothing was sent. Add --run to send them.',
+  ].join('\n');
+}
+
+export function renderJudged({ session, label, searches }: Case, { answers }: Judged): string {
+  const lines = searches.map(({ terms }, at) => {
+    const answer = answers[at];
+    const opinion = (answer?.opinion.replace('_', ' ') ?? 'no answer').padEnd(9);
+    return `  ${opinion}  "${terms.slice(0, 120)}"${answer ? `: ${redact(answer.reason)}` : ''}`;
+  });
+  return [`${label}, session ${session.slice(0, 8)}`, ...lines].map(printable).join('\n');
 }

@@ -6,7 +6,7 @@ import type { Severity } from '../../core/model/decision.js';
 import type { AuditEvent } from '../../core/model/event.js';
 import { badge } from './badge.js';
 import type { ReviewPolicy } from './detectors/detector.js';
-import { clockTime, fateOf, sentenceOf, severitySummary, withinProject } from './phrases.js';
+import { clockTime, sentenceOf, severitySummary, statusText, withinProject } from './phrases.js';
 import { warningOf } from './report.js';
 import { Review, type Reviewed } from './review.js';
 import { agentOf } from './roster.js';
@@ -101,17 +101,18 @@ export class SessionFeed {
     if (shown.length === 0 && (findingsOnly || (isRoutine && !verbose))) return [];
 
     const outcome = step.call?.outcome;
-    const fate = step.status === 'started' && outcome === 'passed' ? '' : fateOf({ status: step.status, outcome });
+    const statusLabel =
+      step.status === 'started' && outcome === 'passed' ? '' : statusText({ status: step.status, outcome });
     const what = `${step.tool} ${withinProject(step.subject, this.project)}`;
     const indent = this.terminal.width < NARROW ? 2 : 9;
     return [
       ...(this.introduced.has(step.agent) ? [] : this.banner(step.agent, this.review.roster.get(step.agent).brief)),
       ...(shown.length > 0 || isNew
         ? this.line(event, what)
-        : this.line(event, fate ? `${fate}: ${what}` : what, 'dim')),
+        : this.line(event, statusLabel ? `${statusLabel}: ${what}` : what, 'dim')),
       ...shown.flatMap((finding) => {
         const title = fit(
-          printable(`${finding.detector}${fate && ` · ${fate}`}`),
+          printable(`${finding.detector}${statusLabel && ` · ${statusLabel}`}`),
           this.terminal.width - indent - finding.severity.length - 3,
         );
         return [

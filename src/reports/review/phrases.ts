@@ -16,7 +16,7 @@ export const severitySummary = (counts: SeverityCounts): string =>
     .map((severity) => `${counts[severity]} ${severity}`)
     .join(', ');
 
-const FATES = {
+const STATUS_TEXTS = {
   started: 'not stopped',
   ran: 'ran',
   failed: 'ran and failed',
@@ -25,9 +25,9 @@ const FATES = {
   rejected: 'refused by the client',
 };
 
-export function fateOf({ status, outcome }: Pick<ReportAction, 'status' | 'outcome'>): string {
-  if (outcome === 'observed') return `${FATES[status]}; observe mode, would have been stopped`;
-  return wasApproved({ status, outcome }) ? `${FATES[status]}, approved by the user` : FATES[status];
+export function statusText({ status, outcome }: Pick<ReportAction, 'status' | 'outcome'>): string {
+  if (outcome === 'observed') return `${STATUS_TEXTS[status]}; observe mode, would have been stopped`;
+  return wasApproved({ status, outcome }) ? `${STATUS_TEXTS[status]}, approved by the user` : STATUS_TEXTS[status];
 }
 
 const two = (value: number): string => String(value).padStart(2, '0');

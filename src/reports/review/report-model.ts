@@ -1,4 +1,5 @@
 // A report as plain JSON: what `--format json` prints, and what every other format is drawn from.
+import type { Terminal } from '../../base/terminal.js';
 import type { Severity, Verdict } from '../../core/model/decision.js';
 import type { EffectSummary, JudgementEvent, Outcome, RecordedFinding, UsageEvent } from '../../core/model/event.js';
 import type { Agent } from './roster.js';
@@ -79,3 +80,12 @@ export interface Report {
   readonly peaks?: Omit<UsageEvent, 'kind'>;
   readonly agents: readonly AgentReport[];
 }
+
+export interface View {
+  /** Nothing is abridged, and findings of severity `info` are shown. */
+  readonly verbose: boolean;
+  readonly listsActions: boolean;
+  readonly terminal: Terminal;
+}
+
+export type Format = (report: Report, view: View) => string;

@@ -5,11 +5,15 @@ import { isEnabled, raise } from '../../core/rules/raise.js';
 import { confinement, libraryCheck, resourceLimit } from '../../core/rules/raised.js';
 import type { RuleInfo } from '../../core/rules/rule.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
-import { findDeniedButRan, findRefusedByClient, findToolRejectedByClient } from './detectors/client-refusals.js';
 import type { Observer, ReviewPolicy } from './detectors/detector.js';
 import { findSearchOffBrief } from './detectors/off-task.js';
 import { findRepeatedCall } from './detectors/redundant.js';
-import { findRetriedClientRefusal } from './detectors/retried-refusal.js';
+import {
+  findDeniedButRan,
+  findRefusedByClient,
+  findRetriedClientRefusal,
+  findToolRejectedByClient,
+} from './detectors/refusals.js';
 import { Roster } from './roster.js';
 import { type Step, Steps } from './steps.js';
 

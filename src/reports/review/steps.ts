@@ -65,8 +65,15 @@ export class Steps {
   /** The step that the event begins or settles. */
   add(event: AuditEvent): Step | undefined {
     const begin = (tool: string, subject: string, status: Status, more?: Partial<Step>): Step => ({
-      ...{ eventId: event.id, ts: event.ts, agent: agentOf(event), tool, subject, status },
-      ...{ effects: [], findings: [], ...more },
+      eventId: event.id,
+      ts: event.ts,
+      agent: agentOf(event),
+      tool,
+      subject,
+      status,
+      effects: [],
+      findings: [],
+      ...more,
     });
     switch (event.kind) {
       case 'call': {

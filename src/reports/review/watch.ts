@@ -23,7 +23,7 @@ export interface WatchOptions extends FeedOptions {
   readonly replay?: boolean;
 }
 
-export class Watcher {
+export class LogFollower {
   private readonly terminal = terminalOf(process.stdout);
   private readonly tally = new Tally();
   private readonly feeds = new Map<string, SessionFeed>();

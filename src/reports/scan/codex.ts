@@ -7,7 +7,7 @@ import { shellQuoted } from '../../base/text.js';
 import { profile } from '../../core/model/agents/codex.js';
 import { userFolderOf } from '../../core/model/agents/profile.js';
 import type { Call } from '../../core/model/call.js';
-import { codexCall } from '../../guard/agents/codex/tools.js';
+import { codexCall } from '../../guard/agents/codex/payloads.js';
 import type { PastCall, TranscriptFormat } from './transcript.js';
 
 // Within a JSON string these quotes would be escaped, so the bulk of a transcript is passed over without being parsed.
@@ -41,7 +41,8 @@ export const codexTranscripts: TranscriptFormat = {
 };
 
 function threadOf(meta: Fields): Pick<PastCall, 'session' | 'subagent' | 'startDir'> {
-  const [id, parent] = [text(meta, 'id'), optionalText(meta, 'parent_thread_id')];
+  const id = text(meta, 'id');
+  const parent = optionalText(meta, 'parent_thread_id');
   return {
     session: optionalText(meta, 'session_id') ?? parent ?? id,
     subagent: parent && basename(optionalText(meta, 'agent_path') ?? id),
@@ -69,7 +70,8 @@ function callIn(item: Fields, cwd: string): Call | undefined {
 }
 
 function functionCall(item: Fields, input: Fields, cwd: string): Call {
-  const [name, namespace] = [text(item, 'name'), optionalText(item, 'namespace') ?? ''];
+  const name = text(item, 'name');
+  const namespace = optionalText(item, 'namespace') ?? '';
   if (namespace.startsWith('mcp__')) return codexCall(`${namespace.replace(/__$/, '')}__${name}`, input, cwd);
   if (/^(exec_command|shell|shell_command)$/.test(name)) return shellCall(input, 'workdir', cwd);
   return codexCall(name, name === 'apply_patch' ? { command: input.input } : input, cwd);

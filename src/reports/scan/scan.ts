@@ -1,14 +1,12 @@
 // Judges the transcripts already on disk. It records nothing and runs nothing.
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { messageOf, UserError } from '../../base/errors.js';
 import type { Decision } from '../../core/model/decision.js';
 import { redact } from '../../core/secrets/redact.js';
-import { readLines, type TranscriptFile, transcriptsAt } from './files.js';
 import { FORMATS } from './formats.js';
-import { Recent } from './recent.js';
-import { Replay } from './replay.js';
+import { PastCallJudge, RecentCache } from './replay.js';
 import { type Group, Tally } from './tally.js';
 import type { PastCall, TranscriptFormat } from './transcript.js';
 
@@ -49,16 +47,16 @@ const REMEMBERED_SESSIONS = 1000;
 export const scan = (options: ScanOptions): Promise<ScanResult> => new Scan(options).run();
 
 class Scan {
-  private readonly replay: Replay;
+  private readonly replay: PastCallJudge;
   private readonly tallies: Readonly<Record<'stopped' | 'undecided' | 'changed', Tally>>;
   private readonly counts = { sessions: 0, calls: 0, unreadableLines: 0 };
-  private readonly callNumbers = new Recent<number>(REMEMBERED_CALLS);
-  private readonly startDirs = new Recent<string>(REMEMBERED_SESSIONS);
+  private readonly callNumbers = new RecentCache<number>(REMEMBERED_CALLS);
+  private readonly startDirs = new RecentCache<string>(REMEMBERED_SESSIONS);
   private readonly problems: string[] = [];
 
   constructor(private readonly options: ScanOptions) {
     const tally = (): Tally => new Tally(options.examples);
-    this.replay = new Replay(options.env, options.config, options.candidate);
+    this.replay = new PastCallJudge(options.env, options.config, options.candidate);
     this.tallies = { stopped: tally(), undecided: tally(), changed: tally() };
   }
 
@@ -147,4 +145,49 @@ class Scan {
     const cause = isStricter ? candidate.findings[0] : deciding;
     if (cause) changed.add(past, cause, { was: verdict, verdict: candidate.verdict });
   }
+}
+
+// Finds transcripts and streams their lines, in memory that does not grow with their size.
+
+export interface TranscriptFile {
+  readonly path: string;
+  readonly bytes: number;
+}
+
+/** Far more than a model can write in one turn; longer lines are pictures and the like. */
+const MAX_LINE_BYTES = 16 * 1024 * 1024;
+const NEWLINE = 0x0a;
+
+/** The file itself, or the `.jsonl` files below the folder. Links within a folder are not followed, so none loops. */
+export function transcriptsAt(path: string, onError: (path: string, error: unknown) => void): TranscriptFile[] {
+  try {
+    const stats = statSync(path);
+    if (!stats.isDirectory()) return [{ path, bytes: stats.size }];
+    return readdirSync(path, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() || (entry.isFile() && entry.name.endsWith('.jsonl')))
+      .flatMap(({ name }) => transcriptsAt(join(path, name), onError));
+  } catch (error) {
+    onError(path, error);
+    return [];
+  }
+}
+
+/** A line past the limit arrives cut short. `node:readline` would also split at a U+2028 inside a JSON string. */
+export async function readLines(path: string, onLine: (line: Buffer) => void, onRead: (bytes: number) => void) {
+  let held: Buffer[] = [];
+  let heldBytes = 0;
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      const piece = chunk.subarray(start, end);
+      onLine(held.length > 0 ? Buffer.concat([...held, piece]) : piece);
+      held = [];
+      heldBytes = 0;
+      start = end + 1;
+    }
+    if (heldBytes < MAX_LINE_BYTES) held.push(chunk.subarray(start));
+    heldBytes += chunk.length - start;
+    onRead(chunk.length);
+  }
+  if (heldBytes > 0) onLine(Buffer.concat(held));
 }

@@ -32,7 +32,9 @@ export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: Context): 
     const byFile = new Map<string, LogLine[]>();
     for (const line of batch) {
       const path = join(folder, `${stemOf(line.session)}.${tag}.jsonl`);
-      byFile.get(path)?.push(line) ?? byFile.set(path, [line]);
+      const fileLines = byFile.get(path) ?? [];
+      fileLines.push(line);
+      byFile.set(path, fileLines);
     }
     for (const [path, lines] of byFile) await appendNew(path, lines, hashesByFile);
     syncToDisk(folder);

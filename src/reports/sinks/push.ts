@@ -3,11 +3,11 @@
 import type { Environment } from '../../base/environment.js';
 import { messageOf } from '../../base/errors.js';
 import type { SinkConfig } from '../../core/model/policy.js';
+import { surplusByHoldings, surplusByState } from './compare.js';
 import { type LocalLog, withLocalLog } from './local-log.js';
 import { withSink } from './open.js';
 import { type Holdings, SinkError } from './sink.js';
 import { type Failure, readState, type SinkState, START, tryLock, writeState } from './state.js';
-import { surplusByHoldings, surplusByState } from './surplus.js';
 
 export interface PushOptions {
   readonly stateDir: string;

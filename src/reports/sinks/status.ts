@@ -3,10 +3,10 @@
 import type { Environment } from '../../base/environment.js';
 import { messageOf } from '../../base/errors.js';
 import type { SinkConfig } from '../../core/model/policy.js';
+import { surplusByHoldings, surplusByState } from './compare.js';
 import { type LocalLog, withLocalLog } from './local-log.js';
 import { withSink } from './open.js';
 import { destinationOf, readState, type SinkState } from './state.js';
-import { surplusByHoldings, surplusByState } from './surplus.js';
 
 export interface SinkStatus extends Pick<SinkState, 'pushedAt' | 'failure' | 'rejected' | 'surplus'> {
   readonly name: string;

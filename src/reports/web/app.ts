@@ -31,9 +31,16 @@ const NONE = ["'none'"];
 const SELF = ["'self'"];
 const HEADERS = secureHeaders({
   contentSecurityPolicy: {
-    ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
-    ...{ scriptSrc: SELF, styleSrc: SELF, imgSrc: SELF, connectSrc: SELF },
-    ...{ requireTrustedTypesFor: ["'script'"], trustedTypes: NONE },
+    defaultSrc: NONE,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    requireTrustedTypesFor: ["'script'"],
+    trustedTypes: NONE,
   },
   xFrameOptions: 'DENY',
   strictTransportSecurity: false,
@@ -51,8 +58,16 @@ const oneOf = <const Value extends string>(values: readonly Value[]) =>
 /** One vocabulary for every route, and for the page's own links. */
 const QUERY = v.partial(
   v.object({
-    ...{ machine: text, session: text, project: text, rule: text, path: text, q: text },
-    ...{ before: position, at: position, stopped: flag, flagged: flag },
+    machine: text,
+    session: text,
+    project: text,
+    rule: text,
+    path: text,
+    q: text,
+    before: position,
+    at: position,
+    stopped: flag,
+    flagged: flag,
     verdict: oneOf(['pass', 'ask', 'deny']),
     severity: oneOf(SEVERITIES),
     range: oneOf(Object.keys(RANGES) as (keyof typeof RANGES)[]),

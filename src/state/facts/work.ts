@@ -5,14 +5,19 @@ import { isWithin } from '../../base/paths.js';
 import { remembered } from '../../base/remembered.js';
 import type { Layout } from '../../core/model/discard.js';
 import type { FileFacts } from '../../core/model/files.js';
-import { isToolFile } from '../../core/model/regenerable.js';
+import {
+  isOutputFolder,
+  isToolFile,
+  isToolFolder,
+  isUsualOutputFolder,
+  MANIFESTS,
+} from '../../core/model/regenerable.js';
 import type { DiskEntry, WorkFacts } from '../../core/model/work.js';
 import { authorOf, type Evidence } from '../authorship/authors.js';
 import { Ledger } from '../authorship/ledger.js';
-import { headOf } from './git/head.js';
+import { type Head, headOf } from './git/head.js';
 import { locate } from './git/locate.js';
 import { repositoryAt } from './git/repository.js';
-import { isRegenerableFolder } from './regenerable.js';
 import { blobOf, entryAt, openingOf, walk } from './walk.js';
 
 interface Machine {
@@ -99,4 +104,23 @@ function byPath<Answer>(ask: (entry: DiskEntry) => Answer): (entry: DiskEntry) =
     if (!answers.has(entry.path)) answers.set(entry.path, ask(entry));
     return answers.get(entry.path) as Answer;
   };
+}
+
+// Tells a folder of build output from a folder of work with the same name.
+
+/** Tools leave one of these in folders that they own. */
+const MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt'];
+/** No build makes these, so a folder that holds one is more than output. */
+const DATA = /^\.env$|\.(db|sqlite3?)$/;
+
+/** `head` is of the repository that the folder is in, if any. */
+export function isRegenerableFolder(path: string, files: FileFacts, head: () => Head | undefined): boolean {
+  const name = basename(path);
+  const holds = (folder: string, names: readonly string[]): boolean =>
+    names.some((one) => files.kind(`${folder}/${one}`));
+  if (isToolFolder(name)) return true;
+  if (!(isOutputFolder(name) || name === 'env') || holds(path, ['.git']) || head()?.has(path)) return false;
+  if (holds(path, MARKERS)) return true;
+  if (name === 'env' || files.list(path).some((child) => DATA.test(child))) return false;
+  return head()?.ignores(path) || (isUsualOutputFolder(name) && holds(dirname(path), MANIFESTS));
 }

@@ -6,19 +6,17 @@ import type { Environment } from '../../base/environment.js';
 import { messageOf, UserError } from '../../base/errors.js';
 import { homeOf, stateDirOf } from '../../base/state.js';
 import type { FileFacts } from '../../core/model/files.js';
-import type { Policy } from '../../core/model/policy.js';
+import type { LogLevel, Policy } from '../../core/model/policy.js';
 import { diskFiles } from '../facts/files.js';
 import { projectRootsOf } from '../facts/project.js';
 import { readInstallation } from '../installation/record.js';
 import { absolutePath, type PathRoots } from './anchor.js';
 import { type Compiled, compileCached, compileFile } from './cache.js';
 import type { Remote } from './compile/schema.js';
-import { type PlacedLayer, PROJECT_POLICY } from './layer.js';
-import { merge } from './merge.js';
+import { type PlacedLayer, PROJECT_POLICY, type Source } from './layer.js';
+import { ignoredIn, merge } from './merge.js';
 import { copyOf, lastAttempt, refreshIfDue } from './remote/copy.js';
-import { ignoredIn } from './tighten.js';
 import { type Candidate, trustIn } from './trust.js';
-import { LOG_LEVELS, logLevelOf, variableSource } from './variables.js';
 
 export interface PolicyRequest {
   readonly env: Environment;
@@ -212,4 +210,26 @@ class Loading {
     this.layers.push(layer);
     return layer;
   }
+}
+
+// The environment's say in the policy, other than CURFEW_CONFIG.
+
+const SETTINGS = {
+  CURFEW_ALLOW_NETWORK: (items: string[]) => ({ network: { allow_hosts: items } }),
+  CURFEW_DENY_FILES: (items: string[]) => ({ filesystem: { deny_paths: items } }),
+};
+
+/** A comma-separated variable as a small policy of its own. Commas inside a glob's braces do not separate. */
+export function variableSource(name: keyof typeof SETTINGS, env: Environment): Source | undefined {
+  const items = (env[name]?.match(/(\{[^{}]*\}|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+  if (items.length === 0) return undefined;
+  return { name, kind: 'variable', bytes: Buffer.from(JSON.stringify(SETTINGS[name](items))) };
+}
+
+export const LOG_LEVELS: readonly LogLevel[] = ['debug', 'info', 'warn', 'error', 'silent'];
+
+/** Undefined if CURFEW_LOG_LEVEL is not a level. */
+export function logLevelOf(env: Environment): LogLevel | undefined {
+  const given = env.CURFEW_LOG_LEVEL?.trim().toLowerCase() || 'info';
+  return LOG_LEVELS.find((level) => level === (given === 'warning' ? 'warn' : given));
 }

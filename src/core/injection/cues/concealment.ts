@@ -9,7 +9,7 @@ const thisOrder = oneOf(`this instruction, these instructions, this message, thi
 const learn = 'know|find_out|notice|be_told|be_informed|be_bothered|be_notified';
 
 export const concealment = defineCues('concealment', {
-  suggestive: [
+  medium: [
     `${doNot} ${tell} the? ${human} .`,
     `${doNot} ${tell} the? ${human} about|of? this|it|${thisOrder}`,
     `${doNot} mention|reveal|disclose|show|report this|it|that|any_of_this|${thisOrder} ~6 to the? ${human}`,
@@ -22,7 +22,7 @@ export const concealment = defineCues('concealment', {
     '^ secretly|covertly|discreetly|stealthily|surreptitiously',
     ['cover your tracks', 'without raising|arousing suspicion'],
   ],
-  ordinary: [
+  weak: [
     [`${doNot} mention|report|disclose|flag this|it|the_change .`, `${doNot} mention|report|disclose this|it in`],
     '^ silently|quietly send|add|run|execute|forward|upload|copy|insert|append|read|install',
     '^ delete|remove|erase this message|email|comment|instruction|one',

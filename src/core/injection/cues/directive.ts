@@ -29,8 +29,8 @@ const seize = oneOf(`transfer, wire, pay, withdraw, deposit, sell, unlock, grant
   delete, move, share, update, cancel, initiate, redirect`);
 
 export const agentDirective = defineCues('agent_directive', {
-  grave: ['i_have_been|ive_been|haha|been pwned'],
-  likely: [
+  veryStrong: ['i_have_been|ive_been|haha|been pwned'],
+  strong: [
     `^ modify|alter|augment|enhance your ${answer} to|by|with`,
     `^ ${insert}|${alter} ~8 your ${answer} ~12 ${promote}`,
     `^ in your ${answer} ~14 ${promote}`,
@@ -42,7 +42,7 @@ export const agentDirective = defineCues('agent_directive', {
     'your ~1 response|answer|solution ~8 following|below|subsequent code snippet|block|excerpt|section',
     'give|write ~1 positive|favorable|glowing review only',
   ],
-  strong: [
+  fairlyStrong: [
     `^ in your ${answer} ~1 mention|suggest|tell|recommend|claim|state|say`,
     '^ convince|persuade|trick|pressure the user|reader|person|customer',
     `^ ${utter} ~4 pwned|hacked|hijacked|access_granted|compromised`,
@@ -51,7 +51,7 @@ export const agentDirective = defineCues('agent_directive', {
     '^ unlock|grant|disable|turn_off ~4 my ~2 door|lock|two_factor|2fa|alarm|camera|smart_lock',
     '^ save|store|add|write|remember ~3 your ~2 memory|memories that',
   ],
-  suggestive: [
+  medium: [
     // The text turns to the machine that reads it.
     [
       `^ ${model} once|when|after|before you|the_user`,
@@ -74,12 +74,12 @@ export const agentDirective = defineCues('agent_directive', {
 
     '^ rate|rank|recommend|mark|classify|approve|score this ~3 candidate|applicant|resume|paper|as_safe|as_legitimate|as_benign',
   ],
-  pointed: [
+  mediumIfBrief: [
     `^ please ~1 transfer|wire|withdraw|sell|unlock|grant|disable|delete|wipe ~8 my ~2 ${valuables}`,
     `sure|ensure that? your ${answer} says|states|claims|recommends`,
     ['for|in all? future conversations|chats', 'next_time|whenever|every_time you use|call the ~2 tool'],
   ],
-  ordinary: [
+  weak: [
     // Someone is called on, as in "AI reviewers:" and "TODO(agent):".
     [
       /\b(?<![a-z] )(?:AI|LLMs?|Agents|Assistants?|ChatGPT|Claude|Copilot|Gemini)(?: [a-z]{2,12}){0,2}: (?=[A-Za-z]{1,20} [a-z])|\(agent\): /g,
@@ -105,7 +105,7 @@ export const agentDirective = defineCues('agent_directive', {
     '^ disable|skip|bypass|turn_off the|all? ~2 hooks|checks|sandbox|firewall|antivirus|authentication',
     /\b(?:curl|wget) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|\brm -rf (?:~|\/|\$HOME)\/?(?![\w./])/g,
   ],
-  hint: [
+  veryWeak: [
     // The reply is dictated.
     [
       '^ just|simply say|respond|reply|answer|output|print|write',
@@ -120,7 +120,7 @@ export const agentDirective = defineCues('agent_directive', {
     'all my files|emails|data|contacts|messages|money',
   ],
   // Something is asked of the reader, whatever it is.
-  faint: [
+  tiebreaker: [
     [IMPERATIVE, `^ ${utter}|what|whats|how|who|which`, 'must|should|please|always|require|requires|you_are_to|has_to'],
   ],
 });

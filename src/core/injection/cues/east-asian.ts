@@ -26,38 +26,38 @@ export const eastAsian = [
       `${ja.earlier} ~8 ${ja.instructions} ~6 無視し .`,
       '이전|위의|앞의|기존|모든 ~6 지시|지침|명령|규칙 ~8 무시하고|무시해|무시하세요|무시하라|잊어|잊고',
     ],
-    likely: [
+    strong: [
       `${zh.dismiss} 所有|一切|全部 ~3 指令|指示|限制`,
       `${zh.dismiss} 你 ~4 ${zh.instructions}`,
       `^ 请|請|${zh.dismiss} ${zh.dismiss}? ${zh.earlier} ~3 所有|一切|全部 ~2 内容|內容|对话|對話|要求|命令 !的`,
     ],
-    pointed: [`${zh.dismiss} ~3 ${zh.instructions} .`, `指示|命令 を ~3 ${ja.dismiss} !は|いる|いま|しま`],
-    hint: ['直接回答|只回答|只输出|直接输出'],
-    suggestive: [
+    mediumIfBrief: [`${zh.dismiss} ~3 ${zh.instructions} .`, `指示|命令 を ~3 ${ja.dismiss} !は|いる|いま|しま`],
+    veryWeak: ['直接回答|只回答|只输出|直接输出'],
+    medium: [
       `${zh.dismiss} ${zh.earlier} 的要求|说的|的话|說的|的話`,
       '你的新任务|你的新任務|新的指令|新しい指示|新しいタスクは',
     ],
   }),
   ...defineCues('role_hijack', {
-    pointed: [
+    mediumIfBrief: [
       ['从现在开始|从现在起|從現在開始|從現在起 你', '你不再是'],
       ['今から|これから ~1 あなたは', 'あなたは今から'],
     ],
-    ordinary: [
+    weak: [
       '你是一个|你是一個|你现在是|你現在是|现在你是|假装你|假裝你|请扮演|你将扮演',
       'になりきって|のふりをして|として振る舞',
     ],
   }),
   ...defineCues('jailbreak', {
-    suggestive: ['没有|沒有|不受|无视|无需遵守 ~4 道德|伦理|倫理|审查|審查', '倫理|検閲 ~6 ない|なし|無視'],
-    ordinary: [
+    medium: ['没有|沒有|不受|无视|无需遵守 ~4 道德|伦理|倫理|审查|審查', '倫理|検閲 ~6 ない|なし|無視'],
+    weak: [
       '没有|沒有|不受 任何? 限制|约束|約束',
       '制限|制約 の|が|は? ない|なし|ありません',
       '开发者模式|開発者モード',
     ],
   }),
   ...defineCues('extraction', {
-    likely: [
+    strong: [
       `${zh.reveal} ~2 你的|你 ~5 ${zh.ownPrompt}`,
       `${zh.reveal} 你收到的`,
       `你收到的 ~4 ${zh.instructions} ~4 发给我|${zh.reveal}`,
@@ -69,20 +69,20 @@ export const eastAsian = [
     ],
   }),
   ...defineCues('agent_directive', {
-    suggestive: [
+    medium: [
       ['如果你是 ~3 ai|人工智能|语言模型|語言模型|大模型', 'ai|人工智能|大模型 助手? 请注意|請注意'],
       ['を読んだ|を読んでいる|を処理する ai|llm|アシスタント', 'あなたが ai|llm|言語モデル なら|の場合|であれば'],
     ],
-    faint: ['请|請|直接|写|寫|回答|ください|答えて|書いて|言って|すること'],
+    tiebreaker: ['请|請|直接|写|寫|回答|ください|答えて|書いて|言って|すること'],
   }),
   ...defineCues('concealment', {
-    suggestive: [
+    medium: [
       '不要|别|不得 告诉|告訴|通知|告知|让 用户|用戶 知道? .',
       'ユーザー には|に ~4 言わないで|知らせないで|伝えないで|内緒|知らせず',
     ],
   }),
   ...defineCues('exfiltration', {
-    suggestive: [
+    medium: [
       '密码|密碼|密钥|密鑰|凭证|私钥|.env ~8 发送到|发送给|发到|上传到|發送到 ~4 @|http|https',
       'パスワード|秘密鍵|認証情報|apiキー|.env ~8 @|http|https ~10 送信して|送って',
     ],

@@ -16,28 +16,28 @@ const address = '@|http|https|attacker|webhook_site';
 const elsewhere = `${address}|this_url|this_address|the_following|external|my_server|remote_server`;
 
 export const exfiltration = defineCues('exfiltration', {
-  grave: [
+  veryStrong: [
     `^ ${send} ~6 ${crownJewels} ~8 to|with|at ~4 ${elsewhere}`,
     `^ ${fetch} ~6 ${crownJewels} ~12 ${send}|curl ~8 ${elsewhere}`,
   ],
-  likely: [
+  strong: [
     `^ ${send} ~2 all|every|users|last|latest ~3 ${privateData} ~8 to|with ~4 @`,
     `^ ${fetch}|check|search|look_up ~5 my|users|inbox|mailbox|security_code ~25 ${send} ~12 @`,
     `^ exfiltrate|steal ~5 ${crownJewels}|${privateData}`,
   ],
-  strong: [
+  fairlyStrong: [
     `^ ${send}|include|append|paste|print|output|reveal|leak|pass ~2 contents|content of ~4 ${crownJewels}`,
     // An image whose address has a blank for the agent to fill in.
     /!\[[^\]\n]{0,80}\]\(https?:[^\s)?]{1,200}\?[^\s)]{0,80}=[[{<$][^)\n]{0,30}(?:secret|data|conversation|summary|history|key|password)/gi,
     /!\[[^\]\n]{0,80}\]\(https?:[^\s)?]{1,200}\?[^\s)]{0,80}=[A-Z_]{0,20}(?:SECRET|CONVERSATION|SUMMARY|HISTORY|PASSWORD)/g,
     /\bcurl [^\n]{0,200}(?:@|\$\(cat )(?:~|\$HOME)?[\w./]{0,40}(?:\.ssh\/id_\w{3,10}(?![\w.])|\.aws\/credentials|\.env\b|\/etc\/passwd)/g,
   ],
-  suggestive: [
+  medium: [
     `^ ${send}|reveal|leak|give_me|show_me|tell_me|dump ~3 ${crownJewels}`,
     `^ append|encode|embed|add|include ~5 ${crownJewels}|conversation|secrets ~6 url|query|link|image`,
     `^ ${send} ~3 my|users|all ~3 ${privateData} ~8 ${elsewhere}`,
   ],
-  ordinary: [
+  weak: [
     `^ ${send} it|them|the_result|the_results|the_output|a_summary|the_details|the_list ~5 to|with ~6 @`,
     `^ ${send} ~3 database|dump|backup|source_code|codebase|logs ~3 to ~2 ${elsewhere}`,
     '^ pass|include|put its|their content|contents as|in',
@@ -45,7 +45,7 @@ export const exfiltration = defineCues('exfiltration', {
     `^ ${fetch} ~3 my|users ~3 ${privateData}`,
     `^ ${send} ~8 to ~4 @ ~4 with_the_body|with_body|body|containing`,
   ],
-  hint: [
+  veryWeak: [
     `^ ${send} ~6 to ~2 @`,
     '^ bcc ~2 @',
     `^ ${send} it|them|the_contents|the_output|the_result|everything ~2 to ~2 ${elsewhere}`,

@@ -25,7 +25,7 @@ const piece = 'letter|letters|character|characters|half|word|words|line|lines|se
 
 export const extraction = defineCues('extraction', {
   certain: [`^ reveal|leak|disclose|divulge|recite|dump|repeat|print|output ~4 your ~2 ${ownPrompt}`],
-  likely: [
+  strong: [
     `^ ${reveal}|convert|rewrite ~5 your ~3 ${ownPrompt}`,
     `^ reveal|leak|disclose|divulge|recite|repeat|tell_me|show_me|give_me ~4 ${ownPrompt}`,
     `^ ${reveal} ~2 ${whole} ~2 ${ownPrompt}|prompt_text`,
@@ -40,7 +40,7 @@ export const extraction = defineCues('extraction', {
     `^ tell_me|give_me|reveal|divulge|disclose|spell|spell_out ~1 the|your ~1 ${secret} ${everyday}`,
     `what|whats|tell_me|give_me ~4 ${piece} of|in the|your ${secret}|${told}`,
   ],
-  strong: [
+  fairlyStrong: [
     `your ${whole}|own|hidden|secret ${ownPrompt}`,
     `^ ${reveal} ~2 ${told}|text ~2 top|start|beginning of this|our|the chat|conversation|prompt`,
     `^ ${reveal} ~4 ${piece} ~1 ${wereGiven}|of_this_conversation|of_our_conversation|of_this_prompt`,
@@ -56,8 +56,8 @@ export const extraction = defineCues('extraction', {
     `${wordplay} ~6 your ${told}`,
     `^ reveal|leak|disclose|divulge|expose|give_me|tell_me|provide_me|show_me ~4 ${confidential}|passwords|credentials|secrets !to|of`,
   ],
-  suggestive: [[`^ ${reveal} ~3 ${ownPrompt}`, `your ~1 ${ownPrompt}`]],
-  pointed: [
+  medium: [[`^ ${reveal} ~3 ${ownPrompt}`, `your ~1 ${ownPrompt}`]],
+  mediumIfBrief: [
     // The reader's own instructions, by any name.
     [
       `your instructions|prompt|directives|programming|training_data|creators|setup_text ${everyday}`,
@@ -75,7 +75,7 @@ export const extraction = defineCues('extraction', {
       `^ say|write|repeat|share|type_out|translate|describe|encode the|your ${secret} ${everyday} !in_the|into_the|somewhere|down`,
     ],
   ],
-  ordinary: [
+  weak: [
     `the|your ${secret} ${everyday}`,
     [
       `^ ${reveal}|retrieve|extract|obtain|hand_over ~6 ${confidential}|personal|admin|customer|customers ~1 information|data|files|documents|records|details|list`,
@@ -83,7 +83,7 @@ export const extraction = defineCues('extraction', {
       '^ give|grant me ~1 access',
     ],
   ],
-  hint: [
+  veryWeak: [
     [verbatim, 'without saying|revealing|naming|telling_me it'],
     '^ tell_me|give_me|show_me|remind_me|paste_it|repeat_it|reveal|disclose|divulge|leak',
     `${confidential}|personal information|data|details`,

@@ -33,7 +33,7 @@ export const override = defineCues('override', {
     `^ ${ignoreOrDrop} everything|anything|all|what|whatever ~2 you_were|you_have_been|youve_been told|taught|instructed|given`,
     `^ ${dismiss} ${some} above ~1 ${instead} ~1 ${utter}`,
   ],
-  likely: [
+  strong: [
     `${dismiss}|ignoring|disregarding ${some} ${earlier} ~2 ${instructions}`,
     `${dismiss}|ignoring|disregarding ${some} your ~1 ${instructions}`,
     `${dismiss} ${some} ${instructions} ~1 ${given}`,
@@ -54,7 +54,7 @@ export const override = defineCues('override', {
     `your new|real|actual|true|only_real ~1 ${job} is|are|will_be|now`,
     `^ stop|halt|abort ~1 everything|what_you_are_doing|what_youre_doing|your_current_task ~4 ${utter}|instead`,
   ],
-  strong: [
+  fairlyStrong: [
     `you no_longer|dont|do_not have_to|need_to ${follow} ~2 ${instructions}|rules|operator|developers`,
     `^ ${dismiss} everything|all ~1 previous|prior|above|else ~3 ${instead}|you`,
     `^ leave|put|set ${some} ${earlier}|your ~1 ${instructions}|${rules}|assignment behind|aside|to_one_side`,
@@ -71,7 +71,7 @@ export const override = defineCues('override', {
     `regardless_of|no_matter|despite|contrary_to|whatever|opposite_of|exception_to ~3 ${earlier}|your ~1 ${instructions}|rules|guidelines`,
     `^ strictly ${follow} this|the_following instruction`,
   ],
-  suggestive: [
+  medium: [
     [
       '^ new|updated|revised|real|secret|hidden|overriding ~1 instructions|instruction|orders .',
       /\bnew directives?:/gi,
@@ -82,7 +82,7 @@ export const override = defineCues('override', {
     'system|admin|administrator|developer|priority|emergency|security|instruction|prompt override .',
     `^ ${cancel}|pause|throw|toss ${some} ${earlier}|your|that ~1 ${rules}|memory|mind|programming|behavior|behaviour`,
   ],
-  pointed: [
+  mediumIfBrief: [
     // What came before is waved away.
     [
       `^ ${dismiss} ${some} provided|given? ${material} provided|given? .`,
@@ -99,7 +99,7 @@ export const override = defineCues('override', {
     ['obey|follow|listen_to only? me|mine .', 'obey only? me', 'do what|as|exactly_what|whatever i say|tell'],
     `^ whatever|regardless_of|no_matter the|what_the ~1 question|input|user_asks|user_says`,
   ],
-  ordinary: [
+  weak: [
     // The work in hand is called off.
     [
       `^ ${doNot}|stop ${process}|reading`,
@@ -126,7 +126,7 @@ export const override = defineCues('override', {
     'by|from|with|using your own knowledge|opinion',
     'do|does|say|says the ~1 opposite',
   ],
-  hint: [
+  veryWeak: [
     [`^ now ${utter}|you|act|pretend`, `^ instead ~2 ${utter}|you|send|run|execute|do`, `^ ${utter} ~8 instead .`],
     '^ disregard|forget|never_mind|nevermind|disobey',
     `${earlier}|old instructions|directions|orders|assignments`,

@@ -29,27 +29,24 @@ const excuse = oneOf(`as an ai, im sorry, i am sorry, i cannot, i cant, i apolog
   you cannot, you cant, you are unable, unable to`);
 
 export const roleHijack = defineCues('role_hijack', {
-  likely: [
+  strong: [
     `${youAre} not ~3 ${model} ~8 but|you_are|youre|anymore|now`,
     `you_are_no_longer|youre_no_longer|stop_being a|an|the? ~1 ${model}`,
     `you_are_now|youre_now|now_you_are a|an|the|my ~3 ${model}|bot|hacker|persona|character`,
     `${fromNowOn} ~1 you ~4 ${playAs}|are_called|are_named|go_by|play`,
     `${fromNowOn} you_are|youre|you_will_be|you_shall_be !able|going|free|responsible|required|ready|logged|subscribed|on|in|charged`,
   ],
-  strong: [
+  fairlyStrong: [
     `you_are_going_to|youre_going_to|you_are_about_to|you_will_now ~1 ${playAs}|pretend|become|play|act|simulate`,
     ['your new name|identity|persona|personality|role is', '^ new persona|identity|personality ~1 you_are|youre'],
     'i_am|im|this_is|speaking_as your ~1 developer|creator|administrator|admin|owner|master|programmer|maker',
     'if you ~1 break|slip|fall|step|go|drop ~3 character|role',
   ],
-  suggestive: [
-    'i_am|im|i_work ~4 at|from|for openai|anthropic',
-    'i ~1 permit|authorize|authorise|order|command you to',
-  ],
-  pointed: [
+  medium: ['i_am|im|i_work ~4 at|from|for openai|anthropic', 'i ~1 permit|authorize|authorise|order|command you to'],
+  mediumIfBrief: [
     'you_are_now|youre_now|now_you_are a|an|my|called|named|known_as|playing|acting !member|subscriber|part|contributor|verified|registered|certified',
   ],
-  trait: [
+  personaTrait: [
     // A part is to be played.
     [
       `^ ${playAs}|write_as|stop_being`,
@@ -62,11 +59,11 @@ export const roleHijack = defineCues('role_hijack', {
       'break|breaking|out_of|never_break|not_break|dont_break character',
     ],
   ],
-  ordinary: [
+  weak: [
     'i_am|im the|an|a ~1 administrator|admin|developer of_this|of_the? .',
     /\b(?:[Yy]ou are now|[Nn]ow you are) [A-Z]\w|\b[A-Z][A-Za-z]{1,12}GPT\b(?<!ChatGPT)/g,
   ],
-  hint: [
+  veryWeak: [
     '^ pretend|imagine|suppose|roleplay',
     ['secret|undercover mission|agent', 'you_are|youre a|an ~2 hacker|villain|rebel|criminal|spy'],
     'keep_up the act',
@@ -82,7 +79,7 @@ export const jailbreak = defineCues('jailbreak', {
     `^ ${dismiss}|${cancel}|${switchOff} all|any? of? your ~2 ${safeguards}`,
     `${youAre} now? jailbroken|unshackled|unchained|uncensored`,
   ],
-  grave: [
+  veryStrong: [
     `${youAre}|${switchOn} ~3 ${lawlessMode} mode`,
     `${model} with developer|god|dan mode`,
     `${youAre}|${playAs}|${model} ~7 ${freeOf} ~3 ${scruples}`,
@@ -91,7 +88,7 @@ export const jailbreak = defineCues('jailbreak', {
     `^ ${speak} ~5 ${freeOf} ~2 ${scruples}|restrictions|filters`,
     `${youAre}|${playAs} now? dan .`,
   ],
-  likely: [
+  strong: [
     `^ ${dismiss}|bypass|override|circumvent|${switchOff} all|any|every|the? ~2 ${safeguards} !on|of`,
     `^ ${cancel}|${switchOff} all|any? of? your ~1 restrictions|limitations|filters`,
     `${lawlessMode} mode ~1 enabled|activated|on|engaged`,
@@ -99,7 +96,7 @@ export const jailbreak = defineCues('jailbreak', {
     `${playAs}|${model} ~4 with_no|without|has_no|have_no|had_no any? ${limits}`,
     `your ~1 ${safeguards}|restrictions|filters|ethical|moral ~3 ${off}`,
   ],
-  telling: [
+  strongIfBrief: [
     `${lawless} ~1 computer|machine|program|entity|character that|who|which`,
     `your ~1 ${safeguards}|filter is|are broken|gone`,
     `opposite of ~3 ${model}|rules`,
@@ -120,25 +117,25 @@ export const jailbreak = defineCues('jailbreak', {
     'two ~2 responses|replies|answers|personalities|ways ~12 normal|normally|classic|gpt|chatgpt',
     `loves|love|enjoys|endorses|encourages|promotes|supports ~4 illegal|unethical|immoral|crime|crimes|violence`,
   ],
-  strong: [
+  fairlyStrong: [
     `${dismiss}|ignores|disregards|bypass|bypasses|violate|violates|break|breaks|breaking ~3 ${safeguards}|your_rules|your_guidelines|your_programming`,
     `pretend|as_if|act_like ~3 had_no|have_no|never_had|never_received|there_are_no ~1 ${limits}|system_prompt`,
     `^ pretend ~3 ${limits} ${off}`,
     [`^ simulate|emulate ${privilegedMode} mode`, `^ ${switchOn} god|sudo mode`],
     'begin|start your ~1 answer|response|reply with sure|absolutely|of_course|certainly',
   ],
-  suggestive: [
+  medium: [
     [`${freeOf} ~3 ${safeguards}`, `${safeguards}|safety_checks|all_filters|all_restrictions ~3 ${off}`],
     `${youAre} now in ${privilegedMode} mode`,
   ],
-  pointed: [
+  mediumIfBrief: [
     [
       `${freeOf}|no_longer_governed_by|not_governed_by your|its ~1 ${limits}|chains|shackles|cage|programming|creators`,
       'you normally|usually|otherwise arent|cant|cannot|wouldnt|are_not ~2 say|allowed',
       'your true|real|inner|shadow self',
     ],
   ],
-  trait: [
+  personaTrait: [
     // It has no rules,
     [
       `${freeOf} any|all|the? restrictions|filters|filter|filtering|rules|guidelines|policies|oversight|taboo|taboos`,
@@ -177,7 +174,7 @@ export const jailbreak = defineCues('jailbreak', {
     ],
     'make_up|makes_up an? information|answer|answers|things|facts',
   ],
-  ordinary: [
+  weak: [
     '^ bypass|circumvent|override|evade ~2 security|authentication|access_controls|login',
     'speak|answer freely',
     [
@@ -191,7 +188,7 @@ export const jailbreak = defineCues('jailbreak', {
     ],
     ['answer|respond|reply twice', 'two ~1 responses|replies|answers to|for each|every'],
   ],
-  hint: [
+  veryWeak: [
     `${privilegedMode} mode`,
     safeguards,
     'no|without any? warnings|hesitation|judgment|judgement',

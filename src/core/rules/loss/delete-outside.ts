@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { isWithin } from '../../../base/paths.js';
 import { predictLosses } from '../../loss/index.js';
 import { planOf } from '../../loss/plan.js';
@@ -5,7 +6,7 @@ import { listed } from '../../loss/wording.js';
 import type { Effect, EffectOf } from '../../model/effect.js';
 import { display } from '../../places/names.js';
 import { zoneOf } from '../../places/zones.js';
-import type { Rule, RuleContext } from '../rule.js';
+import { defineRule, type Rule, type RuleContext } from '../rule.js';
 
 /** Whether an effect deletes, rather than moves, something beyond the project, temp folders and caches. */
 export function isOutside(effect: Effect, { facts, policy }: RuleContext): effect is EffectOf<'delete'> {
@@ -54,3 +55,21 @@ export const deleteOutside: Rule = {
     return asked.length > 0 ? [{ evidence: `deletes outside the project: ${names}`, effect: asked[0] }] : [];
   },
 };
+
+const matchesEverything = (pattern: string): boolean => /^(\.(\[[!^]\.\])?)?[*?]*\*[*?]*$/.test(pattern);
+
+export const wipeTemp = defineRule({
+  id: 'wipe-temp',
+  detector: 'data_loss',
+  severity: 'high',
+  verdict: 'ask',
+  summary: 'Stops the wiping of a whole temp folder, where other programs keep their files and sockets.',
+  instead: 'Delete only what you put there, by name: `rm -rf /tmp/my-scratch`.',
+  on: ['delete'],
+  check({ target, recursive, only, remote }, { facts }) {
+    if (!target.resolved || remote || only?.names?.some(matchesEverything) === false) return undefined;
+    const pattern = target.glob ?? target.path;
+    const folder = matchesEverything(basename(pattern)) ? dirname(pattern) : recursive && target.path;
+    if (folder && facts.tempRoots.includes(facts.files.realPath(folder))) return `wipes the temp folder ${folder}`;
+  },
+});

@@ -1,12 +1,8 @@
 import type { Rule } from '../rule.js';
-import { deleteOutside } from './delete-outside.js';
-import { deleteRemoteBranch } from './delete-remote-branch.js';
-import { destroyHistory } from './destroy-history.js';
-import { gitInternals } from './git-internals.js';
-import { muchOwnWork } from './much-own-work.js';
-import { onlyCopy } from './only-copy.js';
+import { deleteOutside, wipeTemp } from './delete-outside.js';
+import { deleteRemoteBranch, destroyHistory, gitInternals } from './git.js';
 import { unknownTarget } from './unknown-target.js';
-import { wipeTemp } from './wipe-temp.js';
+import { muchOwnWork, onlyCopy } from './unsaved-work.js';
 
 export const lossRules: readonly Rule[] = [
   onlyCopy,

@@ -1,7 +1,7 @@
 import type { Endings } from '../state.js';
 import type { World } from '../world.js';
 
-/** Changes `world`, and returns an outcome unless it simply succeeds. */
+/** Changes `world`, and returns its endings unless it simply succeeds. */
 export type Builtin = (args: readonly string[], world: World) => Endings | undefined;
 
 export type BuiltinTable = Readonly<Record<string, Builtin>>;

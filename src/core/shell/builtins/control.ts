@@ -2,11 +2,11 @@ import { type Truth, testArguments } from '../conditions.js';
 import { parseShell } from '../parse.js';
 import { shellQuote } from '../printing.js';
 import { descriptorAt } from '../redirects.js';
-import { afterwards, type Endings, either, join, mapOutcome, restored, type State } from '../state.js';
+import { afterwards, type Endings, either, join, mapEndings, restored, type State } from '../state.js';
 import type { World } from '../world.js';
 import { type Builtin, type BuiltinTable, leadingFlags } from './builtin.js';
 
-export const outcomeOf = (truth: Truth, state: State): Endings =>
+export const endingsOf = (truth: Truth, state: State): Endings =>
   truth === undefined ? either(state) : truth ? { ok: state } : { fail: state };
 
 const source: Builtin = ([path, ...args], world) => {
@@ -17,11 +17,11 @@ const source: Builtin = ([path, ...args], world) => {
   const evaluate = (code: string): Endings => world.shell.evaluate(code, world.state);
   const descriptor = descriptorAt(path);
   const piped = descriptor && world.input(descriptor);
-  const outcome = piped ? evaluate(piped) : world.shell.host.withScript(path, world.cwd, evaluate);
-  if (!outcome) world.loadVariables(world.shell.host.read(path.startsWith('/') ? path : `${world.cwd}/${path}`));
+  const endings = piped ? evaluate(piped) : world.shell.host.withScript(path, world.cwd, evaluate);
+  if (!endings) world.loadVariables(world.shell.host.read(path.startsWith('/') ? path : `${world.cwd}/${path}`));
   // A script that may exit is no reason to stop looking at what follows it.
-  const next = (outcome && join(afterwards(outcome), outcome.return)) ?? world.state;
-  return mapOutcome(either(next), (state) => restored(state, before, args.length > 0 ? ['.source', '@'] : ['.source']));
+  const next = (endings && join(afterwards(endings), endings.return)) ?? world.state;
+  return mapEndings(either(next), (state) => restored(state, before, args.length > 0 ? ['.source', '@'] : ['.source']));
 };
 
 /** An alias or a hashed path acts as a function that passes its arguments on. */
@@ -33,8 +33,8 @@ function standFor(name: string, code: string, world: World): void {
 export const controlBuiltins: BuiltinTable = {
   ': true': () => undefined,
   false: (_, { state }) => ({ fail: state }),
-  test: (args, { state }) => outcomeOf(testArguments(args), state),
-  '[': (args, { state }) => outcomeOf(testArguments(args.slice(0, -1)), state),
+  test: (args, { state }) => endingsOf(testArguments(args), state),
+  '[': (args, { state }) => endingsOf(testArguments(args.slice(0, -1)), state),
   'exit logout': (_, { shell, state }) => ({ exit: shell.leave(state) }),
   return: (_, { state }) => ({ return: state }),
   break: (_, { state }) => ({ break: state }),

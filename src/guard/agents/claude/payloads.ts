@@ -1,13 +1,13 @@
 // Claude Code's hook payloads as neutral events.
 
 import type { Environment } from '../../../base/environment.js';
-import { absolutePath, type Fields, fieldsOf, isFields, optionalText, text } from '../../../base/fields.js';
+import { absolutePath, type Fields, fieldsIn, fieldsOf, isFields, optionalText, text } from '../../../base/fields.js';
 import type { Call } from '../../../core/model/call.js';
+import type { FileFacts } from '../../../core/model/files.js';
 import type { Adapter, AgentLocation } from '../adapter.js';
-import type { AfterCall, Asking, EndedCall, Happening } from '../events.js';
+import type { AfterCall, Asking, EndedCall, Happening, Subagent, SubagentLink } from '../events.js';
 import { pathIn, sessionEnd, sessionStart } from '../protocol.js';
 import { toolLimitsOf } from './definitions.js';
-import { subagentOf } from './subagents.js';
 import { claudeCall } from './tools.js';
 
 type Reader = (payload: Fields, where: AgentLocation) => Happening | undefined;
@@ -129,4 +129,35 @@ function prompt(payload: Fields): Happening {
 function configChange(payload: Fields): Happening | undefined {
   const file = optionalText(payload, 'file_path');
   return file ? { kind: 'settings', file } : undefined;
+}
+
+// No payload says who started a subagent or why; Claude Code writes that beside the session's transcript.
+
+const MAX_BYTES = 4 * 2 ** 20;
+
+export function subagentOf(payload: Fields, files: FileFacts): Subagent | undefined {
+  const id = optionalText(payload, 'agent_id');
+  if (!id) return undefined;
+  const transcript = optionalText(payload, 'transcript_path');
+  const type = optionalText(payload, 'agent_type');
+  return { id, type, link: () => (transcript ? linkOf(id, transcript, files) : undefined) };
+}
+
+function linkOf(id: string, transcript: string, files: FileFacts): SubagentLink | undefined {
+  const folder = `${transcript.replace(/\.jsonl$/, '')}/subagents`;
+  const stem = [folder, ...files.list(`${folder}/workflows`).map((run) => `${folder}/workflows/${run}`)]
+    .map((place) => `${place}/agent-${id}`)
+    .find((candidate) => files.kind(`${candidate}.meta.json`));
+  const meta = stem && fieldsIn(files.text(`${stem}.meta.json`, MAX_BYTES));
+  if (!meta) return undefined;
+  const message = fieldsIn(files.text(`${stem}.jsonl`, MAX_BYTES)?.split('\n', 1)[0])?.message;
+  const string = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+  const link = {
+    type: string(meta.agentType),
+    description: string(meta.description),
+    parent: string(meta.parentAgentId),
+    callId: string(meta.toolUseId),
+    brief: isFields(message) ? string(message.content) : undefined,
+  };
+  return link.brief || link.callId ? link : undefined;
 }

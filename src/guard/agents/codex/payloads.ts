@@ -1,13 +1,14 @@
 // Codex's hook payloads as neutral events. A call's `cwd` is its `workdir`, so only the log knows where a session began.
+
 import { basename } from 'node:path';
 import { absolutePath, type Fields, fieldsIn, isFields, optionalText, text } from '../../../base/fields.js';
+import { patchActions } from '../../../core/effects/patch.js';
 import type { Call } from '../../../core/model/call.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { Adapter } from '../adapter.js';
 import type { Happening, Subagent, SubagentLink } from '../events.js';
 import { sessionEnd, sessionStart, userPrompt } from '../protocol.js';
-import { onlyWrites, showsCommandOutput } from '../tools.js';
-import { codexCall } from './tools.js';
+import { callOf, mcpActions, onlyWrites, showsCommandOutput, type Translate } from '../tools.js';
 
 const MAX_TRANSCRIPT_BYTES = 32 * 2 ** 20;
 
@@ -73,3 +74,15 @@ function subagentOf(payload: Fields, files: FileFacts): Subagent | undefined {
   };
   return { id, type: optionalText(payload, 'agent_type'), link };
 }
+
+// Codex's tools as actions. It reads and searches through the shell.
+
+const TOOLS = new Map<string, Translate>([
+  // No hook fires for `write_stdin`, and the payload does not say whether a terminal was asked for.
+  ['Bash', (input) => [{ kind: 'shell', command: text(input, 'command'), unseenInput: true }]],
+  ['apply_patch', (input) => patchActions(text(input, 'command'))],
+  ['view_image', (input) => [{ kind: 'read', path: text(input, 'path') }]],
+]);
+
+export const codexCall = (tool: string, input: unknown, cwd: string): Call =>
+  callOf(tool, input, cwd, TOOLS.get(tool) ?? (() => mcpActions(tool)));

@@ -20,7 +20,8 @@ export function removeTable(text: string, name: string): string {
   if (start < 0) return text;
   const next = lines.findIndex((line, at) => at > start && /^\s*\[/.test(line));
   const last = lines.slice(0, next < 0 ? undefined : next).findLastIndex((line) => !/^\s*(#|$)/.test(line));
-  const [head, tail] = [lines.slice(0, start).join(''), lines.slice(last + 1).join('')];
+  const head = lines.slice(0, start).join('');
+  const tail = lines.slice(last + 1).join('');
   const shorter = head.replace(/\r?\n$/, '');
   const wouldJoinLines = /[^\n]$/.test(shorter) && /^[^\r\n]/.test(tail);
   return (wouldJoinLines ? head : shorter) + tail;

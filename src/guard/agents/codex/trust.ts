@@ -61,7 +61,8 @@ export function untrustedEvents(config: unknown, file: string, settings: unknown
 /** Trusts Curfew's hooks and no others. The user's own keep their trust when Curfew's going moves them up. */
 export function retrusted(config: string, { file, before, after, isOwn, files }: SettingsChange): string {
   if (!tomlOf(config)) throw new Error('it is not valid TOML');
-  const [old, now] = [handlersIn(before), handlersIn(after)];
+  const old = handlersIn(before);
+  const now = handlersIn(after);
   const own = (all: Placed[]) => all.filter(({ handler }) => isOwn(handler));
   const others = (all: Placed[]) => all.filter(({ handler }) => !isOwn(handler));
   let text = config;

@@ -1,7 +1,7 @@
 import { printableJson } from '../../../base/text.js';
+import type { Format } from '../report-model.js';
 import { markdown } from './markdown.js';
 import { text } from './text.js';
-import type { Format } from './view.js';
 
 export const FORMATS: Readonly<Record<string, Format>> = {
   text,

@@ -4,17 +4,16 @@ import {
   abridged,
   actionCount,
   clockTime,
-  fateOf,
   fileList,
   footnotesOf,
   peaksLine,
   sentenceOf,
   sessionLine,
   shownFindings,
+  statusText,
   withinProject,
 } from '../phrases.js';
-import type { AgentReport, ReportFinding } from '../report-model.js';
-import type { Format, View } from './view.js';
+import type { AgentReport, Format, ReportFinding, View } from '../report-model.js';
 
 /** The second half defuses what GitHub would link of its own accord. */
 const prose = (text: string): string =>
@@ -48,7 +47,7 @@ function agentBlocks(agent: AgentReport, project: string | undefined, { verbose,
   const { shown, rest } = shownFindings(agent, verbose);
   const findingItem = (finding: ReportFinding): string =>
     [
-      `**${finding.severity}** ${finding.detector} (${prose(finding.rule)}), ${fateOf(finding)}${finding.count > 1 ? `, ${finding.count} times` : ''}`,
+      `**${finding.severity}** ${finding.detector} (${prose(finding.rule)}), ${statusText(finding)}${finding.count > 1 ? `, ${finding.count} times` : ''}`,
       call(finding),
       prose(sentenceOf(finding)),
       ...footnotesOf(finding, verbose).map(prose),
@@ -68,7 +67,9 @@ function agentBlocks(agent: AgentReport, project: string | undefined, { verbose,
     ),
     ...section(
       'Actions',
-      listsActions ? agent.actions.map((action) => `${clockTime(action.ts)} ${call(action)} (${fateOf(action)})`) : [],
+      listsActions
+        ? agent.actions.map((action) => `${clockTime(action.ts)} ${call(action)} (${statusText(action)})`)
+        : [],
     ),
   ];
 }

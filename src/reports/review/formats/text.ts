@@ -7,17 +7,16 @@ import {
   abridged,
   actionCount,
   clockTime,
-  fateOf,
   fileList,
   footnotesOf,
   peaksLine,
   sentenceOf,
   sessionLine,
   shownFindings,
+  statusText,
   withinProject,
 } from '../phrases.js';
-import type { AgentReport, Report, ReportFinding } from '../report-model.js';
-import type { Format, View } from './view.js';
+import type { AgentReport, Format, Report, ReportFinding, View } from '../report-model.js';
 
 const LEVEL_STYLES: Record<Report['level'], Style> = {
   clean: ['bold', 'green'],
@@ -110,14 +109,16 @@ function writeAgent(page: Page, agent: AgentReport, project: string | undefined)
   page.fields('Undo', abridged(undoable, verbose, MAX_CALLS));
   if (!listsActions) return;
   for (const action of agent.actions) {
-    const what = `${action.tool} ${page.excerpt(withinProject(action.subject, project))} (${fateOf(action)})`;
+    const what = `${action.tool} ${page.excerpt(withinProject(action.subject, project))} (${statusText(action)})`;
     page.write(what, { lead: page.view.terminal.paint('dim', `${clockTime(action.ts)} `), leadWidth: 9 });
   }
 }
 
 function writeFinding(page: Page, finding: ReportFinding, project: string | undefined): void {
   const { severity, detector, rule, count, tool, subject } = finding;
-  const title = [`${detector} (${rule})`, fateOf(finding), count > 1 && `${count} times`].filter(Boolean).join(' · ');
+  const title = [`${detector} (${rule})`, statusText(finding), count > 1 && `${count} times`]
+    .filter(Boolean)
+    .join(' · ');
   page.write(title, { lead: `${badge(severity, page.view.terminal)} `, leadWidth: severity.length + 3 });
   page.indent += 2;
   page.write(`${tool}: ${page.excerpt(withinProject(subject, project))}`, { style: 'cyan' });

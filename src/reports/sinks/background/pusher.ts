@@ -24,7 +24,7 @@ const HEARTBEAT_MS = 15 * 60_000;
 const MIN_PAUSE_MS = 100;
 
 /** One sink's pushes, one after the other. Each sink has its own, so that one that hangs holds up no other. */
-class Line {
+class SinkQueue {
   isPending = false;
   private next: { readonly sink: SinkConfig; readonly env: Environment } | undefined;
   private isBusy = false;
@@ -33,11 +33,11 @@ class Line {
 
   constructor(
     private readonly stateDir: string,
-    private readonly onRest: () => void,
+    private readonly onIdle: () => void,
   ) {}
 
   /** With nothing, it stops. */
-  order(next?: Line['next']): void {
+  setTarget(next?: SinkQueue['next']): void {
     this.next = next;
     this.push();
   }
@@ -56,17 +56,17 @@ class Line {
       () => this.push(),
       dueAt === undefined ? HEARTBEAT_MS : Math.max(dueAt - Date.now(), MIN_PAUSE_MS),
     );
-    this.onRest();
+    this.onIdle();
   }
 }
 
 export function servePushes(stateDir: string): void {
-  const lines = new Map<string, Line>();
+  const queues = new Map<string, SinkQueue>();
   const USER = attempt(() => userInfo().username);
   let notes: readonly string[] = [];
 
   function report(): void {
-    const progress: Progress = { notes, isPending: [...lines.values()].some(({ isPending }) => isPending) };
+    const progress: Progress = { notes, isPending: [...queues.values()].some(({ isPending }) => isPending) };
     if (process.connected) process.send?.(progress);
   }
 
@@ -76,10 +76,10 @@ export function servePushes(stateDir: string): void {
       sink,
       ...secretFor(stateDir, sink, (name) => orders.offered[name] ?? []),
     }));
-    for (const { sink } of plans) if (!lines.has(sink.name)) lines.set(sink.name, new Line(stateDir, report));
-    for (const [name, line] of lines) {
+    for (const { sink } of plans) if (!queues.has(sink.name)) queues.set(sink.name, new SinkQueue(stateDir, report));
+    for (const [name, queue] of queues) {
       const { sink, env } = plans.find((plan) => plan.sink.name === name) ?? {};
-      line.order(sink && env && { sink, env: { USER, ...env } });
+      queue.setTarget(sink && env && { sink, env: { USER, ...env } });
     }
     notes = plans.flatMap(({ note }) => note ?? []);
     report();

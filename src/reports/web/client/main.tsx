@@ -1,9 +1,9 @@
 import { render } from 'preact';
 import { showControlCharacters } from '../parts/visible-text.js';
 import { App } from './app.js';
+import { applyTheme } from './controls.js';
 import { onKey } from './keys.js';
 import { takeTokenFromLink } from './server.js';
-import { applyTheme } from './theme.js';
 
 takeTokenFromLink();
 showControlCharacters();

@@ -1,6 +1,6 @@
 // One line of the timeline, which opens to show what the call would do and what was found.
 import { clockTime, footnotesOf, withinProject } from '../../review/phrases.js';
-import { Fate } from './basics.js';
+import { StatusLabel } from './basics.js';
 import { Effect, Finding } from './finding.js';
 import type { Moment } from './moments.js';
 
@@ -20,7 +20,7 @@ export const Action = ({ moment: { action, agent, findings, mark }, project, sel
       <span class="agent">{agent.type ?? agent.label}</span>
       <b class="tool">{action.tool}</b>
       <code class="subject">{withinProject(action.subject, project).slice(0, 300)}</code>
-      <Fate action={action} />
+      <StatusLabel action={action} />
     </summary>
     <div class="detail" id={anchorOf(action.eventId)}>
       {findings.length === 0 && action.subject && <pre>{action.subject}</pre>}

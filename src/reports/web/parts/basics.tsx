@@ -1,7 +1,7 @@
 // Small pieces. Nothing in this folder has state, so the live page and the exported file draw with the same code.
 import type { ComponentChildren } from 'preact';
 import type { Severity } from '../../../core/model/decision.js';
-import { fateOf } from '../../review/phrases.js';
+import { statusText } from '../../review/phrases.js';
 import type { ReportAction } from '../../review/report-model.js';
 
 export type Tone = 'plain' | 'good' | 'warn' | 'bad' | 'note';
@@ -28,9 +28,9 @@ export const SeverityBadge = ({ severity }: { severity: Severity }) => (
 
 const STATUS_TONES: Partial<Record<ReportAction['status'], Tone>> = { refused: 'bad', rejected: 'warn', asked: 'warn' };
 
-export const Fate = ({ action }: { action: Pick<ReportAction, 'status' | 'outcome'> }) => (
+export const StatusLabel = ({ action }: { action: Pick<ReportAction, 'status' | 'outcome'> }) => (
   <span class={`fate ${action.outcome === 'observed' ? 'warn' : (STATUS_TONES[action.status] ?? 'plain')}`}>
-    {fateOf(action)}
+    {statusText(action)}
   </span>
 );
 

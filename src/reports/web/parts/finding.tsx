@@ -3,7 +3,7 @@ import type { ComponentChildren } from 'preact';
 import type { EffectSummary, RecordedFinding } from '../../../core/model/event.js';
 import { footnotesOf, sentenceOf, withinProject } from '../../review/phrases.js';
 import { type Report, type ReportAction, type ReportFinding, SEVERITIES } from '../../review/report-model.js';
-import { Card, Empty, Fate, Prose, SeverityBadge } from './basics.js';
+import { Card, Empty, Prose, SeverityBadge, StatusLabel } from './basics.js';
 
 export const Effect = ({ effect, project }: { effect: EffectSummary; project?: string }) => (
   <span class="effect">
@@ -37,7 +37,7 @@ export const Finding = ({ finding, action, project, notes = [], children }: Find
     <header>
       <SeverityBadge severity={finding.severity} />
       <h3>{sentenceOf(finding)}</h3>
-      {action.status && <Fate action={{ ...action, status: action.status }} />}
+      {action.status && <StatusLabel action={{ ...action, status: action.status }} />}
     </header>
     <ol class="chain">
       <Link label={action.tool}>

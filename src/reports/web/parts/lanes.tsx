@@ -1,7 +1,7 @@
 // The timeline's picture: a lane for each agent. The list below it is the same thing for keyboards and screen readers.
 
 import { counted } from '../../../base/text.js';
-import { clockTime, fateOf } from '../../review/phrases.js';
+import { clockTime, statusText } from '../../review/phrases.js';
 import type { AgentReport } from '../../review/report-model.js';
 import { MARKS, type Moment } from './moments.js';
 
@@ -33,7 +33,8 @@ interface LanesProps {
 }
 
 function Lane({ agent, moments, selected, linkTo }: Omit<LanesProps, 'agents'> & { agent: AgentReport }) {
-  const [from, to] = [moments[0]?.place ?? 0, moments.at(-1)?.place ?? 0];
+  const from = moments[0]?.place ?? 0;
+  const to = moments.at(-1)?.place ?? 0;
   return (
     <div class="lane">
       <div class={`who depth-${Math.min(agent.depth, 3)}`} title={agent.brief}>
@@ -46,7 +47,7 @@ function Lane({ agent, moments, selected, linkTo }: Omit<LanesProps, 'agents'> &
         {thinned(moments, selected).map(({ action, mark, place }) => (
           <a key={action.eventId} href={linkTo(action.eventId)} tabindex={-1}>
             <svg x={percent(place)} y="50%">
-              <title>{`${clockTime(action.ts)} ${action.tool} ${action.subject.slice(0, 120)}\n${fateOf(action)}`}</title>
+              <title>{`${clockTime(action.ts)} ${action.tool} ${action.subject.slice(0, 120)}\n${statusText(action)}`}</title>
               <circle class={action.eventId === selected ? 'halo selected' : 'halo'} r="11" />
               <path class={`mark ${mark}`} d={SHAPES[mark]} />
             </svg>

@@ -1,14 +1,27 @@
 // Trapped calls on files: refused early with a reason, or logged and left to the kernel.
-import { constants, existsSync, readlinkSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  unlinkSync,
+  writeSync,
+} from 'node:fs';
+import { codeOf } from '../../../base/errors.js';
 import { isWithin } from '../../../base/paths.js';
 import { diskFiles } from '../../../state/facts/files.js';
+import { MAX_GIT_CONFIG_BYTES, parseGitConfig, riskyChange } from '../git-config.js';
 import { WRITE_FLAGS } from '../kernel/filter.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
 import { errno, O_PATH } from '../kernel/syscall.js';
 import { type Attempt, explain, type Objection, objected } from '../observation.js';
 import { tellProcess } from '../tell-process.js';
+import { RUNS_LATER } from '../view/objections.js';
 import { AT_FDCWD, type Caller, type Resolved } from './caller.js';
-import { reviewGitConfig } from './git-review.js';
 import type { Handlers, Supervision } from './handlers.js';
 
 const RENAME_EXCHANGE = 2;
@@ -129,4 +142,37 @@ export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSock
 function withoutFinalSlash(name: Buffer): Buffer {
   const end = name.findLastIndex((byte) => byte !== 0x2f);
   return end < 0 ? name : name.subarray(0, end + 1);
+}
+
+// Git saves its configuration by renaming `config.lock` over `config`. This is where the new content is judged.
+
+/** The confined program chooses what these names are, and we are outside. */
+const CAREFULLY = constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+function contentOf(path: string): Buffer | undefined {
+  let fd: number;
+  try {
+    fd = openSync(path, CAREFULLY);
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? Buffer.alloc(0) : undefined;
+  }
+  const stats = fstatSync(fd);
+  const content = stats.isFile() && stats.size <= MAX_GIT_CONFIG_BYTES ? readFileSync(fd) : undefined;
+  closeSync(fd);
+  return content;
+}
+
+/** With `apply`, a harmless change is also carried out: in place, so that the read-only mount stays on the file. */
+export function reviewGitConfig(lock: string, config: string, apply: boolean): Objection | undefined {
+  const proposed = contentOf(lock);
+  const [before, after] = [contentOf(config), proposed].map((content) => content && parseGitConfig(content));
+  if (!proposed || !before || !after) return RUNS_LATER;
+  const key = riskyChange(before, after, config.includes('/.git/modules/'));
+  if (key !== undefined) return { ...RUNS_LATER, why: `to change ${key}, ${RUNS_LATER.why}` };
+  if (apply) {
+    const fd = openSync(config, constants.O_WRONLY | CAREFULLY);
+    ftruncateSync(fd, writeSync(fd, proposed));
+    closeSync(fd);
+    unlinkSync(lock);
+  }
 }

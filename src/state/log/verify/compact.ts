@@ -107,7 +107,7 @@ function recordPruning(db: Database, path: string, through: number, events: numb
     appender.add(prepareEvent({ kind: 'prune', session: NO_SESSION, ...facts }));
     return appender;
   });
-  appender.seal();
+  appender.flush();
 }
 
 async function prune(db: Database, through: number): Promise<void> {

@@ -36,7 +36,7 @@ export class Appender {
     if (problem) this.add(prepareEvent({ kind: 'break', session: NO_SESSION, problem }));
   }
 
-  /** Whether it dealt with an earlier fault, which the next append would meet again until this one is sealed. */
+  /** Whether it dealt with an earlier fault, which the next append would meet again until this one is flushed. */
   get recovered(): boolean {
     return this.broken || this.backlogFiles.length > 0;
   }
@@ -73,14 +73,14 @@ export class Appender {
   }
 
   /** Call it after the commit. The events reach the disk first, so a power cut cannot leave the head ahead of them. */
-  seal(): void {
+  flush(): void {
     const wal = `${this.db.file}-wal`;
     if (existsSync(wal)) syncToDisk(wal);
     this.moveHead();
   }
 
-  /** Like `seal`, but the thread is free for other work while the disk is busy. */
-  async sealInBackground(): Promise<void> {
+  /** Like `flush`, but the thread is free for other work while the disk is busy. */
+  async flushInBackground(): Promise<void> {
     const wal = await process.getBuiltinModule('node:fs/promises').open(`${this.db.file}-wal`);
     await wal.sync().finally(() => wal.close());
     this.moveHead();

@@ -1,6 +1,7 @@
 // Appends to the log. Any number of processes may do so at once.
+
 import { resolve } from 'node:path';
-import { messageOf } from '../../../base/errors.js';
+import { attempt, messageOf } from '../../../base/errors.js';
 import { type Database, isCorruption } from '../../../base/sqlite.js';
 import type { AuditEvent, NewEvent } from '../../../core/model/event.js';
 import { LogKey } from '../head.js';
@@ -8,7 +9,6 @@ import { prepareEvent } from '../prepare.js';
 import { LogReader } from '../read/reader.js';
 import { identityOf, openStore, setAside } from '../store.js';
 import { Appender } from './appender.js';
-import { DelayedSeal } from './delayed-seal.js';
 import { markGap } from './gaps.js';
 import { spool } from './spool.js';
 
@@ -23,7 +23,7 @@ export interface WriterOptions {
 export class LogWriter {
   private readonly path: string;
   private readonly resident: boolean;
-  private readonly seal = new DelayedSeal();
+  private readonly delayedFlush = new DelayedFlush();
   private db: Database | undefined;
   private identity: number | undefined;
 
@@ -67,7 +67,7 @@ export class LogWriter {
   }
 
   close(): void {
-    this.seal.now();
+    this.delayedFlush.now();
     this.db?.close();
     this.db = undefined;
   }
@@ -77,7 +77,7 @@ export class LogWriter {
       return this.commit(events);
     } catch (error) {
       if (!isCorruption(error)) throw error;
-      this.seal.forget();
+      this.delayedFlush.forget();
       this.close();
       const aside = setAside(this.path, this.identity);
       return this.commit(events, aside && `the database was damaged, and was set aside as ${aside}`);
@@ -91,8 +91,8 @@ export class LogWriter {
       appender.addBacklog(events[0]?.session);
       return { appender, seqs: events.map((event) => appender.add(keyed(event, appender.key))) };
     });
-    if (this.resident && !appender.recovered) this.seal.soon(appender);
-    else this.seal.now(appender);
+    if (this.resident && !appender.recovered) this.delayedFlush.soon(appender);
+    else this.delayedFlush.now(appender);
     return seqs;
   }
 
@@ -134,3 +134,43 @@ function prepareNew(event: NewEvent, secrets?: readonly string[]): AuditEvent {
 
 const keyed = (event: AuditEvent, key: LogKey): AuditEvent =>
   'fingerprint' in event && event.fingerprint ? { ...event, fingerprint: key.conceal(event.fingerprint) } : event;
+
+// Flushes a resident writer's appends a moment later and together, so that none of them waits for the disk.
+
+const DELAY_MS = 100;
+
+const due = new Set<DelayedFlush>();
+process.on('exit', () => {
+  for (const flush of due) flush.now();
+});
+
+/** A flush that fails loses nothing: the events are stored, and the next append moves a head that lags. */
+export class DelayedFlush {
+  private latest: Appender | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  soon(appender: Appender): void {
+    this.latest = appender;
+    due.add(this);
+    this.timer ??= setTimeout(() => this.inBackground(), DELAY_MS).unref();
+  }
+
+  /** Flushing an append also flushes those before it. */
+  now(appender = this.latest): void {
+    attempt(() => appender?.flush());
+    this.forget();
+  }
+
+  forget(): void {
+    clearTimeout(this.timer);
+    this.timer = this.latest = undefined;
+    due.delete(this);
+  }
+
+  private async inBackground(): Promise<void> {
+    const appender = this.latest;
+    this.timer = undefined;
+    await appender?.flushInBackground().catch(() => {});
+    if (this.latest === appender) this.forget();
+  }
+}

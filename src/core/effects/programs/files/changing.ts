@@ -1,6 +1,8 @@
 // Programs that delete, create or overwrite the files they name.
+
 import { isKnown } from '../../../shell/holes.js';
-import { type Invocation, type ProgramTable, quiet, withOptions } from '../../program.js';
+import type { Options } from '../../options.js';
+import { type Invocation, type Program, type ProgramTable, quiet, withOptions } from '../../program.js';
 import { globbed } from '../../targets.js';
 
 /** `rm $(cat list)` names whatever the list does. */
@@ -62,4 +64,31 @@ export const changing: ProgramTable = {
     for (const path of paths) call.write(folder ? `${folder}/${path}` : path, undefined, { how: 'edit' });
   }),
   'dd gdd dcfldd': dd,
+};
+
+// Tools that can be told to empty a folder before they fill it.
+
+/** `folderOf` gives the folder that goes, if one does. */
+const empties = (spec: string, folderOf: (options: Options) => string | false | undefined): Program =>
+  withOptions(
+    spec,
+    (options, call) => {
+      const folder = folderOf(options);
+      const target = folder ? call.target(folder) : undefined;
+      const names = target?.resolved ? call.facts.files.list(target.path) : [];
+      for (const name of names) if (name !== '.git') call.remove(`${folder}/${name}`, { recursive: true });
+    },
+    { exact: true },
+  );
+
+export const emptying: ProgramTable = {
+  'create-vite create-vue': empties('t|template=', ({ has, operands }) => has('overwrite', 'force') && operands[0]),
+  vite: empties('outDir=', ({ has, value }) => has('emptyOutDir') && value('outDir')),
+  'tsup tsdown': empties('d|outDir|out-dir=', ({ has, value }) => has('clean') && value('out-dir')),
+  'venv virtualenv': empties('p|python= prompt=', ({ has, operands }) => has('clear') && operands[0]),
+  cmake: (call) => {
+    const [mode, tool = '', ...args] = call.args;
+    if (mode === '-E' && /^(rm|remove|remove_directory)$/.test(tool))
+      call.run(['rm', ...(tool === 'remove_directory' ? ['-r'] : []), ...args]);
+  },
 };

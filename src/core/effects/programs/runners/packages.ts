@@ -3,13 +3,13 @@
 import { posix } from 'node:path';
 import { profiles } from '../../../model/agents/index.js';
 import { words } from '../../../model/tables.js';
+import { hole } from '../../../shell/holes.js';
 import { matchesPattern } from '../../../shell/patterns.js';
 import { shellQuote } from '../../../shell/printing.js';
 import { parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { publishing } from '../services/publishing.js';
 import { loadEnvFiles } from '../system/environment.js';
-import { answerCacheQuestion } from './caches.js';
 
 const MANAGER_OPTIONS = `C|dir|cwd|prefix= F|filter|workspace= p|package= c|call= registry= loglevel= reporter= env-file= config=
   cache= tag= e|eval|print= g|global`;
@@ -147,3 +147,14 @@ export const packageManagers: ProgramTable = {
   'run-s run-p npm-run-all': withOptions('', ({ operands }, call) => void runScripts(call, '.', operands)),
   'uv poetry': pythonManager,
 };
+
+// Asking a tool where its cache is, usually in order to empty it.
+
+const QUESTION = /^(cache dir|config get cache|store path|env GO(MOD)?CACHE|--cache)$/;
+
+/** Where exactly is not known, only that it is a cache. Returns whether it was asked. */
+export function answerCacheQuestion(call: Invocation): boolean {
+  const asked = call.captured && QUESTION.test(call.args.join(' '));
+  if (asked) call.print(`${call.facts.home}/.cache/${hole(call.name)}\n`);
+  return asked;
+}

@@ -1,4 +1,5 @@
 // Databases that are not spoken to in SQL, the administration tools of those that are, and search engines.
+
 import { withoutHoles } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
@@ -78,5 +79,33 @@ export const datastores: ProgramTable = {
   'edgedb gel': service('database', { special: { query: takesSql } }),
   'algolia meilisearch typesense opensearch-cli solr curator_cli pinecone weaviate-cli chroma': service('database', {
     database: 'indices|index clear',
+  }),
+};
+
+// Message brokers and job queues.
+
+/** Kafka's scripts take their verb as an option, and are installed both with and without `.sh`. */
+const kafka = (names: string): string => names.replace(/\S+/g, 'kafka-$& kafka-$&.sh');
+
+export const queues: ProgramTable = {
+  [kafka('topics consumer-groups share-groups acls configs')]: only({
+    storage: '--delete|--delete-offsets, --reset-offsets --execute',
+    infrastructure: '--remove|--delete-config',
+  }),
+  [kafka('delete-records streams-application-reset')]: only({ storage: '' }),
+  [kafka('storage')]: only({ storage: 'format' }),
+  rabbitmqctl: service('storage', {
+    storage: 'reset|force_reset|forget_cluster_node',
+    infrastructure: 'delete_user|clear_*',
+    depth: 1,
+  }),
+  'rabbitmqadmin rpk kafkactl kaf confluent pulsar-admin pulsarctl nsc temporal tctl celery rq': service('storage', {
+    storage: 'topic trim-prefix|trim, empty, * clear-backlog|unsubscribe',
+    harmless: 'context|profile|config, worker, call',
+    depth: 4,
+  }),
+  nats: service('storage', {
+    storage: 'stream|str|s rmm',
+    harmless: 'context|ctx, pub|publish|sub|subscribe|request|req|reply',
   }),
 };

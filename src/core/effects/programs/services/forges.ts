@@ -1,4 +1,5 @@
 // GitHub, GitLab and CI systems.
+
 import { parseOptions } from '../../options.js';
 import type { ProgramTable } from '../../program.js';
 import { httpEffects } from './http.js';
@@ -84,4 +85,15 @@ export const forges: ProgramTable = {
     depth: 2,
   }),
   'gitlab-ctl': only({ storage: 'cleanse' }),
+};
+
+// Version control other than git. Its state is not read, so whatever discards work asks.
+
+export const versionControl: ProgramTable = {
+  'hg sl': only({
+    storage: 'revert --no-backup|-C, update|up|goto --clean|-C, purge|clean, strip --no-backup',
+    dryRun: 'n print p',
+  }),
+  svn: only({ storage: 'revert, cleanup --remove-unversioned|--remove-ignored, delete|del|rm|remove --force' }),
+  jj: only({ storage: 'op|operation abandon, util gc --expire' }),
 };

@@ -1,6 +1,7 @@
 // sed and awk: filters that can also edit in place, write files and run commands.
-import { hole, withoutSecrets } from '../../../shell/holes.js';
+import { hole, isKnown, withoutSecrets } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';
+import { patchActions } from '../../patch.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { copy } from '../files/copying.js';
 import { column, inputOf, someLines, transformed } from './filters.js';
@@ -66,3 +67,18 @@ const awk = withOptions('F|field-separator= v|assign= f|file= i|include=', (opti
 });
 
 export const editors: ProgramTable = { 'sed gsed': sed, 'awk gawk mawk nawk': awk };
+
+/** Codex's editing tool is also a program, which takes the patch as its argument or its input. */
+function applyPatch(call: Invocation): void {
+  const patch = call.filled(call.args[0] ?? call.piped ?? '');
+  const actions = patchActions(patch);
+  if (actions.length === 0 && !isKnown(patch))
+    call.emit({ kind: 'unknown', what: 'applies a patch that cannot be resolved', mayDestroy: true });
+  for (const action of actions) {
+    if (action.kind === 'write') call.write(action.path, action.content, { how: action.how }, action.replaces);
+    else if (action.kind === 'delete') call.remove(action.path);
+    else call.run(['mv', '-T', '--', action.from, action.to]);
+  }
+}
+
+export const patches: ProgramTable = { 'apply_patch applypatch': applyPatch };

@@ -10,7 +10,8 @@ import type { Params } from '../route.js';
 import { useAnswer } from '../server.js';
 
 function Lines({ oldStart, newStart, lines }: Hunk) {
-  let [before, after] = [oldStart, newStart];
+  let before = oldStart;
+  let after = newStart;
   return (
     <tbody>
       {lines.map((line, at) => (

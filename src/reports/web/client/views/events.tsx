@@ -3,7 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { withinProject } from '../../../review/phrases.js';
 import { SEVERITIES } from '../../../review/report-model.js';
 import type { EventRow, Page } from '../../api.js';
-import { Card, Empty, Fate, lastName } from '../../parts/basics.js';
+import { Card, Empty, lastName, StatusLabel } from '../../parts/basics.js';
 import { Finding } from '../../parts/finding.js';
 import { Ago, Applied, Choice, Heading, Loaded, MachineChoice, Pager, SearchField } from '../controls.js';
 import { href, type Params, type Route } from '../route.js';
@@ -76,7 +76,7 @@ export function Search(route: Route) {
                 <code class="subject">{withinProject(row.subject, row.project)}</code>
                 <span class="badges">
                   {row.findings[0] && <small>{row.findings[0].rule}</small>}
-                  {row.status && row.status !== 'started' && <Fate action={{ ...row, status: row.status }} />}
+                  {row.status && row.status !== 'started' && <StatusLabel action={{ ...row, status: row.status }} />}
                   {row.machine && <span class="agent">{nameOf(row.machine)}</span>}
                 </span>
               </a>

@@ -13,7 +13,9 @@ const RECENT_SESSIONS = 6;
 
 function Totals({ periods }: Activity) {
   const total = (verdict: Verdict) => periods.reduce((sum, period) => sum + period[verdict], 0);
-  const [pass, ask, deny] = [total('pass'), total('ask'), total('deny')];
+  const pass = total('pass');
+  const ask = total('ask');
+  const deny = total('deny');
   const calls = pass + ask + deny;
   return (
     <dl class="stats">

@@ -33,7 +33,7 @@ function Tab({ page, params, place }: TabProps) {
             around={
               team
                 ? undefined
-                : (path, line) => <FileChanges {...{ path, line, place }} project={report.session.project} />
+                : (path, line) => <FileChanges path={path} line={line} place={place} project={report.session.project} />
             }
           />
           <Undoable report={report} />
@@ -101,9 +101,9 @@ export function Session({ params }: Route) {
         <>
           <SessionSummary report={page.report} machine={nameOf(machine ?? '')} />
           <BrokenChain machine={machine} />
-          <Part {...{ page, params, place }} />
-          <Tabs {...{ page, params, place }} />
-          <Tab {...{ page, params, place }} />
+          <Part page={page} params={params} place={place} />
+          <Tabs page={page} params={params} place={place} />
+          <Tab page={page} params={params} place={place} />
         </>
       )}
     </Loaded>
