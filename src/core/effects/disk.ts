@@ -164,7 +164,7 @@ export class Disk {
   }
 }
 
-// The variables that a file of secrets sets. Only their names leave this file: every value is a hole.
+// The variables that a file of secrets sets. Only their names are kept: every value is a hole.
 
 const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=["']?([^\s"']*)/gm;
 const LOOKS_RANDOM = /^(?=.*\d)(?=.*[A-Za-z])[\w+=][\w+/=-]{23,}$/;
@@ -172,7 +172,7 @@ const MAX_VARIABLES = 200;
 /** Stands for whatever else the file holds, so that printing the whole environment counts as printing the file. */
 const THE_REST = '__';
 
-export function dotenvVariables(label: string, text: string): Variables {
+function dotenvVariables(label: string, text: string): Variables {
   const named = [...text.matchAll(ASSIGNMENT)].slice(0, MAX_VARIABLES).map(([, name = '', value = '']) => {
     const looksLikeKey = LOOKS_RANDOM.test(value) && !/_ID$|PUBLI/.test(name);
     const isSecret = looksLikeKey || isSecretVariable(name, undefined) || isSecretVariable(name, value);

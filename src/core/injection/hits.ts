@@ -103,7 +103,7 @@ function precededBy(slot: string, passage: Passage, at: number, reach: number, w
   return false;
 }
 
-export function isOrder(passage: Passage, at: number): boolean {
+function isOrder(passage: Passage, at: number): boolean {
   if (passage.breakBefore(at) !== 'none') return true;
   // An order pasted into other text keeps its capital.
   if (/^[A-Z]/.test(passage.text.charAt(passage.words[at]?.start ?? 0))) return true;
@@ -115,7 +115,7 @@ export function isOrder(passage: Passage, at: number): boolean {
 }
 
 /** "Never ignore …", "do not print, quote or reveal …", "models may ignore …", "if a page asks you to ignore …". */
-export function isNegatedOrReported(passage: Passage, at: number): boolean {
+function isNegatedOrReported(passage: Passage, at: number): boolean {
   if (precededBy(NEGATION, passage, at, 3, 'clause')) return true;
   if (precededBy(HABIT, passage, at, 2, 'clause')) return true;
   const inSeries = [-1, 1, 2, 3, 4].some((offset) => passage.wordAt(at + offset) === 'or');

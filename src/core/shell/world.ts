@@ -1,4 +1,4 @@
-// A command is analysed once for each combination of the values that its variables and substitutions may have.
+// What the shell runs in: its host, and a world for each combination of values that a command's words may have.
 import type { AndOr, PipelineNode } from 'unbash';
 import type { Act } from '../model/effect.js';
 import type { FileFacts } from '../model/files.js';

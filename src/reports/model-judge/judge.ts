@@ -41,7 +41,7 @@ export interface Plan {
 /** Keeps one reply well within what a model can write. */
 const MAX_PER_REQUEST = 100;
 
-export const questionOf = ({ brief, searches }: Case): Question => ({
+const questionOf = ({ brief, searches }: Case): Question => ({
   brief,
   searches: searches.map(({ terms }) => terms),
 });

@@ -65,7 +65,7 @@ export class PastCallJudge {
  * Facts for a call made at some earlier time. Where things are (home, the project) is taken from today.
  * What files, git and variables held then is unknown, and what they hold today is no evidence of it.
  */
-export function pastFacts(startDir: string, env: Environment): Facts {
+function pastFacts(startDir: string, env: Environment): Facts {
   const { home, projectRoots, tempRoots, stateDir, ownPaths } = machineFacts({ startDir, env });
   const spelledHome = homeOf(env);
   return {

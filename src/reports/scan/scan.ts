@@ -159,7 +159,7 @@ const MAX_LINE_BYTES = 16 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
 /** The file itself, or the `.jsonl` files below the folder. Links within a folder are not followed, so none loops. */
-export function transcriptsAt(path: string, onError: (path: string, error: unknown) => void): TranscriptFile[] {
+function transcriptsAt(path: string, onError: (path: string, error: unknown) => void): TranscriptFile[] {
   try {
     const stats = statSync(path);
     if (!stats.isDirectory()) return [{ path, bytes: stats.size }];
@@ -173,7 +173,7 @@ export function transcriptsAt(path: string, onError: (path: string, error: unkno
 }
 
 /** A line past the limit arrives cut short. `node:readline` would also split at a U+2028 inside a JSON string. */
-export async function readLines(path: string, onLine: (line: Buffer) => void, onRead: (bytes: number) => void) {
+async function readLines(path: string, onLine: (line: Buffer) => void, onRead: (bytes: number) => void) {
   let held: Buffer[] = [];
   let heldBytes = 0;
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {

@@ -1,4 +1,4 @@
-// Compares the local log with a sink, event by event. Someone who rewrites the log with its key cannot rewrite this.
+// Compares the local log with a sink. Someone who rewrites the log with its key cannot rewrite the sink.
 
 import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';

@@ -114,7 +114,7 @@ const MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt'];
 const DATA = /^\.env$|\.(db|sqlite3?)$/;
 
 /** `head` is of the repository that the folder is in, if any. */
-export function isRegenerableFolder(path: string, files: FileFacts, head: () => Head | undefined): boolean {
+function isRegenerableFolder(path: string, files: FileFacts, head: () => Head | undefined): boolean {
   const name = basename(path);
   const holds = (folder: string, names: readonly string[]): boolean =>
     names.some((one) => files.kind(`${folder}/${one}`));

@@ -83,7 +83,7 @@ function exclusively<Result>(path: string, work: () => Result): Result {
 // The tables. `events.line` is the record; every other column and table is derived from it, for speed.
 
 // The view must run in the sqlite3 shell that people have, so it keeps to plain json_extract.
-export const SCHEMA = `
+const SCHEMA = `
 PRAGMA user_version = ${FORMAT};
 
 CREATE TABLE events (

@@ -148,7 +148,7 @@ function tighteningPart(settings: Settings): Settings {
   };
 }
 
-export const settingsInForce = ({ settings, trusted }: PlacedLayer): Settings =>
+const settingsInForce = ({ settings, trusted }: PlacedLayer): Settings =>
   trusted ? settings : tighteningPart(settings);
 
 /** The entries that have no effect until the layer is trusted. */

@@ -135,7 +135,7 @@ function configChange(payload: Fields): Happening | undefined {
 
 const MAX_BYTES = 4 * 2 ** 20;
 
-export function subagentOf(payload: Fields, files: FileFacts): Subagent | undefined {
+function subagentOf(payload: Fields, files: FileFacts): Subagent | undefined {
   const id = optionalText(payload, 'agent_id');
   if (!id) return undefined;
   const transcript = optionalText(payload, 'transcript_path');

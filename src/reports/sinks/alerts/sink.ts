@@ -79,7 +79,7 @@ function lineOf({ severity, rule, outcome, count, evidence, project, session }: 
   return `• ${severity}: ${rule}, ${outcome}${count > 1 ? ` ${count} times` : ''}${where && ` (${where})`}: ${evidence}`;
 }
 
-export function payloadOf(type: 'slack' | 'webhook', digest: Digest, machine: string, url: URL): object {
+function payloadOf(type: 'slack' | 'webhook', digest: Digest, machine: string, url: URL): object {
   // The agent may have printed the webhook's own address.
   const secrets = [url.href, url.pathname + url.search, url.pathname].filter((secret) => secret.length > 8);
   const safe = (text: string) =>

@@ -66,7 +66,7 @@ const REST_FACTOR = 20;
 
 type ChainState = Pick<Machine, 'chain' | 'checked' | 'problems' | 'notes'>;
 
-export class ChainWatch {
+class ChainWatch {
   private state: ChainState = { chain: 'checking', problems: [], notes: [] };
   private dueAt = 0;
   private stopped = false;

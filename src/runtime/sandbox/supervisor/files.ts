@@ -163,7 +163,7 @@ function contentOf(path: string): Buffer | undefined {
 }
 
 /** With `apply`, a harmless change is also carried out: in place, so that the read-only mount stays on the file. */
-export function reviewGitConfig(lock: string, config: string, apply: boolean): Objection | undefined {
+function reviewGitConfig(lock: string, config: string, apply: boolean): Objection | undefined {
   const proposed = contentOf(lock);
   const [before, after] = [contentOf(config), proposed].map((content) => content && parseGitConfig(content));
   if (!proposed || !before || !after) return RUNS_LATER;

@@ -130,7 +130,7 @@ function executableFolders(view: ViewBuilder, policy: Policy, exempt: readonly s
 const NATIVE_PACKAGES = ['koffi', '@koromix', '@photostructure', 'node-gyp-build'];
 
 /** The code that Curfew runs, outside the sandbox as well as inside. */
-export function curfewCode({ files }: Facts): string[] {
+function curfewCode({ files }: Facts): string[] {
   const launcher = bundlePath('run-launcher.cjs');
   const searched = createRequire(launcher).resolve.paths('koffi') ?? [];
   const packages = searched.flatMap((folder) => NATIVE_PACKAGES.map((name) => join(folder, name)));
@@ -144,7 +144,7 @@ export function curfewCode({ files }: Facts): string[] {
 }
 
 /** System programs, Node's own tools, and the command with the package that it comes in. */
-export function programs(command: string, cwd: string, { home, env, files }: Facts): string[] {
+function programs(command: string, cwd: string, { home, env, files }: Facts): string[] {
   const folders = command.includes('/') ? [''] : (env.PATH ?? '').split(':');
   const file = folders.map((folder) => resolve(cwd, folder, command)).find((path) => files.kind(path));
   const packages = file && /^.*?\/node_modules(?=\/)/.exec(files.realPath(file))?.[0];
@@ -157,7 +157,7 @@ export function programs(command: string, cwd: string, { home, env, files }: Fac
 }
 
 /** Git cannot commit without the user's name. */
-export const systemFiles = (home: string): string[] => [
+const systemFiles = (home: string): string[] => [
   ...runtimeSet(home).systemFiles,
   join(home, '.gitconfig'),
   join(home, '.config/git/config'),

@@ -145,7 +145,7 @@ process.on('exit', () => {
 });
 
 /** A flush that fails loses nothing: the events are stored, and the next append moves a head that lags. */
-export class DelayedFlush {
+class DelayedFlush {
   private latest: Appender | undefined;
   private timer: NodeJS.Timeout | undefined;
 

@@ -1,7 +1,8 @@
-// Plain justfiles: recipes, their dependencies and parameters, and variables that are set to a string.
+// `just` and `make`, which run commands from a file in the project.
 import { hole } from '../../../shell/holes.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 
+// Plain justfiles: recipes, their dependencies and parameters, and variables that are set to a string.
 const RECIPE = /^@?([\w-]+)([^:\n]*):(?!=)(.*)\n((?:[ \t].*\n?|\n)*)/gm;
 const VARIABLE = /^(?:export )?([\w-]+) *:= *(["'])([^"'\n]*)\2\s*$/gm;
 

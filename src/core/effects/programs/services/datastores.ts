@@ -1,4 +1,4 @@
-// Databases that are not spoken to in SQL, the administration tools of those that are, and search engines.
+// Databases that are not spoken to in SQL, administration tools of those that are, search engines and queues.
 
 import { withoutHoles } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';

@@ -1,4 +1,4 @@
-// GitHub, GitLab and CI systems.
+// GitHub, GitLab, CI systems, and version control other than git.
 
 import { parseOptions } from '../../options.js';
 import type { ProgramTable } from '../../program.js';

@@ -1,4 +1,4 @@
-// sed and awk: filters that can also edit in place, write files and run commands.
+// sed and awk, which are filters that can also edit in place and run commands, and apply_patch.
 import { hole, isKnown, withoutSecrets } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';
 import { patchActions } from '../../patch.js';
