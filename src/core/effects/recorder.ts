@@ -5,7 +5,7 @@ import { hole, tracedHoles } from '../shell/holes.js';
 import { endpointOf } from './targets.js';
 
 /** Where the step being analysed comes from, and where it runs. */
-interface Context {
+interface RecorderContext {
   readonly via: readonly string[];
   readonly scripted: boolean;
   readonly remote?: string;
@@ -23,9 +23,9 @@ const secretsIn = (text: string): Secret[] =>
 /** Collects a call's effects in order, each with its provenance. */
 export class Recorder {
   readonly effects: Effect[] = [];
-  context: Context = { via: [], scripted: false };
+  context: RecorderContext = { via: [], scripted: false };
 
-  in<T>(change: Partial<Context>, body: () => T): T {
+  in<T>(change: Partial<RecorderContext>, body: () => T): T {
     const before = this.context;
     this.context = { ...before, ...change };
     try {

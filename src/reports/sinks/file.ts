@@ -11,7 +11,7 @@ import { FORMAT, type Mark, matchesItsHash, parseLine, statedHash } from '../../
 import { NO_SESSION } from '../../state/log/derived.js';
 import type { LogLine } from '../../state/log/read/reader.js';
 import type { Batch } from './local-log.js';
-import { type ConfigOf, type Context, eachBatch, endOf, type Sink } from './sink.js';
+import { type ConfigOf, eachBatch, endOf, type Sink, type SinkContext } from './sink.js';
 
 const TAIL_BYTES = 65_536;
 const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;
@@ -22,7 +22,7 @@ function stemOf(session: string): string {
   return /^[a-z\d][\w-]{0,99}$/i.test(session) ? session : `_${sha256(session).slice(0, 32)}`;
 }
 
-export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: Context): Sink {
+export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: SinkContext): Sink {
   const tag = log.id.slice(0, 12);
   const ownHead = `${log.origin.slice(0, 12)}.${tag}.head`;
   const hashesByFile = new Map<string, Set<string>>();

@@ -2,9 +2,9 @@
 
 import type { Batch } from './local-log.js';
 import { checkedHeader, checkedUrl, post, postInParts, refusalIn } from './post.js';
-import { type ConfigOf, type Context, endOf, type Sink, SinkError } from './sink.js';
+import { type ConfigOf, endOf, type Sink, type SinkContext, SinkError } from './sink.js';
 
-export function httpSink(config: ConfigOf<'http'>, { log, env }: Context): Sink {
+export function httpSink(config: ConfigOf<'http'>, { log, env }: SinkContext): Sink {
   const url = checkedUrl(config.url, 'url');
   const token = env[config.tokenEnv]?.trim();
   const headers: [string, string][] = [

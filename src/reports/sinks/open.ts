@@ -4,9 +4,9 @@ import { fileSink } from './file.js';
 import { httpSink } from './http.js';
 import { otlpSink } from './otlp.js';
 import { postgresSink } from './postgres/sink.js';
-import type { Context, Sink } from './sink.js';
+import type { Sink, SinkContext } from './sink.js';
 
-async function open(config: SinkConfig, context: Context): Promise<Sink> {
+async function open(config: SinkConfig, context: SinkContext): Promise<Sink> {
   switch (config.type) {
     case 'file':
       return fileSink(config, context);
@@ -23,7 +23,7 @@ async function open(config: SinkConfig, context: Context): Promise<Sink> {
 
 export async function withSink<Result>(
   config: SinkConfig,
-  context: Context,
+  context: SinkContext,
   work: (sink: Sink) => Promise<Result>,
 ): Promise<Result> {
   const sink = await open(config, context);

@@ -4,7 +4,7 @@ import { redact } from '../../core/secrets/redact.js';
 import type { Batch } from './local-log.js';
 import { exportRequest } from './otlp-records.js';
 import { checkedHeader, checkedUrl, post, postInParts, type Reply, refusalIn } from './post.js';
-import { type ConfigOf, type Context, endOf, type Sink, SinkError } from './sink.js';
+import { type ConfigOf, endOf, type Sink, type SinkContext, SinkError } from './sink.js';
 
 /** The specification forbids retrying any other status. */
 const RETRYABLE = new Set([429, 502, 503, 504]);
@@ -32,7 +32,7 @@ function answerIn({ body }: Reply): { rejected: number; message: string } {
   }
 }
 
-export function otlpSink(config: ConfigOf<'otlp'>, { log, env }: Context): Sink {
+export function otlpSink(config: ConfigOf<'otlp'>, { log, env }: SinkContext): Sink {
   const url = checkedUrl(config.url, 'url');
   if (url.pathname === '/') url.pathname = '/v1/logs';
   const headers = headersIn(env[config.headersEnv] ?? '', config.headersEnv);

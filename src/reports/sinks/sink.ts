@@ -8,7 +8,7 @@ import type { SinkState } from './state.js';
 
 export type ConfigOf<Type extends SinkConfig['type']> = SinkConfig & { readonly type: Type };
 
-export interface Context {
+export interface SinkContext {
   readonly log: LocalLog;
   readonly env: Environment;
   /** The user asked for this push, rather than the daemon. */

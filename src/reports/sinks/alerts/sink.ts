@@ -5,7 +5,7 @@ import { counted, printable } from '../../../base/text.js';
 import { redact } from '../../../core/secrets/redact.js';
 import { parseLine } from '../../../state/log/chain.js';
 import { checkedUrl, post, refusalIn } from '../post.js';
-import { type ConfigOf, type Context, endOf, type Sink, SinkError } from '../sink.js';
+import { type ConfigOf, endOf, type Sink, type SinkContext, SinkError } from '../sink.js';
 import { type Alert, Digest, hindsightOver } from './digest.js';
 
 const HOUR_MS = 3_600_000;
@@ -21,7 +21,7 @@ function nextAllowed(sentAt: readonly number[], maxPerHour: number, manual: bool
   return manual ? 0 : (sentAt.at(-1) ?? 0) + pause;
 }
 
-export function alertSink(config: ConfigOf<'slack' | 'webhook'>, { log, env, manual }: Context): Sink {
+export function alertSink(config: ConfigOf<'slack' | 'webhook'>, { log, env, manual }: SinkContext): Sink {
   const { type, urlEnv, maxPerHour } = config;
   const secret = env[urlEnv]?.trim();
   if (!secret) throw new SinkError(`${urlEnv} is not set: put the webhook's address in it`);

@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import type { Environment } from '../../../base/environment.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
 import { usersPolicy } from '../../../state/policy/resolve.js';
-import type { Orders, Progress } from './pusher.js';
+import type { Progress, PushRequest } from './pusher.js';
 import { readConfirmed, variablesOf } from './secrets.js';
 
 /** For each variable, so that a project that keeps changing it cannot fill memory. */
@@ -45,7 +45,7 @@ export class Forwarder {
     try {
       this.sinks = usersPolicy(this.stateDir).sinks;
       this.collect();
-      const orders: Orders = { sinks: this.sinks, offered: Object.fromEntries(this.offered) };
+      const orders: PushRequest = { sinks: this.sinks, offered: Object.fromEntries(this.offered) };
       if (this.sinks.length === 0) this.dismiss();
       else this.running().send(orders, () => {});
     } catch (error) {

@@ -6,7 +6,7 @@ import type { SinkConfig } from '../../../core/model/policy.js';
 import { pushPending } from '../push.js';
 import { secretFor } from './secrets.js';
 
-export interface Orders {
+export interface PushRequest {
   readonly sinks: readonly SinkConfig[];
   /** The values that each sink's variable has been seen with. */
   readonly offered: Readonly<Record<string, readonly string[]>>;
@@ -71,10 +71,10 @@ export function servePushes(stateDir: string): void {
   }
 
   process.on('disconnect', () => process.exit());
-  process.on('message', (orders: Orders) => {
-    const plans = orders.sinks.map((sink) => ({
+  process.on('message', (request: PushRequest) => {
+    const plans = request.sinks.map((sink) => ({
       sink,
-      ...secretFor(stateDir, sink, (name) => orders.offered[name] ?? []),
+      ...secretFor(stateDir, sink, (name) => request.offered[name] ?? []),
     }));
     for (const { sink } of plans) if (!queues.has(sink.name)) queues.set(sink.name, new SinkQueue(stateDir, report));
     for (const [name, queue] of queues) {

@@ -3,11 +3,11 @@ import { userInfo } from 'node:os';
 import { attempt } from '../../../base/errors.js';
 import { storable } from '../../../state/log/prepare.js';
 import type { LogLine } from '../../../state/log/read/reader.js';
-import { type ConfigOf, type Context, eachBatch, type Sink } from '../sink.js';
+import { type ConfigOf, eachBatch, type Sink, type SinkContext } from '../sink.js';
 import { connect } from './connect.js';
 import { rowOf } from './rows.js';
 
-export async function postgresSink(config: ConfigOf<'postgres'>, { log, env }: Context): Promise<Sink> {
+export async function postgresSink(config: ConfigOf<'postgres'>, { log, env }: SinkContext): Promise<Sink> {
   const pool = await connect(config.url, { variable: config.passwordEnv, value: env[config.passwordEnv] }, 1);
   // cron and containers do not set USER.
   const user = env.USER ?? attempt(() => userInfo().username);

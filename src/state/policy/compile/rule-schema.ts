@@ -1,8 +1,18 @@
 // The objects under `rules:`, which are also what `Guard.check` takes.
 import * as v from 'valibot';
 import { userRegex } from '../../../base/regex.js';
-import { unknownName } from './nearest.js';
-import { described, flag, listOf, mapping, matched, number, parsedBy, setting, text } from './vocabulary.js';
+import {
+  described,
+  flag,
+  listOf,
+  mapping,
+  matched,
+  number,
+  parsedBy,
+  setting,
+  text,
+  unknownName,
+} from './vocabulary.js';
 
 const OPERATORS = ['equals', 'in', 'not_in', 'contains', 'not_contains', 'matches', 'gt', 'lt'];
 

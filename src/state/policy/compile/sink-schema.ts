@@ -3,9 +3,8 @@
 import * as v from 'valibot';
 import { isLoopback } from '../../../base/addresses.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
-import { unknownName } from './nearest.js';
 import { parsePlainPath } from './patterns.js';
-import { count, listOf, mapping, parsedBy, text } from './vocabulary.js';
+import { count, listOf, mapping, parsedBy, text, unknownName } from './vocabulary.js';
 
 const TYPES = ['file', 'http', 'otlp', 'postgres', 'slack', 'webhook'];
 

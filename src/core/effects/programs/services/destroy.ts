@@ -1,9 +1,9 @@
 import type { Act, Destruction } from '../../../model/effect.js';
 import { shown } from '../../../shell/holes.js';
 
-export type Loss = Exclude<Destruction, 'history'>;
+export type ServiceLoss = Exclude<Destruction, 'history'>;
 
-const PHRASES: Readonly<Record<Loss, string>> = {
+const PHRASES: Readonly<Record<ServiceLoss, string>> = {
   database: 'drops or overwrites data in a database',
   storage: 'deletes stored data',
   infrastructure: 'destroys a resource of a service',
@@ -14,7 +14,7 @@ const PHRASES: Readonly<Record<Loss, string>> = {
 
 const MAX_LENGTH = 180;
 
-export function destroy(category: Loss, what: string): Act {
+export function destroy(category: ServiceLoss, what: string): Act {
   const text = shown(what).replace(/\s+/g, ' ');
   // A cut inside a word could leave part of a secret, which redaction would no longer recognise.
   return {
@@ -25,5 +25,5 @@ export function destroy(category: Loss, what: string): Act {
 }
 
 /** For when the words of the request say best what goes. */
-export const destroyBy = (category: Loss, words: readonly string[]): Act =>
+export const destroyBy = (category: ServiceLoss, words: readonly string[]): Act =>
   destroy(category, `${PHRASES[category]}: ${words.join(' ')}`);

@@ -3,7 +3,7 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { isThisMachine } from '../../../../base/addresses.js';
 import type { Act } from '../../../model/effect.js';
-import { destroyBy, type Loss } from './destroy.js';
+import { destroyBy, type ServiceLoss } from './destroy.js';
 import { sqlEffects } from './sql.js';
 import { isTrifle, kindNamed, parts, verbIn } from './verbs.js';
 
@@ -54,7 +54,7 @@ export function httpEffects({ method, url, body = '' }: HttpRequest): Act[] {
   const fields = new URLSearchParams(`${query}&${body.startsWith('{') ? '' : body}`);
   const verb = (fields.get('_method') ?? method).toUpperCase();
   const segments = path.split('/').filter(Boolean);
-  const kind: Loss = kindNamed(segments.toReversed()) ?? (isDatastore ? 'database' : 'infrastructure');
+  const kind: ServiceLoss = kindNamed(segments.toReversed()) ?? (isDatastore ? 'database' : 'infrastructure');
   const request = (...detail: string[]): Act[] => [
     destroyBy(kind, [verb, `${host}${port && `:${port}`}${path}`, ...detail]),
   ];

@@ -3,14 +3,14 @@
 import { hole } from '../../../shell/holes.js';
 import type { Invocation, Program } from '../../program.js';
 import { type Command, follow, parseRoutes, type Route, readCommand, type Word } from './command.js';
-import { destroyBy, type Loss } from './destroy.js';
+import { destroyBy, type ServiceLoss } from './destroy.js';
 import { isTrifle, kindNamed, oneOf, parts, verbIn } from './verbs.js';
 
 /** `after` holds the words that follow the route. */
 export type Handler = (call: Invocation, command: Command, after: readonly Word[]) => void;
 
 /** Each text lists routes (see `parseRoutes`). Of those that a command takes, the most specific decides. */
-export interface Service extends Readonly<Partial<Record<Loss, string>>> {
+export interface Service extends Readonly<Partial<Record<ServiceLoss, string>>> {
   readonly harmless?: string;
   /** It prints a secret. */
   readonly reveals?: string;
@@ -31,7 +31,7 @@ const TAKES_NAME = oneOf(`deploy run call invoke execute exec log logs start sto
 const NAME = /^[a-zA-Z][\w:-]*$/;
 
 export const destroys =
-  (category: Loss): Handler =>
+  (category: ServiceLoss): Handler =>
   (call, { operands }) => {
     // A secret's new value comes after its name, and must stay out of the evidence.
     const words = category === 'secret' ? operands.slice(0, 3).map((word) => word.replace(/=.*/s, '')) : call.args;
@@ -53,7 +53,9 @@ const runs: Handler = (call, command, after) => {
 
 function routesOf({ special, dryRun, depth, ...lists }: Service): (readonly [Route, Handler])[] {
   const named: Readonly<Record<string, Handler>> = { harmless, reveals, runs };
-  const listed = Object.entries(lists).map(([key, text]) => [text, named[key] ?? destroys(key as Loss)] as const);
+  const listed = Object.entries(lists).map(
+    ([key, text]) => [text, named[key] ?? destroys(key as ServiceLoss)] as const,
+  );
   const steps = ({ path, options }: Route): number => path.length + options.length;
   return [...Object.entries(special ?? {}), ...listed]
     .flatMap(([text, handler]) => parseRoutes(text).map((route) => [route, handler] as const))
@@ -78,7 +80,7 @@ function destructivePath({ words }: Command, depth: number): string[] | undefine
 }
 
 /** `category` is what the tool's destructive verbs destroy, unless a noun before the verb says otherwise. */
-export function service(category: Loss, entry: Service = {}): Program {
+export function service(category: ServiceLoss, entry: Service = {}): Program {
   let routes: ReturnType<typeof routesOf> | undefined;
   return (call) => {
     const command = readCommand(call.args);

@@ -1,5 +1,5 @@
 // The English that services share: which verbs destroy, and what kind of thing a noun names.
-import type { Loss } from './destroy.js';
+import type { ServiceLoss } from './destroy.js';
 
 export const oneOf = (list: string): RegExp => new RegExp(`^(?:${list.trim().replace(/\s+/g, '|')})$`);
 
@@ -15,7 +15,7 @@ const TRIFLE = oneOf(
   'plugins? extensions? caches? completions? labels? tags reactions? assignees? reviewers? watchers?',
 );
 
-const KINDS: readonly (readonly [Loss, RegExp])[] = [
+const KINDS: readonly (readonly [ServiceLoss, RegExp])[] = [
   ['secret', oneOf('secrets? secretsmanager ssm keyvault kms env vars? variables? credentials? tokens? certs?')],
   [
     'database',
@@ -50,7 +50,7 @@ export function verbIn(name: string): 'destroys' | 'spares' | undefined {
 }
 
 /** The kind of thing that the first telling noun among `names` stands for. */
-export function kindNamed(names: readonly string[]): Loss | undefined {
+export function kindNamed(names: readonly string[]): ServiceLoss | undefined {
   for (const noun of names.flatMap(parts)) {
     const kind = KINDS.find(([, nouns]) => nouns.test(noun));
     if (kind) return kind[0];
