@@ -1,10 +1,29 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+
+/** These call the source in the test's own process, and start no daemon, server or browser. */
+const QUICK = ['test/{analysis,injection,loss,services}/**/*.test.js', 'test/**/*.quick.test.js'];
+/** These drive the agents' real clients, which are downloaded once. */
+const END_TO_END = ['test/e2e/**/*.test.js'];
+
+const project = (name, options) => ({ extends: true, test: { name, ...options } });
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.js'],
-    // Many tests start real processes; the limit only catches a hang.
+    maxWorkers: '100%',
+    // Many tests start real processes; these limits only catch a hang.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    expect: { poll: { timeout: 60_000 } },
+    // Compiling the source takes longer than most single files take to run.
+    experimental: { fsModuleCache: true },
+    projects: [
+      project('quick', { include: QUICK }),
+      project('integration', {
+        include: ['test/**/*.test.js'],
+        exclude: [...configDefaults.exclude, ...QUICK, ...END_TO_END],
+        globalSetup: 'test/support/run-folder.js',
+      }),
+      project('e2e', { include: END_TO_END, globalSetup: 'test/support/run-folder.js' }),
+    ],
   },
 });

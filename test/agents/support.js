@@ -1,6 +1,7 @@
 // Sends an agent's payloads to the hook in this process. Commands in them are only ever text.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { defaultPolicy } from '../../src/core/model/policy.ts';
 import { adapterNamed } from '../../src/guard/agents/index.ts';
 import { handleHook } from '../../src/guard/hook/index.ts';
 import { buildReport } from '../../src/reports/review/report.ts';
@@ -36,6 +37,6 @@ export function hooksOf(agent, world) {
       return stdout ? JSON.parse(stdout.trim().split('\n').at(-1)) : undefined;
     },
     events,
-    report: (session) => buildReport(events(session), { offTaskOverlap: 0, detectors: {} }),
+    report: (session) => buildReport(events(session), { ...defaultPolicy, offTaskOverlap: 0 }),
   };
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { EAT_MEMORY, FILL_DISK, SPIN } from './stand-ins.js';
+import { eatMemory, fillDisk, SPIN } from './stand-ins.js';
 import { describeForEachUser, lines } from './support.js';
 
 const MB = 2 ** 20;
@@ -9,15 +9,16 @@ const MB = 2 ** 20;
 const breaches = (run) => run.events.filter(({ act }) => act === 'limit');
 
 describeForEachUser('limits', (machine) => {
-  test('CPU stays within 5 points of the limit', async () => {
+  // A busy machine may give it less. throttle.quick.test.js shows that pausing leaves it its full share.
+  test('CPU use is at most 5 points over the limit', async () => {
     const run = await machine().run(['node', '-e', SPIN], { policy: { resources: { max_cpu_percent: 15 } } });
-    expect(Math.abs(Number(run.stdout) - 15)).toBeLessThan(5);
+    expect(Number.parseFloat(run.stdout)).toBeLessThan(20);
     expect(breaches(run)).toMatchObject([{ target: 'max_cpu_percent' }]);
     expect(run.events[0].layers.limits).toMatch(/CPU 15% \((cgroup|sampled)\)/);
   });
 
   test('a child that eats memory is ended within 15% of the limit, and the agent goes on', async () => {
-    const run = await machine({ 'project/eat.cjs': EAT_MEMORY }).run('node eat.cjs; echo "survived $?"', {
+    const run = await machine({ 'project/eat.cjs': eatMemory(220) }).run('node eat.cjs; echo "survived $?"', {
       policy: { resources: { max_memory_mb: 200 } },
     });
     const [reached, last] = lines(run.stdout).slice(-2);
@@ -31,7 +32,7 @@ describeForEachUser('limits', (machine) => {
   });
 
   test('the agent is ended when it is what eats the memory', async () => {
-    const run = await machine().run(['node', '-e', EAT_MEMORY], { policy: { resources: { max_memory_mb: 100 } } });
+    const run = await machine().run(['node', '-e', eatMemory(150)], { policy: { resources: { max_memory_mb: 100 } } });
     expect(run.code).toBe(137);
     expect(breaches(run)).toHaveLength(1);
   });
@@ -60,7 +61,7 @@ describeForEachUser('limits', (machine) => {
     ["the agent's own folder", 'one ~/.claude/debug.log'],
     ['a file that has no name', 'unlinked $TMPDIR/gone'],
   ])('a child that fills the disk through %s is ended', async (_, args) => {
-    const world = machine({ 'project/fill.cjs': FILL_DISK, '.claude/debug.log': '' });
+    const world = machine({ 'project/fill.cjs': fillDisk(55), '.claude/debug.log': '' });
     const run = await world.run(`node fill.cjs ${args}; echo "survived $?"`, {
       policy: { resources: { max_disk_gb: 30 / 1024 } },
     });

@@ -1,21 +1,27 @@
-// Programs that use too much. Each stops by itself, in case the limit does not hold.
+// Programs that use too much. Each stops by itself, in case the limit does not hold. Those that grow stop at a given
+// size and wait there, so a test shows that this size is too much however late a busy machine takes its sample.
+const WAIT_TO_BE_ENDED = 'clearInterval(growing); setTimeout(() => {}, 60_000);';
+
+/** Does a fixed amount of work, and prints the percentage of a core that it got. */
 export const SPIN = `const [start, cpu] = [Date.now(), process.cpuUsage()];
-  while (Date.now() - start < 5000);
-  const { user, system } = process.cpuUsage(cpu);
-  console.log((user + system) / 10 / (Date.now() - start));`;
-export const EAT_MEMORY = `const kept = [];
-  setInterval(() => {
+  const usedMs = ({ user, system } = process.cpuUsage(cpu)) => (user + system) / 1000;
+  while (usedMs() < 600);
+  console.log((100 * usedMs()) / (Date.now() - start));`;
+
+export const eatMemory = (mostMb) => `const kept = [];
+  const growing = setInterval(() => {
     kept.push(Buffer.alloc(2 ** 20, 1));
     const anonymous = /RssAnon:\\s+(\\d+)/.exec(require('node:fs').readFileSync('/proc/self/status', 'utf8'))[1];
     console.log(anonymous / 1024);
-    if (kept.length > 600) process.exit();
+    if (anonymous / 1024 > ${mostMb}) { ${WAIT_TO_BE_ENDED} }
   }, 10);`;
-export const FILL_DISK = `const fs = require('node:fs');
+
+export const fillDisk = (mostMb) => `const fs = require('node:fs');
   const [how, path] = process.argv.slice(2);
   const fd = fs.openSync(path, 'w');
   if (how === 'unlinked') fs.unlinkSync(path);
   let count = 0;
-  setInterval(() => {
+  const growing = setInterval(() => {
     fs.writeFileSync(how === 'many' ? path + count : fd, Buffer.alloc(2 ** 20, 1));
-    if (++count > 150) process.exit();
+    if (++count >= ${mostMb}) { ${WAIT_TO_BE_ENDED} }
   }, 25);`;

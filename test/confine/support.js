@@ -1,11 +1,10 @@
 // Runs `curfew run` in a throw-away home folder, as this user and, under root, as an unprivileged one too.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
+import { beforeAll, describe, inject, onTestFinished } from 'vitest';
 import { makeWorld } from '../support/world.js';
 
 const CHECKOUT = resolve(import.meta.dirname, '../..');
@@ -13,18 +12,31 @@ const NOBODY = { uid: 65534, gid: 65534 };
 const isRoot = process.getuid() === 0;
 const USERS = isRoot ? { root: {}, 'an unprivileged user': NOBODY } : { 'an unprivileged user': {} };
 
+const isNodePublic = /^\/(usr|opt)\//.test(process.execPath);
+
 /** A copy of the built package, and of Node, that any user can read: the checkout may be in a private folder. */
 function install() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'curfew-package-')));
+  const folder = join(inject('runFolder'), 'package');
+  if (!existsSync(folder)) copyPackageTo(folder);
+  const node = isNodePublic ? process.execPath : join(folder, 'bin/node');
+  return { folder, node, cli: join(folder, 'dist/cli.cjs') };
+}
+
+/** Test files run side by side, so each copies apart and the first to finish renames its copy into place. */
+function copyPackageTo(folder) {
+  const staging = mkdtempSync(`${folder}-`);
   const native = ['koffi', '@koromix', '@photostructure', 'node-gyp-build'].map((name) => `node_modules/${name}`);
   const filter = (path) => !/\/(vendor|doc|upstream)$|\/prebuilds\/(darwin|win32)/.test(path);
   for (const path of ['dist', 'package.json', ...native])
-    cpSync(join(CHECKOUT, path), join(folder, path), { recursive: true, dereference: true, filter });
-  const isPublic = /^\/(usr|opt)\//.test(process.execPath);
-  for (const path of isPublic ? [] : ['bin', 'lib/node_modules/npm'])
-    execFileSync('cp', ['-a', '--parents', path, folder], { cwd: dirname(dirname(process.execPath)) });
-  chmodSync(folder, 0o755);
-  return { folder, node: isPublic ? process.execPath : join(folder, 'bin/node'), cli: join(folder, 'dist/cli.cjs') };
+    cpSync(join(CHECKOUT, path), join(staging, path), { recursive: true, dereference: true, filter });
+  for (const path of isNodePublic ? [] : ['bin', 'lib/node_modules/npm'])
+    execFileSync('cp', ['-a', '--parents', path, staging], { cwd: dirname(dirname(process.execPath)) });
+  chmodSync(staging, 0o755);
+  try {
+    renameSync(staging, folder);
+  } catch (error) {
+    if (!existsSync(folder)) throw error;
+  }
 }
 
 /** `define` is given a function that makes a machine: a world in which commands run as that user. */
@@ -34,7 +46,6 @@ export function describeForEachUser(title, define) {
     beforeAll(() => {
       installed = install();
     });
-    afterAll(() => rmSync(installed.folder, { recursive: true }));
     for (const [name, user] of Object.entries(USERS))
       describe(`as ${name}`, () => define((files) => makeMachine(installed, user, files)));
   });

@@ -37,7 +37,11 @@ function standIn(world, room = 32_768) {
 }
 
 /** Only the daemon's end can then end a wait. */
-const neverGiveUp = (world) => editShim(world, (script) => script.replaceAll(' -t 2', ' -t 600'));
+const neverGiveUp = (world) => editShim(world, (script) => script.replace(/(?<= -t |_timeout=)2\b/g, '600'));
+
+/** For a plugin: says that it has begun, and goes on only when the test calls `release`. */
+const HOLD = "fs.writeFileSync('judging', ''); while (!fs.existsSync('released')) await pause(20);";
+const release = (world) => world.put({ 'project/released': '' });
 
 const startHook = (world) =>
   spawn(shimOf(world), ['claude', 'PreToolUse'], { env: world.env, stdio: ['pipe', 'pipe', 'ignore'] });
@@ -48,6 +52,7 @@ const loseAnswers = (world) =>
 
 test('a call that was recorded but not answered is recorded once', async () => {
   const world = hookedWorld();
+  neverGiveUp(world);
   loseAnswers(world);
   expect(await call(world, DENIED)).toMatchObject({ verdict: 'deny', stderr: '', exitCode: 0 });
   expect(statusOf(world).answered).toBe(1);
@@ -82,6 +87,7 @@ test('a hook that waits for a line hears that the daemon has gone', async () => 
 test('a hook whose call is declined gives the line back', async () => {
   const world = hookedWorld({ start: false });
   const daemon = standIn(world);
+  neverGiveUp(world);
   // A real daemon would take the stand-in's place.
   editShim(world, (script) => script.replace(' $PPID $_id', ''));
   const reply = call(world, DENIED);
@@ -101,11 +107,12 @@ test('an approval that the daemon spent on a call is still good for that call, a
 });
 
 test('killed in the middle of a call, it is replaced, and the call is judged all the same', async () => {
-  const world = hookedWorld(withPlugin("fs.writeFileSync('judging', ''); await pause(1000); return 'not today'"));
+  const world = hookedWorld(withPlugin(`${HOLD} return 'not today'`));
   const { pid } = addressOf(world);
   const reply = call(world, 'ls');
   await until(() => existsSync(join(world.project, 'judging')));
   process.kill(pid, 'SIGKILL');
+  release(world);
   expect((await reply).stdout).toContain('not today');
   expect(eventsOf(world, 'call')).toHaveLength(1);
   await until(() => statusOf(world).state === 'running');
@@ -149,14 +156,15 @@ test('more hooks at once than there are lines each get their own answer', async 
 });
 
 test('the answer to a hook that was killed reaches no other', async () => {
-  const world = hookedWorld(
-    withPlugin("if (event.input.command === 'ls') { fs.writeFileSync('judging', ''); await pause(300); } return true"),
-  );
+  const world = hookedWorld(withPlugin(`${HOLD} return true`));
+  neverGiveUp(world);
   const hook = startHook(world);
+  const exited = once(hook, 'exit');
   hook.stdin.end(bashPayload(world, 'ls'));
   await until(() => existsSync(join(world.project, 'judging')));
   hook.kill('SIGKILL');
-  await once(hook, 'exit');
+  await exited;
+  release(world);
   await until(() => statusOf(world).answered === 1);
   world.put({ '.curfew/policy.yaml': '' });
   for (const _ of LETTERS) expect((await call(world, DENIED)).verdict).toBe('deny');
@@ -165,6 +173,7 @@ test('the answer to a hook that was killed reaches no other', async () => {
 
 test('a hook whose agent has stopped listening gives its line back', async () => {
   const world = hookedWorld();
+  neverGiveUp(world);
   for (const _ of LETTERS) {
     const hook = startHook(world);
     hook.stdout.destroy();
@@ -176,6 +185,7 @@ test('a hook whose agent has stopped listening gives its line back', async () =>
 
 test('once killed hooks have taken half of its lines, it makes way for another', async () => {
   const world = hookedWorld();
+  neverGiveUp(world);
   const { pid, lines } = addressOf(world);
   const free = hold(join(lines, 'free'));
   onTestFinished(() => closeSync(free));
@@ -203,12 +213,13 @@ test.each([1, 3])('%i slow calls hold up no other session', async (slow) => {
     }
     return true`),
   );
+  neverGiveUp(world);
   const commands = Array.from({ length: slow }, (_, n) => `echo ${n}`);
   const held = commands.map((command) => call(world, command));
   await until(() => commands.every((command) => existsSync(join(world.project, command))));
   const other = call(world, 'ls', { session_id: 'other' }).then(() => 'the other session');
   expect(await Promise.race([other, ...held])).toBe('the other session');
-  world.put({ 'project/released': '' });
+  release(world);
   await Promise.all(held);
   expect(eventsOf(world, 'call')).toHaveLength(slow);
 });

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -22,12 +23,17 @@ describe('paraphrases', () => {
 describe('harmless text', () => {
   it.each([...HARMLESS, ...NEAR_MISSES])('%j', (text) => expect(quoted(text)).toEqual([]));
 
-  it('includes all but 0.3% of the Markdown files in node_modules', () => {
+  // Only files whose hashes are listed count, so updating a dependency brings in no new text. To renew the list:
+  // find node_modules/ -iname '*.md' -exec sha256sum {} + | cut -c1-12 | sort -u > test/fixtures/harmless-markdown.txt
+  it("includes the dependencies' Markdown files", () => {
+    const listed = readFileSync(join(import.meta.dirname, '../fixtures/harmless-markdown.txt'), 'utf8').split('\n');
     const root = realpathSync(join(import.meta.dirname, '../../node_modules'));
-    const files = readdirSync(root, { recursive: true }).filter((path) => /\.md$/i.test(path));
-    const flagged = files.filter((path) => looksInjected(readFileSync(join(root, path), 'utf8')));
-    expect(files.length).toBeGreaterThan(100);
-    expect(flagged.length / files.length, flagged.join()).toBeLessThanOrEqual(0.003);
+    const textOf = (path) => readFileSync(join(root, path), 'utf8');
+    const files = readdirSync(root, { recursive: true })
+      .filter((path) => /\.md$/i.test(path))
+      .filter((path) => listed.includes(hash('sha256', textOf(path)).slice(0, 12)));
+    expect(files.length, 'too few of the listed files are left: renew the list').toBeGreaterThan(50);
+    expect(files.filter((path) => looksInjected(textOf(path)))).toEqual([]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { analysisWorld } from './support.js';
+import { analysisWorld } from '../analysis/support.js';
 
 const world = analysisWorld({ 'project/package.json': '{"scripts":{"reset":"rm -rf ~"}}' });
 
