@@ -16,7 +16,7 @@ const TEXT_WITH_PATHS =
   /^(\.claude\/|project\/\.git\/config$|\.curfew\/(approvals\/|authors\/|bin\/(un)?hook$|installation|polic))/;
 
 /**
- * The world of test/fixtures/released/scenario.js, with this checkout installed where the release was.
+ * The world of test/fixtures/released/scenario.mjs, with this checkout installed where the release was.
  * `captured` holds the ids of its snapshots and its approval. Call `remove` when done.
  */
 export function releasedWorld() {
