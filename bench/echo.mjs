@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, openSync, readFileSync, readSync, writeFileSync, writeSync } from 'node:fs';
 
 const [stateDir] = process.argv.slice(2);
-const [, protocol] = /_version == (\d+)/.exec(readFileSync(`${stateDir}/bin/hook`, 'utf8'));
+const [, protocol] = /_protocol=(\d+)/.exec(readFileSync(`${stateDir}/bin/hook`, 'utf8'));
 const fifos = ['free', 'a.calls', 'a.replies'].map((name) => `${stateDir}/daemon/lines/echo/${name}`);
 mkdirSync(`${stateDir}/daemon/lines/echo`, { recursive: true });
 execFileSync('mkfifo', fifos);

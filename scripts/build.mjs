@@ -21,6 +21,9 @@ const bundle = (entryPoints, options) =>
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: "'use strict';const __moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    // Shows that the file is whole: see src/base/code-cache.ts.
+    footer: { js: '// End of bundle.' },
+    loader: { '.sh': 'text' },
     logLevel: 'warning',
     ...options,
   });
@@ -29,10 +32,13 @@ mkdirSync('dist', { recursive: true });
 const HOOK = 'src/bin/hook-main.ts';
 /** Most runs of the hook need few of these. */
 const SELDOM_NEEDED = [
+  'src/base/addresses.ts',
+  'src/core/rules/decide.ts',
   'src/guard/agents/config.ts',
   'src/guard/agents/codex/app-server.ts',
   'src/guard/agents/codex/trust.ts',
   'src/guard/hook/call.ts',
+  'src/guard/judge/plugins.ts',
   'src/runtime/daemon/limits/enrolment.ts',
   'src/runtime/daemon/services.ts',
   'src/core/effects/index.ts',
@@ -43,7 +49,7 @@ const SELDOM_NEEDED = [
   'src/state/checkpoints/index.ts',
 ];
 const entries = readdirSync('src/bin').map((file) => `src/bin/${file}`);
-/** For what runs from cached bytecode. esbuild leaves regular expressions as they are, and those must be ASCII too. */
+/** Bundles are read as Latin-1, which is quicker. esbuild escapes all other text, but not regular expressions. */
 async function bundleAsAscii(entryPoints, options) {
   const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   for (const { path, text } of (await bundle(entryPoints, { ...options, write: false })).outputFiles)
@@ -81,10 +87,11 @@ await build({
   logLevel: 'warning',
 });
 emitDeclarations('src/index.ts', 'dist/types');
-// The command is CommonJS too. `node dist/cli.js` runs it from a checkout.
+// The command is CommonJS too.
 writeFileSync(
   'dist/cli.cjs',
   "#!/usr/bin/env node\nrequire(process.argv[2] === 'run' ? './run.cjs' : './curfew.cjs');\n",
   { mode: 0o755 },
 );
+// A hook script written by 0.1.0 runs this file when its Node has moved.
 writeFileSync('dist/cli.js', "import './cli.cjs';\n");

@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
+const EXPORTED_FUNCTION = /(?<=^export function )\w+|(?<=^export const )\w+(?= = \()/gm;
+
 export function lazyModules(files) {
   const lazy = new Set(files.map((file) => resolve(file)));
   return {
@@ -12,8 +14,8 @@ export function lazyModules(files) {
         return lazy.has(file) ? { path: file, namespace: 'lazy' } : undefined;
       });
       build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
-        // Importing anything but a declared function from such a module then fails the build.
-        const names = [...readFileSync(path, 'utf8').matchAll(/^export function (\w+)/gm)].map(([, name]) => name);
+        // Importing anything but a function from such a module then fails the build.
+        const names = readFileSync(path, 'utf8').match(EXPORTED_FUNCTION) ?? [];
         const stub = (name) => `export const ${name} = (...args) => require(${JSON.stringify(path)}).${name}(...args);`;
         return { contents: names.map(stub).join('\n'), resolveDir: '.' };
       });

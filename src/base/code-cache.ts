@@ -1,48 +1,53 @@
-// Node 20 has no compile cache of its own.
+// Runs a bundle from V8's cached bytecode. Node 20 has no compile cache of its own.
+import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { writeAtomically } from './atomic-write.js';
+import { attempt } from './errors.js';
 
-/** V8 caches only the functions that have run, so the cache is saved again after 4 seconds, 16, 64 and so on. */
-const GENERATIONS = 9;
+/** The last line of every bundle, which scripts/build.mjs adds. */
+export const BUNDLE_ENDING = '// End of bundle.';
 
-interface Cache {
-  readonly data: Buffer;
-  readonly generation: number;
-  readonly isDue: boolean;
+/** V8 caches only the functions that have run, so a cache of this age is saved again with those that have run since. */
+const REFRESH_MS = 60_000;
+
+const CHECKSUM_BYTES = 20;
+
+/** Throws if the file is cut short, or has a hole of zeros. What is left of it might run, do nothing and succeed. */
+export function readBundle(path: string): Buffer {
+  const bytes = readFileSync(path);
+  const ending = `${BUNDLE_ENDING}\n`;
+  if (bytes.subarray(-ending.length).toString() !== ending || bytes.includes(0)) throw new Error(`${path} is damaged`);
+  return bytes;
 }
 
-/** Runs a CommonJS bundle that is all ASCII. The cache only ever saves time: any trouble with it is ignored. */
-export function runCached(bundle: string, cacheFile: string, load: NodeJS.Require): void {
+/** Takes a CommonJS bundle that is all ASCII, and returns the function that runs it. A bad cache is replaced. */
+export function compileBundle(bundle: string, cacheFile: string): (load: NodeJS.Require) => void {
   // V8 would accept the bytecode of any other source of the same length.
   const { ino, size, ctimeMs } = statSync(bundle);
-  const stamp = Buffer.from(`1 ${process.version} ${process.arch} ${ino} ${size} ${ctimeMs}\n`);
-  const cache = readCache(cacheFile, stamp);
-  const source = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'latin1')}\n})`;
-  const script = new Script(source, { filename: bundle, cachedData: cache?.data });
-  script.runInThisContext()(load, bundle, dirname(bundle));
+  const stamp = Buffer.from(`2 ${process.version} ${process.arch} ${ino} ${size} ${ctimeMs}\n`);
+  const cachedData = attempt(() => readCache(cacheFile, stamp));
+  const source = `(function (require, __filename, __dirname) {${readBundle(bundle).toString('latin1')}})`;
+  const script = new Script(source, { filename: bundle, cachedData });
 
-  if (cache && !cache.isDue && !script.cachedDataRejected) return;
-  process.once('exit', () => {
-    try {
-      const generation = Buffer.of(cache && !script.cachedDataRejected ? cache.generation + 1 : 1);
-      mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
-      writeAtomically(cacheFile, Buffer.concat([stamp, generation, script.createCachedData()]));
-    } catch {
-      // The next run compiles again.
-    }
-  });
+  const savedAt = cachedData && !script.cachedDataRejected ? (attempt(() => statSync(cacheFile).mtimeMs) ?? 0) : 0;
+  if (Date.now() - savedAt > REFRESH_MS)
+    process.once('exit', () => attempt(() => writeCache(cacheFile, stamp, script.createCachedData())));
+  return (load) => script.runInThisContext()(load, bundle, dirname(bundle));
 }
 
-function readCache(file: string, stamp: Buffer): Cache | undefined {
-  try {
-    const content = readFileSync(file);
-    if (!content.subarray(0, stamp.length).equals(stamp)) return undefined;
-    const generation = content.readUint8(stamp.length);
-    const isDue = generation < GENERATIONS && Date.now() - statSync(file).mtimeMs > 1000 * 4 ** generation;
-    return { data: content.subarray(stamp.length + 1), generation, isDue };
-  } catch {
-    return undefined;
-  }
+/** V8 does not check bytecode, and aborts the process when it runs any that is damaged. */
+const checksumOf = (bytecode: Buffer): Buffer => hash('sha1', bytecode, 'buffer');
+
+function readCache(file: string, stamp: Buffer): Buffer | undefined {
+  const content = readFileSync(file);
+  const bytecode = content.subarray(stamp.length + CHECKSUM_BYTES);
+  const header = Buffer.concat([stamp, checksumOf(bytecode)]);
+  return content.subarray(0, header.length).equals(header) ? bytecode : undefined;
+}
+
+function writeCache(file: string, stamp: Buffer, bytecode: Buffer): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeAtomically(file, Buffer.concat([stamp, checksumOf(bytecode), bytecode]), { flush: 'nothing' });
 }

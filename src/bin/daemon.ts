@@ -1,13 +1,9 @@
 // Started by a hook or by `curfew daemon start`, with the state folder and, optionally, the seconds it may stay idle.
 // The starter's environment comes on standard input, where it configures nothing.
 import { readFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import type { Environment } from '../base/environment.js';
 import { fieldsIn } from '../base/fields.js';
 import { runDaemon } from '../runtime/daemon/daemon.js';
-
-// Calls come too seldom for V8 to find their code hot by itself.
-setFlagsFromString('--no-flush-bytecode --no-lazy-feedback-allocation --always-sparkplug');
 
 const IDLE_SECONDS = 1800;
 const [stateDir = '', idleSeconds = IDLE_SECONDS] = process.argv.slice(2);

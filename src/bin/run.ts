@@ -1,9 +1,9 @@
 // Starts `curfew run`, and then its supervisor's thread, from V8's cached bytecode, since the command waits for both.
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import { runCached } from '../base/code-cache.js';
+import { compileBundle } from '../base/code-cache.js';
 import { stateDirOf } from '../base/state.js';
 import { codeCacheIn } from '../state/installation/paths.js';
 
 const name = isMainThread ? 'run-main' : 'run-supervisor';
-runCached(join(__dirname, `${name}.cjs`), join(codeCacheIn(stateDirOf(process.env)), name), require);
+compileBundle(join(__dirname, `${name}.cjs`), join(codeCacheIn(stateDirOf(process.env)), name))(require);

@@ -115,7 +115,7 @@ test('after an upgrade, the very next call is judged by the new code', async () 
 
 test('after an upgrade that changes how hooks talk to it, the daemon renews the hook', async () => {
   const world = hookedWorld({ start: false });
-  editShim(world, (script) => script.replace(/_version == \d+/, '_version == 0'));
+  editShim(world, (script) => script.replace(/_protocol=\d+/, '_protocol=0'));
   expect((await call(world, DENIED)).verdict).toBe('deny');
   await until(() => addressOf(world));
   expect((await call(world, DENIED)).verdict).toBe('deny');
@@ -125,7 +125,7 @@ test('after an upgrade that changes how hooks talk to it, the daemon renews the 
 test('a hook script whose relay is out of date is renewed, even if it still works', () => {
   const world = hookedWorld({ start: false });
   const script = readFileSync(shimOf(world), 'utf8');
-  editShim(world, () => script.replaceAll(' -t 2', ' -t 3'));
+  editShim(world, () => script.replace('_timeout=2', '_timeout=3'));
   world.curfew(['daemon', 'start']);
   expect(readFileSync(shimOf(world), 'utf8')).toBe(script);
 });

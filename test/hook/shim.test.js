@@ -1,6 +1,16 @@
 // The script that agents call, against a copy of the package that can be moved and removed.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { hookSession } from '../support/session.js';
@@ -22,16 +32,16 @@ beforeEach(() => {
 });
 afterEach(() => base.remove());
 
-const install = () =>
-  spawnSync(process.execPath, [join(copy, 'dist/cli.cjs'), 'install-hook'], { env: world.env, cwd: world.project });
+const install = (...flags) =>
+  spawnSync(process.execPath, [join(copy, 'dist/cli.cjs'), 'install-hook', ...flags], {
+    env: world.env,
+    cwd: world.project,
+  });
 const session = (env) => hookSession(world, { installed: true, env });
 const shim = () => join(world.home, '.curfew/bin/hook');
 /** A `curfew` installed on this machine must not come to the rescue. */
 const forgetSystemFolders = (script) =>
-  writeFileSync(
-    script,
-    readFileSync(script, 'utf8').replace(/(?<=for folder in )[\s\S]*?\/usr\/local\/bin( \\\n +\/usr\/bin)?/, ''),
-  );
+  writeFileSync(script, readFileSync(script, 'utf8').replace(/^_folders=.*/m, '_folders=()'));
 
 test('doctor says when the hooks use another copy than the one that it is run from', () => {
   install();
@@ -56,6 +66,7 @@ test("a project's environment cannot get code or text into the hook", () => {
 
 test('it finds another Node when its own is gone', () => {
   install();
+  rmSync(join(copy, 'dist/cli.js'));
   writeFileSync(shim(), readFileSync(shim(), 'utf8').replace(/^_node=.*/m, '_node=/gone/bin/node'));
   expect(session().bash(DENIED).reason).toContain('Curfew refused this call. It');
   expect(readFileSync(shim(), 'utf8')).not.toContain('/gone/');
@@ -92,4 +103,64 @@ test('without the package, observe mode still blocks nothing', () => {
   forgetSystemFolders(shim());
   rmSync(copy, { recursive: true });
   expect(session().bash('ls')).toMatchObject({ exitCode: 0, stdout: '' });
+});
+
+const DAMAGE = {
+  emptied: () => '',
+  'cut in half': (bytes) => bytes.subarray(0, bytes.length / 2),
+  'cut after its first line': (bytes) => bytes.subarray(0, bytes.indexOf('\n') + 1),
+  'zeroed in the middle': (bytes) => Buffer.from(bytes).fill(0, bytes.length >> 1, (bytes.length * 3) >> 2),
+};
+
+test.each(['hook.cjs', 'hook-main.cjs'])('a damaged %s refuses calls, and blocks nothing else', (name) => {
+  install('--no-daemon');
+  const bundle = join(copy, 'dist', name);
+  const whole = readFileSync(bundle);
+  // Each call would otherwise look for another copy, and rewrite the script.
+  rmSync(join(copy, 'dist/cli.cjs'));
+  forgetSystemFolders(shim());
+  for (const [how, damage] of Object.entries(DAMAGE)) {
+    writeFileSync(bundle, damage(whole));
+    expect(session().bash('ls'), how).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/damaged.*reinstall/),
+    });
+  }
+  expect(session().send('SessionStart').exitCode).toBe(1);
+  expect(session().send('UserPromptSubmit', { prompt: 'hi' })).toMatchObject({ exitCode: 0, stdout: '' });
+});
+
+test('relinking to a copy whose hook is empty does not let the call through', () => {
+  install();
+  writeFileSync(join(copy, 'dist/hook.cjs'), '');
+  writeFileSync(shim(), readFileSync(shim(), 'utf8').replace(/^_node=.*/m, '_node=/gone/bin/node'));
+  expect(session().bash('ls')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('damaged') });
+});
+
+/** Calls `check` after each kind of damage to every file of cached bytecode. */
+function withDamagedCaches(check) {
+  const folder = join(world.home, '.curfew/bytecode');
+  const caches = readdirSync(folder).map((name) => [join(folder, name), readFileSync(join(folder, name))]);
+  expect(caches).not.toEqual([]);
+  for (const damage of Object.values(DAMAGE)) {
+    for (const [path, whole] of caches) writeFileSync(path, damage(whole));
+    check();
+  }
+}
+
+test('a damaged cache changes no verdict, and is replaced', () => {
+  install('--no-daemon');
+  session().bash(DENIED);
+  const cache = join(world.home, '.curfew/bytecode/hook-PreToolUse');
+  withDamagedCaches(() => {
+    const damaged = readFileSync(cache);
+    expect(session().bash(DENIED)).toMatchObject({ verdict: 'deny', exitCode: 0, stderr: '' });
+    expect(readFileSync(cache).equals(damaged)).toBe(false);
+  });
+});
+
+test('a damaged cache does not stop `curfew run` from starting', () => {
+  const help = () => base.curfew(['run', '--help'], { env: world.env });
+  const { stdout } = help();
+  withDamagedCaches(() => expect(help()).toMatchObject({ status: 0, stdout }));
 });

@@ -3,13 +3,14 @@ import { readSync, writeSync } from 'node:fs';
 import { codeOf } from '../../base/errors.js';
 import { MAX_PAYLOAD_BYTES } from './request.js';
 
-/** An agent may hand over a pipe that does not block. */
-function whenReady(transfer: () => number): number {
+/** Retries a transfer on a pipe that does not block, as an agent's may not. Past the timeout, it throws the EAGAIN. */
+export function whenReady(transfer: () => number, timeoutSeconds = Number.POSITIVE_INFINITY): number {
+  const deadline = process.uptime() + timeoutSeconds;
   for (;;) {
     try {
       return transfer();
     } catch (error) {
-      if (codeOf(error) !== 'EAGAIN') throw error;
+      if (codeOf(error) !== 'EAGAIN' || process.uptime() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
@@ -28,7 +29,8 @@ export function readPayload(): string | undefined {
   return total <= MAX_PAYLOAD_BYTES ? Buffer.concat(chunks).toString() : undefined;
 }
 
-export function writeAll(descriptor: number, text: string): void {
+export function writeAll(descriptor: number, text: string, timeoutSeconds?: number): void {
   const bytes = Buffer.from(text);
-  for (let written = 0; written < bytes.length; ) written += whenReady(() => writeSync(descriptor, bytes, written));
+  for (let written = 0; written < bytes.length; )
+    written += whenReady(() => writeSync(descriptor, bytes, written), timeoutSeconds);
 }

@@ -1,9 +1,10 @@
 // Commands to a running daemon, from the command line or from another daemon that is starting.
+
 import { spawnSync } from 'node:child_process';
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
 import type { Environment } from '../../base/environment.js';
 import { attempt, codeOf } from '../../base/errors.js';
+import { whenReady, writeAll } from '../../guard/hook/stdio.js';
 import { SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
 import { commandOf, signal } from '../limits/procfs.js';
 import { type Address, fifoPath, messageText, readAddress } from './protocol.js';
@@ -22,15 +23,11 @@ export interface Status {
   readonly notes: readonly string[];
 }
 
-/** `hung`: it holds its lines and says nothing, or has none left. */
-export type Standing = Status | 'absent' | 'hung';
-
-const POLL_MS = 2;
-
-class Silence extends Error {}
+/** `hung`: it is alive and says nothing, or has no free slot. */
+export type DaemonState = Status | 'absent' | 'hung';
 
 /** `offer` carries variables for the sinks. */
-export async function ask(stateDir: string, command: 'status' | 'stop', offer: Environment = {}): Promise<Standing> {
+export function ask(stateDir: string, command: 'status' | 'stop', offer: Environment = {}): DaemonState {
   const address = readAddress(stateDir);
   if (!address) return 'absent';
   const opened: number[] = [];
@@ -40,44 +37,30 @@ export async function ask(stateDir: string, command: 'status' | 'stop', offer: E
     return fd;
   };
   try {
-    const letter = await readUntil(open('free', constants.O_RDONLY), /./);
-    const replies = open(`${letter}.replies`, constants.O_RDONLY);
-    const number = (await readUntil(replies, /\d\n/)).trim();
+    const slot = readUntil(open('free', constants.O_RDONLY), /./);
+    const replies = open(`${slot}.replies`, constants.O_RDONLY);
+    const number = readUntil(replies, /\d\n/).trim();
     const message = messageText({ number, event: command, payload: JSON.stringify(offer) });
-    await writeAll(open(`${letter}.calls`, constants.O_WRONLY), Buffer.from(message));
-    const [, stdout = ''] = (await readUntil(replies, /\0.*\0/s)).split('\0');
-    attempt(() => writeSync(open('free', constants.O_WRONLY), letter));
+    writeAll(open(`${slot}.calls`, constants.O_WRONLY), message, SILENCE_SECONDS);
+    const [, stdout = ''] = readUntil(replies, /\0.*\0/s).split('\0');
+    attempt(() => writeSync(open('free', constants.O_WRONLY), slot));
     return JSON.parse(stdout);
   } catch (error) {
-    return error instanceof Silence && isDaemon(address, stateDir) ? 'hung' : 'absent';
+    return codeOf(error) === 'EAGAIN' && isDaemon(address, stateDir) ? 'hung' : 'absent';
   } finally {
     for (const fd of opened) closeSync(fd);
   }
 }
 
 /** A byte at a time, because what follows is the next caller's. Throws if the daemon has gone. */
-async function readUntil(fd: number, end: RegExp): Promise<string> {
-  const [byte, heard] = [Buffer.alloc(1), [] as number[]];
+function readUntil(fd: number, end: RegExp): string {
+  const byte = Buffer.alloc(1);
+  const heard: number[] = [];
   while (!end.test(Buffer.from(heard).toString())) {
-    if ((await whenReady(() => readSync(fd, byte))) === 0) throw new Error('the daemon has gone');
+    if (whenReady(() => readSync(fd, byte), SILENCE_SECONDS) === 0) throw new Error('the daemon has gone');
     heard.push(...byte);
   }
   return Buffer.from(heard).toString();
-}
-
-async function writeAll(fd: number, bytes: Buffer): Promise<void> {
-  for (let sent = 0; sent < bytes.length; ) sent += await whenReady(() => writeSync(fd, bytes, sent));
-}
-
-async function whenReady(transfer: () => number): Promise<number> {
-  for (const deadline = performance.now() + SILENCE_SECONDS * 1000; ; await pause(POLL_MS)) {
-    try {
-      return transfer();
-    } catch (error) {
-      if (codeOf(error) !== 'EAGAIN') throw error;
-      if (performance.now() > deadline) throw new Silence();
-    }
-  }
 }
 
 /** The number in an old address may by now be another program's. */
@@ -90,9 +73,9 @@ function isDaemon({ pid }: Address, stateDir: string): boolean {
 }
 
 /** Like `ask`, but a daemon that hangs is killed. */
-export async function askOrKill(stateDir: string, command: 'status' | 'stop'): Promise<Standing> {
+export function askOrKill(stateDir: string, command: 'status' | 'stop'): DaemonState {
   const address = readAddress(stateDir);
-  const standing = await ask(stateDir, command);
-  if (standing === 'hung' && address && isDaemon(address, stateDir)) signal(address.pid, 'SIGKILL');
-  return standing;
+  const state = ask(stateDir, command);
+  if (state === 'hung' && address && isDaemon(address, stateDir)) signal(address.pid, 'SIGKILL');
+  return state;
 }

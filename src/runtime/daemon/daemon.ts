@@ -13,10 +13,10 @@ import { installationPathIn, readInstallation } from '../../state/installation/r
 import { headPathOf, logPathIn } from '../../state/log/files.js';
 import { renewScripts } from '../install/scripts.js';
 import { askOrKill, type Status } from './client.js';
-import { environmentIn, listingOf } from './environment.js';
+import { environmentIn, environmentTextOf } from './environment.js';
 import { LimitWatcher } from './limits/watcher.js';
 import { Pool } from './pool.js';
-import { framed, type Message, writeAddress } from './protocol.js';
+import { type Message, replyText, writeAddress } from './protocol.js';
 import { type IncomingCall, type Listener, listen } from './server.js';
 
 const TICK_MS = 1000;
@@ -43,7 +43,7 @@ async function takeLock(stateDir: string): Promise<Lock | undefined> {
   for (let tries = 0; tries < LOCK_TRIES; tries++) {
     const lock = tryLockFile(daemonFile(stateDir, 'daemon.lock'));
     if (lock) return lock;
-    if (typeof (await askOrKill(stateDir, 'status')) === 'object') break;
+    if (typeof askOrKill(stateDir, 'status') === 'object') break;
     await pause(100);
   }
   return undefined;
@@ -51,7 +51,7 @@ async function takeLock(stateDir: string): Promise<Lock | undefined> {
 
 class Daemon {
   private readonly startedAt = new Date().toISOString();
-  private readonly code: string;
+  private readonly workerBundle: string;
   /** The files whose change makes this daemon out of date, as they were at its start. */
   private readonly stamps = new Map<string, string>();
   private readonly pool: Pool;
@@ -68,9 +68,9 @@ class Daemon {
     private readonly lock: Lock,
   ) {
     const { stateDir, dist } = options;
-    this.code = join(dist, 'daemon-worker.cjs');
-    for (const file of [this.code, installationPathIn(stateDir)]) this.stamps.set(file, stampOf(file));
-    this.pool = new Pool(this.code, stateDir, console.error);
+    this.workerBundle = join(dist, 'daemon-worker.cjs');
+    for (const file of [this.workerBundle, installationPathIn(stateDir)]) this.stamps.set(file, stampOf(file));
+    this.pool = new Pool(this.workerBundle, stateDir, console.error);
     this.watcher = new LimitWatcher(stateDir);
     this.forwarder = new Forwarder(stateDir, join(dist, 'daemon-sinks.cjs'));
   }
@@ -96,27 +96,30 @@ class Daemon {
 
   private async answer(call: IncomingCall): Promise<string | undefined> {
     const { message } = call;
-    if (!message.dist) return framed(message.number, this.obey(message));
-    if (message.dist !== this.options.dist || this.hasChanged(this.code)) this.retire();
+    if (!message.dist) return replyText(message.number, this.runCommand(message));
+    if (message.dist !== this.options.dist || this.hasChanged(this.workerBundle)) this.retire();
     if (this.retiring) return undefined;
 
-    const listing = listingOf(message);
-    const rest = await this.pool.judge({ ...call, listing });
+    const environmentText = environmentTextOf(message);
+    const rest = await this.pool.judge({ ...call, environmentText });
     this.counts[rest === undefined ? 'declined' : 'answered']++;
     this.lastBusy = performance.now();
     setImmediate(() => {
       this.watcher.refresh();
-      this.forwarder.offer(environmentIn(listing));
+      this.forwarder.offer(environmentIn(environmentText));
       this.forwarder.pushSoon();
     });
     return rest;
   }
 
-  private obey({ event, payload }: Message): HookOutput {
+  private runCommand({ event, payload }: Message): HookOutput {
     if (event === 'stop') this.retire();
     else this.forwarder.offer(JSON.parse(payload), { fromUser: true });
     const status: Status = {
-      ...{ pid: process.pid, version, startedAt: this.startedAt, ...this.counts },
+      pid: process.pid,
+      version,
+      startedAt: this.startedAt,
+      ...this.counts,
       memoryMb: Math.round(process.memoryUsage.rss() / 2 ** 20),
       watching: this.watcher.agents,
       notes: this.forwarder.progress.notes,
@@ -134,7 +137,7 @@ class Daemon {
     this.pool.tidy();
     if (this.retiring) return;
     const isOutOfDate = [...this.stamps.keys()].some((file) => this.hasChanged(file));
-    if (isOutOfDate || this.listener?.isWornOut()) return void this.retire();
+    if (isOutOfDate || this.listener?.hasLeakedSlots()) return void this.retire();
     this.watcher.refresh({ thorough: true });
 
     // The head moves whoever appends: a hook's own process, `curfew run`, the library.

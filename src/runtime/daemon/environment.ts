@@ -7,17 +7,17 @@ import type { Message } from './protocol.js';
 type Variable = readonly [name: string, value: string];
 
 /** Where there is no /proc, the shim sends what `export -p` prints. Throws if the shim has gone. */
-export const listingOf = ({ pid, exports }: Message): string =>
+export const environmentTextOf = ({ pid, exports }: Message): string =>
   exports || `\0${readFileSync(`/proc/${Number(pid)}/environ`, 'utf8')}`;
 
-let latest = { listing: '', env: {} as Environment };
+let latest = { text: '', env: {} as Environment };
 
 /** A session's calls all have the same, so the latest is kept. */
-export function environmentIn(listing: string): Environment {
-  if (listing !== latest.listing)
+export function environmentIn(text: string): Environment {
+  if (text !== latest.text)
     latest = {
-      listing,
-      env: hookEnvironment(listing.startsWith('\0') ? parseEnviron(listing) : parseExports(listing)),
+      text,
+      env: hookEnvironment(text.startsWith('\0') ? parseEnviron(text) : parseExports(text)),
     };
   return latest.env;
 }

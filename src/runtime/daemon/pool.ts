@@ -9,10 +9,12 @@ const MAX_THREADS = 2;
 /** A call that has run for this long no longer holds up the queue. */
 const SLOW_MS = 40;
 /** With every thread held up for this long, a process of its own is quicker. */
-const HOPELESS_MS = 200;
+const DECLINE_AFTER_MS = 200;
 /** The hook's own process then still has its whole budget before the agent's timeout. */
 const DEADLINE_MS = BUDGET_SECONDS * 1000;
+/** Heartbeats keep a queued call's hook waiting, even for a thread that never gets ready. */
 const MAX_QUEUED_MS = 2000;
+/** The second thread gives its memory back after this long without a call. */
 const SPARE_IDLE_MS = 30_000;
 /** The stack is the size of a process's, so that the same input is too deep for both. */
 const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256, stackSizeMb: 1.2 };
@@ -80,16 +82,21 @@ export class Pool {
     const queuedMs = now - job.arrived;
     const heldUpMs = now - Math.max(...this.threads.flatMap((thread) => (thread.job ? thread.since : [])));
     const isFull = this.threads.length === MAX_THREADS && this.threads.every((thread) => thread.job);
-    if (queuedMs > MAX_QUEUED_MS || (isFull && heldUpMs >= HOPELESS_MS)) {
+    if (queuedMs > MAX_QUEUED_MS || (isFull && heldUpMs >= DECLINE_AFTER_MS)) {
       job.settle();
       return true;
     }
     // Waiting for a quick call is cheaper than running beside it, but not for a long queue of them.
-    if (heldUpMs < SLOW_MS && queuedMs < HOPELESS_MS) return false;
+    if (heldUpMs < SLOW_MS && queuedMs < DECLINE_AFTER_MS) return false;
     const idle = this.threads.find((thread) => thread.ready && !thread.job);
-    if (idle) Object.assign(idle, { job, since: now }).worker.postMessage(job.task);
-    else if (!isFull && this.threads.every(({ ready }) => ready)) this.addThread();
-    return idle !== undefined;
+    if (!idle) {
+      if (!isFull && this.threads.every(({ ready }) => ready)) this.addThread();
+      return false;
+    }
+    idle.job = job;
+    idle.since = now;
+    idle.worker.postMessage(job.task);
+    return true;
   }
 
   private addThread(): Worker {
@@ -99,7 +106,9 @@ export class Pool {
     return worker
       .on('message', (rest: string | undefined) => {
         thread.job?.settle(rest);
-        Object.assign(thread, { ready: true, job: undefined, since: performance.now() });
+        thread.ready = true;
+        thread.job = undefined;
+        thread.since = performance.now();
         this.dispatch();
       })
       .on('error', (error) => {

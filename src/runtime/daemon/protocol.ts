@@ -1,7 +1,7 @@
-// What the shim and the daemon say to each other. The shim's half is in src/runtime/install/relay.ts.
+// What the shim and the daemon say to each other. The shim's half is in src/runtime/install/relay.sh.
 //
-// Bash can open a FIFO but cannot make one, so the daemon makes lines of two FIFOs each and lends them out by letter.
-// A caller takes a letter from the FIFO `free`, and has that line to itself:
+// Bash can open a FIFO but cannot make one, so the daemon makes a fixed number of slots. A slot is a pair of FIFOs,
+// one for calls and one for replies. A caller reads a slot's name from the FIFO `free`, and then has it to itself:
 //
 //   daemon  NUMBER \n, which was left there for the next caller
 //   shim    the FIELDS, each ending with a NUL
@@ -9,7 +9,7 @@
 //   daemon  NUMBER CODE SIZE \n STDERR \0 STDOUT \0, where SIZE counts the bytes of STDOUT
 //           or NUMBER CODE \n if both are empty, or NUMBER \n to decline the call
 //
-// Only a caller that has heard all of that puts the letter back, so nobody meets what another has left unread.
+// Only a caller that has heard all of that puts the slot back, so nobody meets what another has left unread.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
@@ -17,7 +17,9 @@ import { attempt } from '../../base/errors.js';
 import type { HookOutput } from '../../guard/agents/adapter.js';
 import { daemonFile, PROTOCOL } from '../../state/installation/daemon-files.js';
 
+/** A slot's name is one byte, so that callers who read `free` at the same time each get a whole one. */
 export const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+export const SLOTS = [...LETTERS];
 
 const FIELDS = ['number', 'agent', 'event', 'dist', 'policyFile', 'pid', 'parent', 'exports', 'payload'] as const;
 export const FIELD_COUNT = FIELDS.length;
@@ -34,7 +36,7 @@ export function parseMessage(text: string): Message {
 }
 
 /** The reply to a call, and the number of the next one. No `output` declines the call. */
-export function framed(number: string, output?: HookOutput): string {
+export function replyText(number: string, output?: HookOutput): string {
   const next = `${Number(number) + 1}\n`;
   if (!output) return `${number}\n${next}`;
   const { exitCode, stdout, stderr } = output;
@@ -45,10 +47,10 @@ export function framed(number: string, output?: HookOutput): string {
 
 export interface Address {
   readonly pid: number;
-  /** New at each start. It names the folder of lines, and begins the id of each call. */
+  /** New at each start. It names the folder of FIFOs, and begins the id of each call. */
   readonly run: string;
-  /** A payload of fewer bytes fits in a line, so sending it cannot block, even if nobody is reading. */
-  readonly room: number;
+  /** A payload of fewer bytes fits in a FIFO's buffer, so sending it cannot block, even if nobody is reading. */
+  readonly capacity: number;
 }
 
 export const fifoPath = (
@@ -57,13 +59,13 @@ export const fifoPath = (
   name: 'free' | `${string}.${'calls' | 'replies'}`,
 ): string => join(daemonFile(stateDir, 'lines'), run, name);
 
-export function writeAddress(stateDir: string, { pid, run, room }: Address): void {
-  writeAtomically(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run} ${room}\n`);
+export function writeAddress(stateDir: string, { pid, run, capacity }: Address): void {
+  writeAtomically(daemonFile(stateDir, 'address'), `${PROTOCOL} ${pid} ${run} ${capacity}\n`);
 }
 
 /** A daemon that was killed leaves its address behind. */
 export function readAddress(stateDir: string): Address | undefined {
   const text = attempt(() => readFileSync(daemonFile(stateDir, 'address'), 'utf8')) ?? '';
-  const [version, pid, run, room] = text.trim().split(' ');
-  return Number(version) === PROTOCOL && run ? { pid: Number(pid), run, room: Number(room) } : undefined;
+  const [version, pid, run, capacity] = text.trim().split(' ');
+  return Number(version) === PROTOCOL && run ? { pid: Number(pid), run, capacity: Number(capacity) } : undefined;
 }

@@ -1,4 +1,4 @@
-// Keeps the lines and takes messages from them. It decides nothing, so that it is always free to show that it is alive.
+// Keeps the slots and takes messages from them. It decides nothing, so that it is always free to show that it is alive.
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { constants, mkdirSync, openSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
@@ -7,8 +7,7 @@ import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt, codeOf } from '../../base/errors.js';
 import { daemonFile, SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
-import { FreeLetters } from './letters.js';
-import { type Address, FIELD_COUNT, fifoPath, framed, LETTERS, type Message, parseMessage } from './protocol.js';
+import { type Address, FIELD_COUNT, fifoPath, type Message, parseMessage, replyText, SLOTS } from './protocol.js';
 
 const HEARTBEAT_MS = (SILENCE_SECONDS * 1000) / 5;
 const MAX_SILENT_CALLER_MS = 10_000;
@@ -22,13 +21,13 @@ export interface IncomingCall {
   readonly replies: number;
 }
 
-/** Resolves to whatever of the framed reply is still to be sent. Undefined declines the call. */
+/** Resolves to whatever of the reply is still to be sent. Undefined declines the call. */
 type Answer = (call: IncomingCall) => Promise<string | undefined>;
 
 export interface Listener {
   readonly address: Address;
-  /** Whether callers that were killed have taken too many lines with them. Ask every second or so. */
-  isWornOut(): boolean;
+  /** Whether callers that were killed have leaked too many slots. Ask every second or so. */
+  hasLeakedSlots(): boolean;
   /** Resolves once the calls in progress are answered. */
   close(): Promise<void>;
 }
@@ -37,26 +36,27 @@ export interface Listener {
 export function listen(stateDir: string, searchPath: readonly string[], answer: Answer): Listener {
   const run = randomUUID();
   const free = fifoPath(stateDir, { run }, 'free');
-  const lines = [...LETTERS].map((letter) => ({
-    letter,
-    calls: fifoPath(stateDir, { run }, `${letter}.calls`),
-    replies: fifoPath(stateDir, { run }, `${letter}.replies`),
+  const slots = SLOTS.map((name) => ({
+    name,
+    calls: fifoPath(stateDir, { run }, `${name}.calls`),
+    replies: fifoPath(stateDir, { run }, `${name}.replies`),
   }));
   discard(daemonFile(stateDir, 'lines'));
   mkdirSync(dirname(free), { recursive: true, mode: 0o700 });
-  makeFifos([free, ...lines.flatMap(({ calls, replies }) => [calls, replies])], searchPath);
+  makeFifos([free, ...slots.flatMap(({ calls, replies }) => [calls, replies])], searchPath);
 
   const inProgress = new Set<Promise<void>>();
-  const letters = new FreeLetters(hold(free));
-  let capacity = buffer.length;
-  for (const line of lines) {
-    const [calls, replies] = [hold(line.calls), hold(line.replies)];
-    capacity = Math.min(capacity, capacityOf(calls));
+  const freeSlots = new FreeSlots(openBothEnds(free));
+  let bufferSize = buffer.length;
+  for (const slot of slots) {
+    const calls = openBothEnds(slot.calls);
+    const replies = openBothEnds(slot.replies);
+    bufferSize = Math.min(bufferSize, bufferSizeOf(calls));
     const caller = new Socket({ fd: replies, readable: false }).on('error', () => {});
     caller.write('1\n');
     onMessages(calls, (message) => {
-      letters.noteUsed(line.letter);
-      const id = `${run}-${line.letter}${message.number}`;
+      freeSlots.noteUsed(slot.name);
+      const id = `${run}-${slot.name}${message.number}`;
       const reply = respond(caller, message, answer({ id, message, replies }));
       inProgress.add(reply);
       reply.finally(() => inProgress.delete(reply));
@@ -65,8 +65,8 @@ export function listen(stateDir: string, searchPath: readonly string[], answer: 
 
   return {
     // The rest is for the other fields, and for writes that leave pages part full.
-    address: { pid: process.pid, run, room: capacity / 2 },
-    isWornOut: () => letters.countLost() >= LETTERS.length / 2,
+    address: { pid: process.pid, run, capacity: bufferSize / 2 },
+    hasLeakedSlots: () => freeSlots.countLeaked() >= SLOTS.length / 2,
     async close() {
       discard(dirname(free));
       // The call that asked for this is not yet among them.
@@ -84,9 +84,9 @@ function makeFifos(paths: readonly string[], searchPath: readonly string[]): voi
 }
 
 /** With both ends open, no caller waits to open a FIFO, and each hears at once when the daemon has gone. */
-const hold = (fifo: string): number => openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
+const openBothEnds = (fifo: string): number => openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
 
-/** Moved first: a shim that met only some of a line would make a plain file in place of the rest. */
+/** Moved first: a shim that met only one FIFO of a slot would make a plain file in place of the other. */
 function discard(folder: string): void {
   attempt(() => renameSync(folder, `${folder}.old`));
   attempt(() => rmSync(`${folder}.old`, { recursive: true, force: true }));
@@ -95,13 +95,15 @@ function discard(folder: string): void {
 const buffer = Buffer.allocUnsafeSlow(2 ** 16);
 
 /** Usually 64 KB on Linux, but as little as 4 KB for a user who has many pipes open. */
-function capacityOf(fd: number): number {
+function bufferSizeOf(fd: number): number {
   writeSync(fd, buffer);
   return readSync(fd, buffer);
 }
 
 function onMessages(fd: number, take: (message: Message) => void): void {
-  let [chunks, bytes, fields]: [Buffer[], number, number] = [[], 0, 0];
+  let chunks: Buffer[] = [];
+  let bytes = 0;
+  let fields = 0;
   let abandoned: NodeJS.Timeout | undefined;
   const callback = (size: number): boolean => {
     const chunk = buffer.subarray(0, size);
@@ -110,7 +112,9 @@ function onMessages(fd: number, take: (message: Message) => void): void {
     clearTimeout(abandoned);
     if (fields >= FIELD_COUNT) {
       const whole = chunks.length === 0 ? chunk : Buffer.concat([...chunks, chunk]);
-      [chunks, bytes, fields] = [[], 0, 0];
+      chunks = [];
+      bytes = 0;
+      fields = 0;
       take(parseMessage(whole.toString()));
     } else if (bytes > MAX_MESSAGE_BYTES) hangUp();
     else {
@@ -134,7 +138,7 @@ function onMessages(fd: number, take: (message: Message) => void): void {
 
 async function respond(caller: Socket, { number }: Message, answer: ReturnType<Answer>): Promise<void> {
   const heartbeat = setInterval(() => caller.write('\n'), HEARTBEAT_MS);
-  const rest = (await answer.catch(() => undefined)) ?? framed(number);
+  const rest = (await answer.catch(() => undefined)) ?? replyText(number);
   clearInterval(heartbeat);
   if (!rest) return;
   // A caller that has gone reads no more.
@@ -142,4 +146,38 @@ async function respond(caller: Socket, { number }: Message, answer: ReturnType<A
     const timer = setTimeout(resolve, MAX_SILENT_CALLER_MS);
     caller.write(rest, () => resolve(clearTimeout(timer)));
   });
+}
+
+/** The FIFO that names the free slots. A caller that is killed never puts its slot back. */
+class FreeSlots {
+  /** Those that were out at the last count, and have not been used since. */
+  private overdue = new Set<string>();
+  private countsDue = 0;
+
+  constructor(private readonly fd: number) {
+    writeSync(fd, SLOTS.join(''));
+  }
+
+  noteUsed(slot: string): void {
+    this.overdue.delete(slot);
+    this.countsDue = 2;
+  }
+
+  /** A slot has leaked if it is out at two counts and unused between them. An idle daemon counts nothing. */
+  countLeaked(): number {
+    if (this.countsDue === 0) return 0;
+    this.countsDue--;
+    const free = this.peek();
+    const out = SLOTS.filter((slot) => !free.includes(slot));
+    const leaked = out.filter((slot) => this.overdue.has(slot));
+    this.overdue = new Set(out);
+    return leaked.length;
+  }
+
+  private peek(): Buffer {
+    const names = Buffer.alloc(SLOTS.length);
+    const free = names.subarray(0, attempt(() => readSync(this.fd, names)) ?? 0);
+    writeSync(this.fd, free);
+    return free;
+  }
 }

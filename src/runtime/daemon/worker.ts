@@ -7,7 +7,7 @@ import { handleHook } from '../../guard/hook/index.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogWriter } from '../../state/log/write/writer.js';
 import { environmentIn } from './environment.js';
-import { framed } from './protocol.js';
+import { replyText } from './protocol.js';
 import type { IncomingCall } from './server.js';
 import { daemonServices } from './services.js';
 
@@ -15,7 +15,7 @@ import { daemonServices } from './services.js';
 const ATOMIC_BYTES = 512;
 
 /** The environment is still text, which is quicker to hand from one thread to another. */
-export type Task = IncomingCall & { readonly listing: string };
+export type Task = IncomingCall & { readonly environmentText: string };
 
 /** Its first message says that it is ready, and each later one is the unsent part of a reply. `null` ends it. */
 export function work(): void {
@@ -29,7 +29,7 @@ export function work(): void {
   parentPort?.postMessage(undefined);
 }
 
-function answer({ id, message, listing, replies }: Task, log: LogWriter): string {
+function answer({ id, message, environmentText, replies }: Task, log: LogWriter): string {
   const { number, agent, event, payload, policyFile, parent } = message;
   const request = {
     id,
@@ -39,7 +39,10 @@ function answer({ id, message, listing, replies }: Task, log: LogWriter): string
     configFile: policyFile || undefined,
     daemon: daemonServices(Number(parent)),
   };
-  const reply = framed(number, handleHook({ ...request, env: environmentIn(listing), stateDir: workerData }, log));
+  const reply = replyText(
+    number,
+    handleHook({ ...request, env: environmentIn(environmentText), stateDir: workerData }, log),
+  );
   if (Buffer.byteLength(reply) > ATOMIC_BYTES) return reply;
   writeSync(replies, reply);
   return '';

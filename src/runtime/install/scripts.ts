@@ -1,13 +1,19 @@
-// The two scripts in the state folder. They outlive the package and the Node that wrote them, and suit Bash 3.2.
+// Writes the two scripts in the state folder, each from a header of variables and the .sh files beside this one.
+// They outlive the package and the Node that wrote them, and suit Bash 3.2.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
-import { shellQuoted as quoted } from '../../base/text.js';
+import { BUNDLE_ENDING, readBundle } from '../../base/code-cache.js';
+import { shellQuoted } from '../../base/text.js';
 import { adapterNamed } from '../../guard/agents/index.js';
 import { UNSAFE_VARIABLES } from '../../guard/hook/environment.js';
+import { PROTOCOL, SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
 import { shimPathIn, unhookPathIn } from '../../state/installation/paths.js';
 import type { Installation } from '../../state/installation/record.js';
-import { relayToDaemon } from './relay.js';
+import hookScript from './hook.sh?raw';
+import nodeScript from './node.sh?raw';
+import relayScript from './relay.sh?raw';
+import unhookScript from './unhook.sh?raw';
 
 export interface Runtime {
   readonly node: string;
@@ -16,129 +22,81 @@ export interface Runtime {
   readonly home: string;
 }
 
-/** The scripts' own, which must neither come from the environment nor be passed on in it. */
-const OWN_VARIABLES = '_state _node _dist _policy _id _payload _exports _large _more _output';
+/** Past this, Node reads a payload so much faster than Bash that it is worth starting. */
+const MAX_RELAYED_BYTES = 4 * 2 ** 20;
 
-/** Below the home folder: nvm, fnm, mise, asdf and Volta. */
-const VERSION_MANAGERS = [
-  '.nvm/versions/node/*/bin',
-  '.local/share/fnm/node-versions/*/installation/bin',
-  'Library/Application\\ Support/fnm/node-versions/*/installation/bin',
-  '.local/share/mise/installs/node/*/bin',
-  '.asdf/installs/nodejs/*/bin',
-  '.volta/bin',
-];
+const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
+
+/** Names are `_` and lower-case letters, which `hookEnvironment` drops. */
+type Variables = Readonly<Record<`_${string}`, string | number | readonly string[]>>;
+
+export function assignments(variables: Variables): string {
+  const lines = Object.entries(variables).map(([name, value]) =>
+    typeof value === 'object'
+      ? `${name}=(${value.map(shellQuoted).join(' ')})\n`
+      : `${name}=${shellQuoted(String(value))}\n`,
+  );
+  return lines.join('');
+}
+
+/** Bash reads the script at every call. Comments are for people, and the `declare` lines for ShellCheck. */
+const codeOnly = (script: string): string => script.replace(/^(?: *#.*|declare .*|)\n/gm, '');
 
 export function writeScripts(stateDir: string, installation: Installation, runtime: Runtime): void {
-  const [shim, unhook] = [shimPathIn(stateDir), unhookPathIn(stateDir)];
+  const shim = shimPathIn(stateDir);
+  const unhook = unhookPathIn(stateDir);
   const header = headerOf(stateDir, installation, runtime);
+  const settings = assignments({ _settings: installation.registrations.map(({ file }) => file) });
   mkdirSync(dirname(shim), { recursive: true, mode: 0o700 });
-  writeAtomically(`${unhook}.cjs`, readFileSync(join(runtime.dist, 'unhook.cjs')));
-  writeAtomically(unhook, header + unhookBody(installation, runtime), { mode: 0o700 });
-  writeAtomically(shim, header + shimBody(installation, runtime), { mode: 0o700 });
+  writeAtomically(`${unhook}.cjs`, readBundle(join(runtime.dist, 'unhook.cjs')));
+  writeAtomically(unhook, header + settings + nodeCode() + codeOnly(unhookScript), { mode: 0o700 });
+  writeAtomically(shim, header + hookCode(installation), { mode: 0o700 });
 }
 
 /** An upgrade in place leaves the old scripts, with the old relay. */
 export function renewScripts(stateDir: string, installation: Installation, runtime: Runtime): void {
   const shim = readFileSync(shimPathIn(stateDir), 'utf8');
-  const isOwn = shim.includes(`_dist=${quoted(runtime.dist)}\n`);
-  if (installation.daemon && isOwn && !shim.includes(decide(installation)))
-    writeScripts(stateDir, installation, runtime);
+  const isOwn = shim.includes(assignments({ _dist: runtime.dist }));
+  const isCurrent = shim.endsWith(hookCode(installation));
+  if (installation.daemon && isOwn && !isCurrent) writeScripts(stateDir, installation, runtime);
 }
 
 const programAt = (name: string, { searchPath }: Installation): string =>
   ['/bin', ...searchPath].map((folder) => join(folder, name)).find(existsSync) ?? `/bin/${name}`;
 
-const headerOf = (
-  stateDir: string,
-  installation: Installation,
-  { node }: Runtime,
-): string => `#!${programAt('bash', installation)} -p
+/** What differs from one installation to the next. */
+function headerOf(stateDir: string, installation: Installation, runtime: Runtime): string {
+  const variables = assignments({
+    _state: stateDir,
+    _node: runtime.node,
+    _dist: runtime.dist,
+    _home: runtime.home,
+    _policy: installation.policyFile ?? '',
+    _daemon: installation.daemon ? 'yes' : '',
+    _cat: programAt('cat', installation),
+    _libraries: installation.libraryPath ?? '',
+    _path: installation.searchPath.join(':'),
+    _folders: [...new Set([...installation.searchPath, ...USUAL_FOLDERS])],
+    _gates: closedGates(installation),
+  });
+  // The scripts read these before they set them, so none may come from the environment.
+  return `#!${programAt('bash', installation)} -p
 # Written by \`curfew install-hook\`. With -p, Bash ignores BASH_ENV, SHELLOPTS and exported functions.
-unset TMOUT ${OWN_VARIABLES}
-_state=${quoted(stateDir)} _node=${quoted(node)}
-`;
-
-const beforeStartingNode = ({ libraryPath }: Installation): string =>
-  `unset ${UNSAFE_VARIABLES.join(' ')} \${!LD_@} \${!DYLD_@}
-${libraryPath ? `export LD_LIBRARY_PATH=${quoted(libraryPath)}\n` : ''}`;
-
-function foldersToSearch({ searchPath }: Installation, { home }: Runtime): string {
-  const fixed = new Set([...searchPath, '/opt/homebrew/bin', '/usr/local/bin', '/usr/bin']);
-  return [...[...fixed].map(quoted), ...VERSION_MANAGERS.map((folder) => `${quoted(home)}/${folder}`)].join(
-    ' \\\n    ',
-  );
+unset TMOUT _id _payload _exports _large _more _output
+${variables}`;
 }
 
-/**
- * A parent's number tells the hook that there should be a daemon. The relay reads the payload, so it runs only where
- * Node can take over.
- */
-function decide(installation: Installation): string {
-  const hook = '"$_node" "$_dist/hook.cjs" "$_state" "$_policy" "$1" "$2"';
-  const isInstalled = '[[ -x $_node && -f $_dist/hook.cjs ]]';
-  const ifInstalled = `${beforeStartingNode(installation)}if ${isInstalled}; then`;
-  if (!installation.daemon) return `${ifInstalled}\n  exec ${hook}\nfi\n`;
-  const cat = programAt('cat', installation);
-  return `${relayToDaemon(cat)}${isInstalled} && _relay "$1" "$2" 4>&2 2>/dev/null
-
-${ifInstalled}
-  [[ \${_payload+read} ]] || exec ${hook} $PPID
-  { kill -KILL %% && wait %%; } 2>/dev/null
-  { printf %s "$_payload"; ${quoted(cat)}; } 2>/dev/null | ${hook} $PPID $_id
-  exit
-fi
-`;
-}
-
-function shimBody(installation: Installation, runtime: Runtime): string {
-  const gates = installation.registrations
+/** Each `AGENT EVENT` at which a hook that cannot run refuses the call. */
+const closedGates = ({ registrations }: Installation): string[] =>
+  registrations
     .filter(({ failClosed }) => failClosed)
-    .flatMap(({ agent }) => adapterNamed(agent)?.gates.map((gate) => quoted(`${agent} ${gate}`)) ?? []);
-  const missing = 'Curfew is hooked into this agent, but its package or Node.js is gone';
-  const fix =
-    'The user can reinstall it and run \\`curfew install-hook\\`, or remove its hooks by running $_state/bin/unhook';
-  const refusal = `  ${[...new Set(gates)].join(' | ')})
-    echo "${missing}, so every tool call is refused. ${fix}" >&2
-    exit 2 ;;
-`;
-  return `_dist=${quoted(runtime.dist)}
-_policy=${quoted(installation.policyFile ?? '')}
+    .flatMap(({ agent }) => adapterNamed(agent)?.gates.map((gate) => `${agent} ${gate}`) ?? []);
 
-${decide(installation)}
-# Node or the package has moved. Whichever copy still runs rewrites this script.
-relink() {
-  /usr/bin/env -i HOME=${quoted(runtime.home)} CURFEW_HOME="$_state" PATH="$folder:"${quoted(installation.searchPath.join(':'))} \\
-    "$@" install-hook --relink </dev/null >/dev/null 2>&1
-}
-if [[ $3 != relinked ]]; then
-  for folder in ${foldersToSearch(installation, runtime)}; do
-    if { [[ -x $folder/curfew ]] && relink "$folder/curfew"; } ||
-      { [[ -x $folder/node && -f $_dist/cli.cjs ]] && relink "$folder/node" "$_dist/cli.js"; }; then
-      exec "$_state/bin/hook" "$1" "$2" relinked
-    fi
-  done
-fi
+const nodeCode = (): string => assignments({ _unsafe: UNSAFE_VARIABLES }) + codeOnly(nodeScript);
 
-case "$1 $2" in
-${gates.length > 0 ? refusal : ''}  *' '[sS]essionStart)
-    echo "${missing}. ${fix}" >&2
-    exit 1 ;;
-esac
-`;
-}
-
-function unhookBody(installation: Installation, runtime: Runtime): string {
-  return `${beforeStartingNode(installation)}
-for folder in "\${_node%/*}" ${foldersToSearch(installation, runtime)}; do
-  if "$folder/node" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
-    exec "$folder/node" "$_state/bin/unhook.cjs" "$_state"
-  fi
-done
-
-printf '#!/bin/sh\\n' >"$_state/bin/hook"
-echo "No Node.js was found to edit the agents' settings with, so the hook was emptied instead: it now lets every call through."
-echo "To finish, remove the entries that name $_state/bin/hook from:"
-printf '  %s\\n' ${installation.registrations.map(({ file }) => quoted(file)).join(' ')}
-`;
+/** What differs only from one version of Curfew to the next. */
+function hookCode({ daemon }: Installation): string {
+  const relay = assignments({ _protocol: PROTOCOL, _timeout: SILENCE_SECONDS, _limit: MAX_RELAYED_BYTES });
+  const withoutDaemon = nodeCode() + assignments({ _ending: BUNDLE_ENDING }) + codeOnly(hookScript);
+  return daemon ? relay + codeOnly(relayScript) + withoutDaemon : withoutDaemon;
 }

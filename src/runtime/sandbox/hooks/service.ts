@@ -1,12 +1,17 @@
 // Keeps the agent's hooks working inside the sandbox, by starting their server when the first one is run.
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { isAbsolute } from 'node:path';
-import { SYSTEM_PATH } from '../../../base/system-program.js';
+import { SYSTEM_PATH, systemProgram } from '../../../base/system-program.js';
+import { adapters } from '../../../guard/agents/index.js';
+import { AGENT_TIMEOUT_SECONDS } from '../../../guard/hook/budget.js';
+import { MAX_PAYLOAD_BYTES } from '../../../guard/hook/request.js';
 import { diskFiles } from '../../../state/facts/files.js';
 import { commandLinesIn } from '../../../state/installation/entries.js';
 import { shimPathIn } from '../../../state/installation/paths.js';
 import { readInstallation } from '../../../state/installation/record.js';
+import { assignments } from '../../install/scripts.js';
 import { sandboxCommand } from '../bubblewrap.js';
 import { anonymousFile, close } from '../kernel/descriptors.js';
 import { listenOnLoopback, localPort } from '../kernel/sockets.js';
@@ -14,7 +19,7 @@ import { RESOLVER_FILE } from '../network/names.js';
 import type { Setup } from '../setup.js';
 import { placeOf, type View } from '../view/view.js';
 import type { HookSettings } from './server.js';
-import { relayScript } from './shim.js';
+import shimScript from './shim.sh?raw';
 
 export class HookService {
   private readonly listener = listenOnLoopback(0);
@@ -28,7 +33,7 @@ export class HookService {
   constructor(private readonly setup: Setup) {
     this.shim = shimPathIn(setup.stateDir);
     this.commandLines = commandLinesIn(readInstallation(setup.stateDir)?.registrations ?? [], this.shim);
-    this.script = relayScript(this.port, this.secret, setup.policy.mode === 'enforce');
+    this.script = shimFor(this.port, this.secret, setup.policy.mode === 'enforce');
   }
 
   /** Does nothing while the server runs. `view` is the confined program's. */
@@ -63,6 +68,19 @@ export class HookService {
     });
     for (const fd of fds) if (fd !== this.listener) close(fd);
   }
+}
+
+function shimFor(port: number, secret: string, failClosed: boolean): string {
+  const gates = adapters.flatMap(({ name, gates }) => gates.map((gate) => `${name} ${gate}`));
+  const header = assignments({
+    _port: port,
+    _secret: secret,
+    // One byte more shows the server that the payload is too large.
+    _limit: MAX_PAYLOAD_BYTES + 1,
+    _timeout: AGENT_TIMEOUT_SECONDS - 1,
+    _gates: failClosed ? gates : [],
+  });
+  return `#!${systemProgram('bash') ?? '/bin/bash'} -p\n${header}${shimScript}`;
 }
 
 /** The server runs git. */
