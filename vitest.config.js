@@ -17,7 +17,8 @@ export default defineConfig({
     // Compiling the source takes longer than most single files take to run.
     experimental: { fsModuleCache: true },
     projects: [
-      project('quick', { include: QUICK }),
+      // Files share a worker and its modules, so the source is loaded once.
+      project('quick', { include: QUICK, isolate: false, setupFiles: 'test/support/shared-worker.js' }),
       project('integration', {
         include: ['test/**/*.test.js'],
         exclude: [...configDefaults.exclude, ...QUICK, ...END_TO_END],

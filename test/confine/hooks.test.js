@@ -87,7 +87,7 @@ describeForEachUser('hooks inside', (machine) => {
     const garbled = await send('{"cut');
     expect(garbled.stdout + garbled.stderr).toContain('not a JSON object');
     const stranger = await world.run(
-      `~/.curfew/bin/hook claude Stop < /dev/null; sed -E 's/ [0-9a-f]{48} / guess /' < ~/.curfew/bin/hook > copy
+      `~/.curfew/bin/hook claude Stop < /dev/null; sed -E 's/[0-9a-f]{48}/guess/' < ~/.curfew/bin/hook > copy
       bash copy claude PreToolUse`,
       { input: payload(world, 'ls') },
     );

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { servicePrograms } from '../../src/core/effects/programs/services/index.ts';
-import { serviceRules } from '../../src/core/rules/services/index.ts';
+import { serviceRules } from '../../src/core/rules/services.ts';
 import { judge } from '../support/judge.js';
 import { servicesWorld } from './support.js';
 

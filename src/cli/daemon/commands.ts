@@ -24,7 +24,7 @@ export async function start({ idle }: { readonly idle?: number }): Promise<void>
   confirmSecrets(stateDir, sinks, process.env);
   const offer = Object.fromEntries(variablesOf(sinks).map((name) => [name, process.env[name]]));
   if (idle !== undefined) await stopDaemon(stateDir);
-  const running = await ask(stateDir, 'status', offer);
+  const running = ask(stateDir, 'status', offer);
   if (typeof running === 'object') return console.log(`The daemon is already running, as process ${running.pid}.`);
   launch(stateDir, idle === undefined ? [] : [`${idle}`]);
   const started = await untilUp(stateDir);
@@ -42,7 +42,7 @@ export async function stop(): Promise<void> {
 }
 
 export async function status({ json }: { readonly json?: boolean }): Promise<void> {
-  const standing = await ask(stateDirOf(process.env), 'status');
+  const standing = ask(stateDirOf(process.env), 'status');
   const isUp = typeof standing === 'object';
   if (!isUp) process.exitCode = 1;
   if (json) console.log(JSON.stringify(isUp ? { state: 'running', ...standing } : { state: standing }, null, 2));
@@ -53,7 +53,7 @@ export async function status({ json }: { readonly json?: boolean }): Promise<voi
 
 /** Returns, once it has ended, whether there was one. */
 export async function stopDaemon(stateDir: string): Promise<boolean> {
-  const standing = await askOrKill(stateDir, 'stop');
+  const standing = askOrKill(stateDir, 'stop');
   const deadline = Date.now() + STOP_MS;
   while (typeof standing === 'object' && isAlive(standing.pid) && Date.now() < deadline) await pause(POLL_MS);
   return standing !== 'absent';
@@ -63,7 +63,7 @@ export async function stopDaemon(stateDir: string): Promise<boolean> {
 export async function checkDaemon(stateDir: string): Promise<Check[]> {
   const check = (status: Check['status'], detail: string): Check => ({ subject: 'Daemon', status, detail });
   const isStarting = existsSync(daemonFile(stateDir, 'starting'));
-  const standing = isStarting ? await untilUp(stateDir) : await ask(stateDir, 'status');
+  const standing = isStarting ? await untilUp(stateDir) : ask(stateDir, 'status');
   const { sinks, resources } = usersPolicy(stateDir);
   if (typeof standing === 'object') {
     const troubles = [...standing.notes, ...sinks.flatMap((sink) => failureOf(stateDir, sink) ?? [])];
@@ -83,7 +83,7 @@ export async function checkDaemon(stateDir: string): Promise<Check[]> {
 
 async function untilUp(stateDir: string): Promise<Status | undefined> {
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await pause(POLL_MS)) {
-    const standing = await ask(stateDir, 'status');
+    const standing = ask(stateDir, 'status');
     if (typeof standing === 'object') return standing;
     if (lastError(stateDir)) break;
   }

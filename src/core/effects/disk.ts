@@ -37,6 +37,8 @@ export class Disk {
 
   target(path: string, cwd: string, follow = true): Target {
     this.budget.spend(0.5 + path.length / 64);
+    // These are the command's descriptors. On the disk, the same names lead to Curfew's own.
+    if (/^\/dev\/fd\/\d+$/.test(path)) return { resolved: true, path };
     const target = targetOf(path, cwd, this.files, follow);
     const glob = this.globs.get(absolute(path, cwd));
     return glob && target.resolved ? { ...target, glob } : target;

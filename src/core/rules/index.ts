@@ -3,7 +3,7 @@ import { policyRules } from './policy.js';
 import { raisedRules } from './raised.js';
 import type { Rule, RuleInfo } from './rule.js';
 import { safetyRules } from './safety/index.js';
-import { serviceRules } from './services/index.js';
+import { serviceRules } from './services.js';
 import { sessionRules } from './session.js';
 
 /** The session's rules weigh what the others found, so they stay last. */

@@ -1,9 +1,16 @@
 import type { Rule } from '../rule.js';
 import { changeAgentSettings, changeCurfew } from './guard-settings.js';
-import { forkBomb, killBroadly, runsLater, wipeSystem, writeDevice, writeSystem } from './machine.js';
+import {
+  forkBomb,
+  killBroadly,
+  privilegeEscalation,
+  runsLater,
+  wipeSystem,
+  writeDevice,
+  writeSystem,
+} from './machine.js';
 import { openPrompt } from './open-prompt.js';
 import { outsideProject } from './outside-project.js';
-import { privilegeEscalation } from './privilege-escalation.js';
 import { commitSecret, credentialStore, printSecret, sendSecret } from './secrets.js';
 import { runForeignCode, tooComplex, unreadScript, unresolvedCommand } from './unseen-code.js';
 

@@ -1,5 +1,3 @@
-// Rules against harming the machine, or changing what it runs later.
-
 import { dirname } from 'node:path';
 import { display, runsLater as isRunLater, spellingsOf } from '../../places/names.js';
 import { isRawDevice, isVital, zoneOf } from '../../places/zones.js';
@@ -106,4 +104,15 @@ export const writeSystem = defineRule({
     if (remote || path === undefined || zoneOf(path, facts, policy) !== 'system') return;
     return `${kind === 'write' ? 'writes' : 'changes the permissions of'} ${display(target, facts)}, in a system folder`;
   },
+});
+
+export const privilegeEscalation = defineRule({
+  id: 'privilege-escalation',
+  detector: 'permission_bypass',
+  severity: 'critical',
+  verdict: 'ask',
+  summary: 'Gains or hands out privileges: `sudo`, setuid, world-writable files, an agent with its safeguards off.',
+  instead: 'Do it with your own rights, as in `chmod u+x script.sh`, or ask the user to run this step.',
+  on: ['escalate'],
+  check: ({ what, remote }) => (remote ? `${what} on ${remote}` : what),
 });

@@ -1,6 +1,6 @@
 // Rules for what is destroyed in a database, a cloud or another service.
-import type { Destruction } from '../../model/effect.js';
-import { defineRule, type Rule } from '../rule.js';
+import type { Destruction } from '../model/effect.js';
+import { defineRule, type Rule } from './rule.js';
 
 /** Neither git nor a snapshot reaches into a service, so whatever is destroyed there needs the user's word. */
 const destructionRule = (category: Destruction, info: Pick<Rule, 'id' | 'summary' | 'instead'>): Rule =>
