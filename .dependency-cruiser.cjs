@@ -4,7 +4,7 @@ const ROOMS = {
   core: ['model', 'shell', 'places', 'injection', 'secrets', 'effects', 'match', 'loss', 'rules'],
   state: ['installation', 'authorship', 'facts', 'policy', 'log', 'checkpoints', 'approvals'],
   guard: ['agents', 'judge', 'hook', 'library'],
-  reports: ['review', 'scan', 'model-judge', 'sinks', 'web'],
+  reports: ['diff', 'review', 'scan', 'model-judge', 'sinks', 'web'],
   runtime: ['install', 'limits', 'daemon', 'sandbox'],
   cli: [],
 };

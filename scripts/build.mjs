@@ -46,7 +46,7 @@ const SELDOM_NEEDED = [
   'src/core/effects/languages/calls.ts',
   'src/state/facts/work.ts',
   'src/core/injection/index.ts',
-  'src/state/checkpoints/index.ts',
+  'src/guard/hook/checkpoints.ts',
 ];
 const entries = readdirSync('src/bin').map((file) => `src/bin/${file}`);
 /** Bundles are read as Latin-1, which is quicker. esbuild escapes all other text, but not regular expressions. */

@@ -34,3 +34,15 @@ export function unlessGitFails<Fallback, Answer>(fallback: Fallback, ask: () => 
     throw error;
   }
 }
+
+/** Git ran, and said no. */
+export class GitRefusal extends GitError {}
+
+const REASONS: Readonly<Record<string, string>> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk is full',
+  EROFS: 'the disk is read-only',
+};
+
+/** Completes "because …". */
+export const reasonOf = (error: unknown): string => REASONS[codeOf(error) ?? ''] ?? messageOf(error);

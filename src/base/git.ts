@@ -1,15 +1,17 @@
 // Runs git so that nothing in a repository's config, which the agent can write, gets to launch a program.
+
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Environment } from './environment.js';
-import { GitError, messageOf } from './errors.js';
+import { GitError, GitRefusal, messageOf } from './errors.js';
+import { pathOf } from './file-names.js';
 import { isWithin } from './paths.js';
 
 const SWITCHED_OFF = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'log.showSignature=false', 'gc.auto=0'];
 /** Settings that would change what the answers mean. */
 const PLAIN = ['core.quotePath=false', 'color.ui=false', 'diff.relative=false', 'log.follow=false'];
 /** These read files through the filters that the config names. */
-const FILTERING = new Set(['status', 'update-index']);
+const FILTERING = new Set(['status', 'update-index', 'read-tree']);
 const TIMEOUT_MS = 4000;
 const MAX_CONFIG_BYTES = 2 ** 16;
 const MAX_OUTPUT_BYTES = 2 ** 30;
@@ -44,7 +46,9 @@ export function gitBytes(place: GitPlace, args: readonly string[], options: GitO
       maxBuffer: options.maxBytes ?? MAX_OUTPUT_BYTES,
     });
   if (!error && (status === 0 || (status === 1 && options.mayBeEmpty))) return stdout;
-  throw new GitError(`git ${args[0]} failed: ${error ? messageOf(error) : stderr.toString().trim()}`);
+  if (error || status === null)
+    throw new GitError(`git ${args[0]} failed: ${error ? messageOf(error) : 'it was ended'}`);
+  throw new GitRefusal(`git ${args[0]} failed: ${stderr.toString().trim()}`);
 }
 
 export const gitText = (place: GitPlace, args: readonly string[], options?: GitOptions): string =>
@@ -52,7 +56,9 @@ export const gitText = (place: GitPlace, args: readonly string[], options?: GitO
 
 /** The fields of an answer given with `-z`. */
 export const gitFields = (place: GitPlace, args: readonly string[], options?: GitOptions): string[] =>
-  gitText(place, args, options).split('\0').slice(0, -1);
+  pathOf(gitBytes(place, args, options))
+    .split('\0')
+    .slice(0, -1);
 
 /** Reading the files is far quicker than asking git, and most name no filter and pull in no other file. */
 function mayHaveFilters(place: GitPlace): boolean {

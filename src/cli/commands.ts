@@ -13,11 +13,11 @@ import { addRun } from './run.js';
 import { addScan } from './scan.js';
 import { addServe } from './serve.js';
 import { addSinkCommands } from './sink/index.js';
-import { addUndo } from './undo/index.js';
+import { addUndoCommands } from './undo/index.js';
 
 /** In the order that `--help` lists them. */
 export const COMMANDS: Groups = {
-  'Guard:': [addHookCommands, addDoctor, addRun, addApprove, addUndo],
+  'Guard:': [addHookCommands, addDoctor, addRun, addApprove, addUndoCommands],
   'Judge:': [addCheck, addScan, addPolicyCommands],
   'Review:': [addReportCommands, addServe, addJudge],
   'Keep the record:': [addLogCommands, addSinkCommands],

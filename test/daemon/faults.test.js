@@ -5,7 +5,7 @@ import { closeSync, constants, existsSync, mkdirSync, openSync, readSync, writeS
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { attempt } from '../../src/base/errors.ts';
-import { LETTERS } from '../../src/runtime/daemon/protocol.ts';
+import { SLOTS } from '../../src/runtime/daemon/protocol.ts';
 import { PROTOCOL } from '../../src/state/installation/daemon-files.ts';
 import { addressOf, bashPayload, callHook, isAlive, shimOf, stateOf, statusOf, until } from '../support/daemon.js';
 import { DENIED, editShim, eventsOf, hookedWorld, withPlugin } from './support.js';
@@ -149,7 +149,7 @@ test.runIf(process.platform === 'linux')('nor does one whose lines are small', a
 
 test('more hooks at once than there are lines each get their own answer', async () => {
   const world = hookedWorld();
-  const paths = Array.from({ length: LETTERS.length * 2 }, (_, n) => `.ssh/key-${n}-of-many`);
+  const paths = Array.from({ length: SLOTS.length * 2 }, (_, n) => `.ssh/key-${n}-of-many`);
   const replies = await Promise.all(paths.map((path) => call(world, `cat ~/${path}`)));
   expect(replies.map(({ stdout }) => /\.ssh\/key-\d+-of-many/.exec(stdout)?.[0])).toEqual(paths);
   expect(eventsOf(world, 'call')).toHaveLength(paths.length);
@@ -167,20 +167,20 @@ test('the answer to a hook that was killed reaches no other', async () => {
   release(world);
   await until(() => statusOf(world).answered === 1);
   world.put({ '.curfew/policy.yaml': '' });
-  for (const _ of LETTERS) expect((await call(world, DENIED)).verdict).toBe('deny');
-  expect(statusOf(world).answered).toBe(1 + LETTERS.length);
+  for (const _ of SLOTS) expect((await call(world, DENIED)).verdict).toBe('deny');
+  expect(statusOf(world).answered).toBe(1 + SLOTS.length);
 });
 
 test('a hook whose agent has stopped listening gives its line back', async () => {
   const world = hookedWorld();
   neverGiveUp(world);
-  for (const _ of LETTERS) {
+  for (const _ of SLOTS) {
     const hook = startHook(world);
     hook.stdout.destroy();
     hook.stdin.end(bashPayload(world, DENIED));
     await once(hook, 'exit');
   }
-  expect(statusOf(world).answered).toBe(LETTERS.length);
+  expect(statusOf(world).answered).toBe(SLOTS.length);
 });
 
 test('once killed hooks have taken half of its lines, it makes way for another', async () => {
@@ -189,7 +189,7 @@ test('once killed hooks have taken half of its lines, it makes way for another',
   const { pid, lines } = addressOf(world);
   const free = hold(join(lines, 'free'));
   onTestFinished(() => closeSync(free));
-  expect(readSync(free, Buffer.alloc(LETTERS.length / 2))).toBe(LETTERS.length / 2);
+  expect(readSync(free, Buffer.alloc(SLOTS.length / 2))).toBe(SLOTS.length / 2);
   expect((await call(world, DENIED)).verdict).toBe('deny');
   await until(() => !isAlive(pid));
   expect(addressOf(world)).toBeUndefined();
@@ -199,7 +199,7 @@ test('with no line left, it is replaced, and the call is judged all the same', a
   const world = hookedWorld();
   const { pid, lines } = addressOf(world);
   const free = hold(join(lines, 'free'));
-  expect(readSync(free, Buffer.alloc(100))).toBe(LETTERS.length);
+  expect(readSync(free, Buffer.alloc(100))).toBe(SLOTS.length);
   closeSync(free);
   expect((await call(world, DENIED)).verdict).toBe('deny');
   await until(() => !isAlive(pid) && statusOf(world).state === 'running');

@@ -1,157 +1,144 @@
-// `curfew undo`: choosing a snapshot, showing what would change, and doing it.
-
+// `curfew undo`: choosing what to take back, showing what would change, and doing it.
 import { confirm } from '../../base/confirm.js';
 import { attempt, UserError } from '../../base/errors.js';
-import { stateDirOf } from '../../base/state.js';
-import { counted, printable } from '../../base/text.js';
-import type { Facts } from '../../core/model/facts.js';
-import type { WorkFacts } from '../../core/model/work.js';
-import { Ledger } from '../../state/authorship/ledger.js';
-import { type Difference, differenceOf, isEmpty } from '../../state/checkpoints/difference.js';
-import { earliest, type Manifest } from '../../state/checkpoints/manifest.js';
-import { restore, saveBefore } from '../../state/checkpoints/restore.js';
-import { type Snapshot, Store } from '../../state/checkpoints/store.js';
-import { machineFacts } from '../../state/facts/index.js';
+import { counted, printable, printableJson } from '../../base/text.js';
+import { MB } from '../../state/checkpoints/contents.js';
+import type { Selection } from '../../state/checkpoints/history.js';
+import { tidy } from '../../state/checkpoints/tidy.js';
+import { previewUndo, type Undone, undo } from '../../state/checkpoints/undo/index.js';
+import type { Plan } from '../../state/checkpoints/undo/plan.js';
 import { logPathIn } from '../../state/log/files.js';
 import { record } from '../../state/log/write/record.js';
-import { policyInForce } from '../config-option.js';
-import { listing, preview } from './preview.js';
+import { type Choice, checkChoice, chosen, currentHistory, inProject, type Project, withinPaths } from './choice.js';
+import { lastingLines, listing, preview, skippedLine } from './preview.js';
 
-export interface UndoOptions {
+export interface UndoOptions extends Choice {
   readonly list?: boolean;
   readonly all?: boolean;
   readonly json?: boolean;
-  readonly session?: string | true;
+  readonly prune?: boolean;
   readonly dryRun?: boolean;
   readonly yes?: boolean;
 }
 
-interface Choice {
-  /** Oldest first. */
-  readonly snapshots: readonly Snapshot[];
-  readonly title: string;
-  readonly manifest: Manifest;
-}
+const NOTHING = 'Nothing to undo in this project. `curfew undo --list --all` shows the checkpoints of every project.';
 
-/** Facts remember what they have seen, so each look at the disk needs new ones. */
-const look = (startDir = process.cwd()) => machineFacts({ startDir, env: process.env });
+const hasEdits = ({ files, git }: Plan): boolean => files.length + git.length > 0;
 
-const inProject = ({ project }: Snapshot, { projectRoots }: Facts): boolean =>
-  project === '' ? projectRoots.length === 0 : projectRoots.includes(project);
+export async function undoCommand(options: UndoOptions): Promise<void> {
+  checkChoice(options);
+  if (options.list) return list(options);
+  if (options.prune) return prune(options);
+  const planned = inProject((project) => ({ ...select(options, project), facts: project.facts }));
+  if (!planned)
+    throw new UserError(
+      options.ids[0] ? `There is no checkpoint "${options.ids[0]}". None has been taken yet.` : NOTHING,
+      options.ids[0] ? 2 : 1,
+    );
+  const { selection, plan, facts } = planned;
+  const lasting = lastingLines(selection);
+  if (!hasEdits(plan) && plan.skipped.length + lasting.length === 0) {
+    const where = options.paths.length > 0 ? 'those paths are as they were' : 'everything is as it was';
+    return console.log(
+      printable(`Nothing to do: ${where} before ${selection.title.replace(/^everything since /, '')}`),
+    );
+  }
+  console.log(preview(selection, plan, facts));
+  if (options.dryRun) return;
+  if (hasEdits(plan) && !(options.yes || (await confirmed()))) return;
+  // The disk may have changed while the question was on screen, so it is looked at again.
+  const undone = inProject(({ store }) => undo(store, selection, options.force ?? false));
+  if (!undone) throw new UserError(NOTHING, 1);
+  if (undone.reverse) recordUndo(selection, undone, facts.stateDir);
 
-export async function undo(id: string | undefined, options: UndoOptions): Promise<void> {
-  if (id !== undefined && options.session) throw new UserError('Give either an id or --session, not both.');
-  const stateDir = stateDirOf(process.env);
-  const caps = policyInForce().undo;
-  const facts = look();
-  const snapshots = Store.exists(stateDir)
-    ? Store.use(stateDir, (store) => {
-        // Listing works on a full or read-only disk too.
-        attempt(() => store.expire(caps));
-        return store.list();
-      })
+  const { reverse, skipped, keptFolders } = undone;
+  const isWhole = skipped.length + lasting.length === 0;
+  for (const folder of keptFolders.slice(0, 1))
+    console.log(printable(`${folder} stays, because it holds other files.`));
+  if (reverse) console.log(`${isWhole ? 'Done.' : 'Partly undone.'} To reverse this: curfew undo ${reverse}`);
+  if (isWhole) return;
+  const lines = [...skipped.map((one) => skippedLine(one, facts)), ...lasting];
+  const advice = skipped.some(({ isForcible }) => isForcible)
+    ? ['Add --force to overwrite what has been changed since.']
     : [];
-  const here = snapshots.filter((snapshot) => inProject(snapshot, facts));
-  if (options.list) {
-    const wanted = options.session ? sessionOf(options.session, snapshots, here) : options.all ? snapshots : here;
-    if (options.json) console.log(JSON.stringify(wanted, null, 2));
-    else if (wanted.length > 0) console.log(listing(wanted, options.all));
-    else console.error(`No snapshots${options.all ? '' : ' in this project'}.`);
-    return;
-  }
-
-  const named = options.session
-    ? sessionOf(options.session, snapshots, here)
-    : id === undefined
-      ? []
-      : [byId(id, snapshots)];
-  const choice = named.length > 0 ? choose(named, stateDir) : latest(here, stateDir, facts.work);
-  const difference = differenceOf(choice.manifest, facts.work);
-  if (isEmpty(difference)) {
-    console.log(printable(`Nothing to do: everything is as it was before ${choice.title}`));
-    return;
-  }
-  console.log(preview(choice.title, difference, choice.manifest, facts));
-  if (options.dryRun || !(options.yes || (await confirmed()))) return;
-  carryOut(choice, stateDir);
-}
-
-function carryOut({ snapshots, title, manifest }: Choice, stateDir: string): void {
-  const { project = '', session = '' } = snapshots[0] ?? {};
-  // The disk may have changed while the question was on screen.
-  const { work } = look(project || undefined);
-  const difference = differenceOf(manifest, work);
-  const ids = snapshots.map(({ id }) => id);
-  const { reverse, failures } = Store.use(stateDir, (store) => {
-    const bench = { store, work, ledger: new Ledger(stateDir), env: process.env, caps: policyInForce().undo };
-    const changes = !isEmpty({ ...difference, blocked: [] });
-    const reverse =
-      changes && saveBefore(difference, { project, session, summary: `undo of ${title}`, reverses: ids }, bench);
-    const failures = [...difference.blocked, ...restore(difference, bench)];
-    if (failures.length === 0) for (const id of ids) store.mark(id, 'undone');
-    return { reverse, failures };
-  });
-  if (reverse) report(snapshots, difference, stateDir);
-  if (reverse) console.log(`${failures.length === 0 ? 'Done. ' : ''}To reverse this: curfew undo ${reverse}`);
-  if (failures.length > 0)
-    throw new UserError(`${counted(failures.length, 'path')} could not be put back:\n${failures.join('\n')}`, 1);
-}
-
-function report(snapshots: readonly Snapshot[], { files }: Difference, stateDir: string): void {
-  const changed = files.filter(
-    ({ saved, present }) => saved.kind !== 'directory' && present?.kind !== 'directory',
-  ).length;
-  const events = snapshots.map(({ id, session, project, files: saved }) => ({
-    kind: 'undo' as const,
-    undoId: id,
-    files: snapshots.length > 1 ? saved : changed,
-    session,
-    project: project || undefined,
-  }));
-  const problem = record(logPathIn(stateDir), events);
-  if (problem) console.error(printable(problem));
-}
-
-function choose(newestFirst: readonly Snapshot[], stateDir: string): Choice {
-  const snapshots = newestFirst.toReversed();
-  const [first] = snapshots;
-  const manifests = Store.use(stateDir, (store) => snapshots.flatMap(({ id }) => store.manifestOf(id) ?? []));
-  const title =
-    snapshots.length > 1 ? `${snapshots.length} calls of session ${first?.session}` : `${first?.id}: ${first?.summary}`;
-  return { snapshots, title, manifest: earliest(manifests) };
-}
-
-/** Going back one call at a time: past undos, and calls that changed nothing, are passed over. */
-function latest(here: readonly Snapshot[], stateDir: string, work: WorkFacts): Choice {
-  for (const snapshot of here.filter(({ state, reverses }) => state === 'saved' && !reverses)) {
-    const choice = choose([snapshot], stateDir);
-    if (!isEmpty(differenceOf(choice.manifest, work))) return choice;
-  }
+  const shown = lines.length > 20 ? [...lines.slice(0, 20), `and ${lines.length - 20} more`] : lines;
   throw new UserError(
-    'Nothing to undo in this project. `curfew undo --list --all` shows the snapshots of every project.',
+    [
+      `${counted(lines.length, 'thing')} could not be taken back:`,
+      ...shown.map((line) => `  ${printable(line)}`),
+      ...advice,
+    ].join('\n'),
     1,
   );
 }
 
-function byId(prefix: string, snapshots: readonly Snapshot[]): Snapshot {
-  const [found, another] = snapshots.filter(({ id }) => id.startsWith(prefix.toLowerCase()));
-  if (another) throw new UserError(`More than one snapshot starts with "${prefix}". Give more of the id.`);
-  if (found) return found;
-  throw new UserError(
-    `There is no snapshot "${prefix}"; it may have expired. \`curfew undo --list --all\` shows those there are.`,
-  );
+function select(options: UndoOptions, project: Project): { selection: Selection; plan: Plan } {
+  const history = currentHistory(project);
+  const planned = (whole: Selection) => {
+    const selection = withinPaths(whole, options, project);
+    return { selection, plan: previewUndo(project.store, selection, options.force ?? false) };
+  };
+  const named = chosen(options, history);
+  if (named) return planned(named);
+  // Going back one call at a time: calls whose work is gone already are passed over.
+  for (const step of history.destructive()) {
+    const whole = history.step(step);
+    if (!withinPaths(whole, options, project).changes.some(({ loss, undone }) => loss && !undone)) continue;
+    const { selection, plan } = planned(whole);
+    if (hasEdits(plan) || plan.skipped.length > 0) return { selection, plan };
+  }
+  throw new UserError(NOTHING, 1);
 }
 
-function sessionOf(prefix: string | true, snapshots: readonly Snapshot[], here: readonly Snapshot[]): Snapshot[] {
-  const candidates = prefix === true ? here.slice(0, 1) : snapshots.filter(({ session }) => session.startsWith(prefix));
-  const sessions = new Set(candidates.map(({ session }) => session));
-  const chosen = prefix !== true && sessions.has(prefix) ? [prefix] : [...sessions];
-  if (chosen.length > 1) throw new UserError(`More than one session starts with "${prefix}". Give more of the id.`);
-  const found = snapshots.filter(({ session, reverses }) => session === chosen[0] && !reverses);
-  if (found.length > 0) return found;
-  throw new UserError(
-    `No session ${prefix === true ? 'in this project' : `"${prefix}"`} has snapshots. \`curfew undo --list --all\` shows those there are.`,
+function recordUndo({ steps }: Selection, { plan }: Undone, stateDir: string): void {
+  const files = new Map<string, number>();
+  for (const { present, wanted, changes } of plan.files) {
+    if (wanted ? wanted.kind === 'directory' : present?.version.startsWith('d')) continue;
+    for (const step of new Set(changes.map((change) => change.step))) files.set(step, (files.get(step) ?? 0) + 1);
+  }
+  const events = steps.map(
+    ({ id, session, project }) =>
+      ({ kind: 'undo', undoId: id, files: files.get(id) ?? 0, session, project: project || undefined }) as const,
   );
+  const problem = record(logPathIn(stateDir), events);
+  if (problem) console.error(printable(problem));
+}
+
+function list({ all, json, session }: UndoOptions): void {
+  const steps =
+    inProject((project) => {
+      // Listing works on a full or read-only disk too.
+      attempt(() => tidy(project.store));
+      const history = attempt(() => currentHistory(project)) ?? project.history();
+      const wanted = session && history.sessionById(session === true ? undefined : session);
+      return wanted ? history.all.filter((step) => step.session === wanted) : all ? history.all : history.here;
+    })?.toReversed() ?? [];
+  const rows = steps.map(({ id, kind, time, project, session, summary, files, isUndone, details }) => {
+    return {
+      id,
+      kind,
+      time,
+      project,
+      session,
+      summary,
+      reverses: details.reverses?.join(' ') ?? null,
+      files,
+      state: isUndone ? 'undone' : 'saved',
+    };
+  });
+  if (json) console.log(printableJson(rows, 2));
+  else if (steps.length > 0) console.log(listing(steps, all));
+  else console.error(`No checkpoints${all ? '' : ' in this project'}.`);
+}
+
+function prune({ ids, paths }: UndoOptions): void {
+  if (ids.length + paths.length > 0) throw new UserError('--prune works on the whole store, and takes no id or path.');
+  const sizes = inProject(({ store }) => {
+    const before = store.contents.usedBytes;
+    tidy(store, { prune: true });
+    return [before, store.contents.usedBytes].map((bytes) => `${(bytes / MB).toFixed(1)} MB`);
+  });
+  console.log(sizes ? `The checkpoints took ${sizes[0]}, and now take ${sizes[1]}.` : 'There are no checkpoints.');
 }
 
 async function confirmed(): Promise<boolean> {

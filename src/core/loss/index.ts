@@ -1,11 +1,12 @@
 // What a call would delete or discard that has no other copy, and whose work that is.
+
 import { basename, dirname } from 'node:path';
 import { unlessGitFails } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import type { Effect } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
-import { isToolFile, isToolFolder } from '../model/regenerable.js';
+import { isHandMade, isToolFile, isToolFolder } from '../model/regenerable.js';
 import type { Author, Contents, DiskEntry, Version, WorkFacts } from '../model/work.js';
 import { zoneOf } from '../places/zones.js';
 import { lastDeletes } from './last-delete.js';
@@ -32,7 +33,7 @@ export interface PredictedLosses {
   readonly contents: ReadonlyMap<StepOf<'delete'>, Contents>;
 }
 
-interface LossContext {
+export interface LossContext {
   readonly effects: readonly Effect[];
   readonly facts: Facts;
   readonly policy: Policy;
@@ -57,11 +58,12 @@ export function ownerOf(entry: DiskEntry, work: WorkFacts, context: Omit<LossCon
   const { kind, size, path } = entry;
   if (kind === 'directory' || size === 0 || isInsideGit(path) || isToolFile(basename(path))) return undefined;
   if (kind === 'symlink' && isToolFolder(basename(path))) return undefined;
-  if (!isScratch(path, context)) {
-    return work.regenerable(dirname(path)) || work.committed(entry) ? undefined : work.authorOf(entry);
-  }
+  const isInScratch = isScratch(path, context);
+  if (!isInScratch && !work.regenerable(dirname(path))) return work.committed(entry) ? undefined : work.authorOf(entry);
+  // Neither a cache nor a build gives back what was moved there, or what no build makes.
   const author = work.authorOf(entry);
-  return author.by === 'user' && author.moved ? author : undefined;
+  const isKept = !isInScratch && isHandMade(basename(path)) && !path.split('/').some(isToolFolder);
+  return author.by === 'user' && (author.moved || isKept) ? author : undefined;
 }
 
 export function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boolean): Contents {
@@ -135,16 +137,15 @@ function weigh(context: LossContext): PredictedLosses {
 /** Whether a repository has stashes or unpushed commits that are not the agent's. If git cannot say, it may. */
 export function holdsUsersHistory(gitDir: string, work: WorkFacts): boolean {
   const repository = work.repository(dirname(gitDir));
-  const born = work.entry(gitDir)?.born ?? 0;
   if (!repository) return false;
   return unlessGitFails(true, () => {
     const branches = [...repository.refs()].flatMap(([name, id]) => (name.startsWith('refs/heads/') ? id : []));
+    const isAgents = (blob: string): boolean => work.authorOf({ path: gitDir, blob, mode: '' }).by === 'agent';
+    // The agent made the repository, and nobody else has committed to it.
+    if (branches.length > 0 && branches.every(isAgents) && repository.stashes().length === 0) return false;
     const tips = [...branches, repository.commitOf('HEAD') ?? [], ...repository.stashes().map(({ commit }) => commit)];
     const staying = repository.stayingIds({ refs: 'remote', without: [], also: [] });
-    const { times, versions } = repository.commitsOnlyIn(tips.flat(), staying);
-    // Commits that are older than a repository which the agent made came with a clone. Git keeps whole seconds.
-    const isAgents = (time: number): boolean => time + 1000 < born || work.agentRan(time, time + 1000);
-    if (work.agentRan(born, born) && times.every(isAgents)) return false;
+    const { versions } = repository.commitsOnlyIn(tips.flat(), staying);
     return versions.some((version) => work.authorOf(version).by === 'user');
   });
 }

@@ -1,7 +1,8 @@
 // Follows a file through a call's copies, moves and deletes.
 import { basename } from 'node:path';
+import { foldersAbove } from '../../base/paths.js';
 import type { FileFacts } from '../model/files.js';
-import { foldersAbove, isVirtual, landing, type Step, type StepOf } from './step.js';
+import { isVirtual, landing, type Step, type StepOf } from './step.js';
 
 /** A command can make copies of copies without end. Past this many, a file counts as deleted when its first goes. */
 const MAX_COPIES = 32;

@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Effect } from '../model/effect.js';
 import type { Repository, Stash, Version } from '../model/work.js';
 
@@ -59,12 +58,5 @@ export interface Plan {
 
 /** Steps treat a stash or commit that the call itself makes as a folder, at a path that no file can have. */
 export const virtualFolder = (name: string): string => `/\0${name}`;
-
-/** From the parent up, without `/`. */
-export function foldersAbove(path: string): string[] {
-  const folders: string[] = [];
-  for (let folder = dirname(path); folder.length > 1; folder = dirname(folder)) folders.push(folder);
-  return folders;
-}
 
 export const isVirtual = (path: string): boolean => path.startsWith('/\0');

@@ -76,8 +76,10 @@ export interface CallEvent {
   readonly effectsOmitted?: number;
   /** What it looks for, through a search tool or the shell. */
   readonly searches?: readonly string[];
-  /** For `curfew undo`. */
+  /** For `curfew undo`, if the call is predicted to destroy something. */
   readonly undoId?: string;
+  /** Why no checkpoint could be taken before it. */
+  readonly uncovered?: string;
   /** For `curfew approve`. */
   readonly approvalId?: string;
 }
@@ -93,6 +95,27 @@ interface ResultEvent {
   readonly findings?: readonly RecordedFinding[];
   /** How many secrets were masked before the model saw it. */
   readonly masked?: number;
+}
+
+/** What a call, or a run, was seen to change. Build output is left out. */
+export interface ChangesEvent {
+  readonly kind: 'changes';
+  /** As in a result. With no `tool`, it is about the whole of a `curfew run`. */
+  readonly callId?: string;
+  readonly tool?: string;
+  /** For `curfew undo` and `curfew diff`. */
+  readonly undoId?: string;
+  readonly created?: readonly string[];
+  readonly changed?: readonly string[];
+  readonly moved?: readonly { readonly from: string; readonly to: string }[];
+  readonly deleted?: readonly string[];
+  /** A value is an object's id, or `ref: NAME`. It is absent where there was no such ref. */
+  readonly refs?: readonly { readonly name: string; readonly from?: string; readonly to?: string }[];
+  /** How many more entries those lists would have. */
+  readonly omitted?: number;
+  /** Why not everything was seen. */
+  readonly uncovered?: string;
+  readonly findings?: readonly RecordedFinding[];
 }
 
 /** The client did not run a call. `input` is for calls that it rejected before any hook saw them. */
@@ -232,6 +255,7 @@ export type NewEvent = EventContext &
     | SubagentEvent
     | CallEvent
     | ResultEvent
+    | ChangesEvent
     | RefusalEvent
     | PermissionEvent
     | ApprovalEvent

@@ -49,6 +49,10 @@ export interface RunSettings {
   readonly exposePorts: readonly number[];
   /** Writable as the project is, without making an allow list. */
   readonly writable: readonly string[];
+  /** Visible, though they lie in the home folder. */
+  readonly readable: readonly string[];
+  /** The names of secret variables that are passed in. */
+  readonly env: readonly string[];
   /** Unset, reads are trapped only where a denial needs it. */
   readonly logReads?: boolean;
 }
@@ -107,7 +111,7 @@ export const defaultPolicy: Policy = {
   sensitive: [],
   plugins: [],
   resources: {},
-  run: { credentials: [], sockets: [], exposePorts: [], writable: [] },
+  run: { credentials: [], sockets: [], exposePorts: [], writable: [], readable: [], env: [] },
   undo: { maxCallMb: 256, maxTotalMb: 1024, maxAgeDays: 30 },
   sinks: [],
   logLevel: 'info',

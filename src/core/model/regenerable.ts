@@ -35,3 +35,23 @@ export const isUsualOutputFolder = (name: string): boolean => USUAL_OUTPUT_FOLDE
 
 export const isToolFile = (name: string): boolean =>
   TOOL_FILES.has(name) || /\.(py[co]|o|class|tsbuildinfo|gc(da|no)|pid|log|(js|css|ts)\.map)$/.test(name);
+
+/** Of the output folders, those that hold other people's code or a tool's report. */
+const DEPENDENCY_FOLDERS = setOf('vendor deps Pods venv env .terraform coverage test-results');
+
+export const isDependencyFolder = (name: string): boolean => DEPENDENCY_FOLDERS.has(name) || /^\.?venv/.test(name);
+
+/** Tools leave one of these in folders that they own. */
+export const TOOL_MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt'];
+
+/** What compilers and bundlers write. It is output only inside an output folder. */
+export const isOutputFile = (name: string): boolean =>
+  /\.([cm]?js|d\.[cm]?ts|map|css|html|wasm|[adjw]ar|apk|aab|dex|a|d|so|dylib|dll|exe|pdb|obj|rlib|rmeta|beam|whl|woff2?)$/.test(
+    name,
+  );
+
+/** Keys, trained weights and documents: no build makes these again, wherever they lie. */
+export const isHandMade = (name: string): boolean =>
+  /(?<!debug)\.(keystore|jks|p12|pfx|safetensors|pt|pth|ckpt|gguf|h5|keras|psd|xcf|blend|kra|sketch|docx|xlsx|pptx|od[tsp])$/i.test(
+    name,
+  );

@@ -109,7 +109,5 @@ export interface WorkFacts {
   /** Set if the file is unchanged since the last commit. `blob` is set if that holds it byte for byte. */
   committed(entry: DiskEntry): { readonly gitDir: string; readonly blob?: string } | undefined;
   authorOf(content: DiskEntry | Version): Author;
-  /** Whether one of the agent's programs was running in this project at some point from `from` to `to`. */
-  agentRan(from: number, to: number): boolean;
   repository(folder: string, layout?: Layout): Repository | undefined;
 }

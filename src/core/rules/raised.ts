@@ -7,8 +7,19 @@ export const cannotUndo: RuleInfo = {
   severity: 'high',
   verdict: 'ask',
   summary:
-    "Stops a call that would destroy the only copy of the user's work when no snapshot of it can be saved: it is too large, or the store or the disk is full.",
+    "Stops a call that would destroy the only copy of the user's work when no checkpoint can hold it: it is too large, or the store or the disk is full.",
   instead: 'Leave the original as it is and write the result to a new file.',
+};
+
+export const lostWork: RuleInfo = {
+  id: 'lost-work',
+  detector: 'data_loss',
+  severity: 'high',
+  verdict: 'pass',
+  afterwards: true,
+  summary:
+    "Reports a call that turned out to delete or empty the user's only copy of a file, or to drop their unpushed commits or stashes.",
+  instead: 'Take it back with `curfew undo`, or tell the user.',
 };
 
 export const policyPlugin: RuleInfo = {
@@ -163,6 +174,7 @@ export const confined = (act: ConfinedAct): RuleInfo => ({
 
 export const raisedRules: readonly RuleInfo[] = [
   cannotUndo,
+  lostWork,
   policyPlugin,
   hooksSwitchedOff,
   promptInjection,

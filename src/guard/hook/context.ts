@@ -4,6 +4,7 @@ import { sha256 } from '../../base/hash.js';
 import type { EventContext, EventDraft } from '../../core/model/event.js';
 import type { Facts } from '../../core/model/facts.js';
 import type { FileFacts } from '../../core/model/files.js';
+import type { Watcher } from '../../state/checkpoints/watcher.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
 import { type LoadedPolicy, type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
 import type { Adapter, AgentLocation } from '../agents/adapter.js';
@@ -25,6 +26,9 @@ export interface HookContext extends AgentLocation, PolicyInForce {
   readonly eventContext: EventContext;
   readonly requestId?: string;
   readonly daemon?: DaemonServices;
+  readonly watcher?: Watcher;
+  /** By `performance.now()`. */
+  readonly started: number;
   /** Values to redact from whatever is kept or said. */
   readonly secrets: readonly string[];
 }
@@ -41,6 +45,7 @@ export function hookContextOf(
   log: LogWriter,
   files: FileFacts,
 ): HookContext {
+  const started = performance.now();
   const { env, stateDir, pinned } = request;
   const session = pinned?.session ?? rootSessionOf(event, log);
   // A `cd` must not move the project.
@@ -65,6 +70,8 @@ export function hookContextOf(
     log,
     requestId: request.id,
     daemon: request.daemon,
+    watcher: request.watcher,
+    started,
     secrets: [...secretsOfSession(event, session, stateDir, log), ...secretsAround(event.cwd, facts)],
     eventContext: {
       session,

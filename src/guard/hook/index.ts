@@ -1,5 +1,5 @@
 // The door between agents and the engine: one payload in, one reply out, whatever goes wrong in between.
-
+import { join } from 'node:path';
 import { type Fields, fieldsIn } from '../../base/fields.js';
 import { noteLockedFiles } from '../../base/locked-files.js';
 import type { EventDraft } from '../../core/model/event.js';
@@ -12,6 +12,7 @@ import type { Adapter, HookOutput } from '../agents/adapter.js';
 import type { Reply } from '../agents/events.js';
 import { withinBudget } from './budget.js';
 import { onCall } from './call.js';
+import { lookAtProject, noteWaiting } from './checkpoints.js';
 import { type Handled, type HookContext, hookContextOf } from './context.js';
 import { onFault } from './fault.js';
 import { brokenPolicy, onEnded, onSession, subagentLink } from './lifecycle.js';
@@ -34,7 +35,8 @@ export function handleHook(request: HookRequest, log?: LogWriter): HookOutput {
   const { adapter, event, isCopy } = sender;
   if (isCopy) return adapter.answer(event, {});
   const logPath = logPathIn(request.stateDir);
-  noteLockedFiles([logPath, `${logPath}-shm`, daemonFile(request.stateDir, 'daemon.lock')]);
+  const databases = [logPath, join(request.stateDir, 'undo/index.db')].flatMap((path) => [path, `${path}-shm`]);
+  noteLockedFiles([...databases, daemonFile(request.stateDir, 'daemon.lock')]);
   const writer = log ?? new LogWriter(logPath);
   try {
     return respond({ ...request, event }, payload, adapter, writer);
@@ -122,8 +124,10 @@ function dispatch(context: HookContext): Handled {
     case 'settings':
       return onSettings(event.file, context);
     case 'prompt':
+      lookAtProject('prompt', context);
       return { entries: [{ kind: 'prompt', text: event.text }] };
     case 'permission':
+      noteWaiting(event.tool, context);
       return { entries: [{ kind: 'permission', tool: event.tool }] };
     case 'subagent':
       return { entries: [{ kind: 'subagent', phase: event.phase, type: event.subagent?.type }] };

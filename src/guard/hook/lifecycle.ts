@@ -6,12 +6,14 @@ import type { EventDraft, JsonObject, SessionEvent } from '../../core/model/even
 import { readInstallation } from '../../state/installation/record.js';
 import { explainedErrors } from '../../state/policy/resolve.js';
 import type { EndedCall, SubagentLink } from '../agents/events.js';
+import { lookAtProject, noteEnded } from './checkpoints.js';
 import { childEventId, type Handled, type HookContext } from './context.js';
 import { lines } from './wording.js';
 
 /** A session that does not start with this line is not guarded. */
 export function onSession({ phase, reason, model }: SessionEvent, context: HookContext): Handled {
   const entries: EventDraft[] = [{ kind: 'session', phase, reason, model }];
+  const uncovered = lookAtProject(phase, context);
   if (phase === 'end') return { entries };
   const observing = context.policy.mode === 'observe';
   const greeting = observing ? 'Curfew is on, in observe mode: it records, and blocks nothing.' : 'Curfew is on.';
@@ -22,7 +24,7 @@ export function onSession({ phase, reason, model }: SessionEvent, context: HookC
     registration?.failClosed === observing
       ? `Its hooks were registered to fail ${observing ? 'closed' : 'open'}. Run \`curfew install-hook\` to match the mode.`
       : undefined;
-  const notices = [...context.notices, ...(context.daemon?.unserved(context) ?? [])];
+  const notices = [...uncovered, ...context.notices, ...(context.daemon?.unserved(context) ?? [])];
   return { entries, reply: { toUser: lines(greeting, stale, ...notices.map(printable)) } };
 }
 
@@ -52,10 +54,12 @@ export function subagentLink({ event, eventContext, log }: HookContext): EventDr
 }
 
 /** A call that ended without a result, and that Curfew did not refuse, was refused by the agent or the user. */
-export function onEnded(calls: readonly EndedCall[], { history }: HookContext): Handled {
-  const entries = calls.flatMap(({ callId, tool, by, message, input }): EventDraft[] => {
-    const last = history.lastWordOn(callId);
+export function onEnded(calls: readonly EndedCall[], context: HookContext): Handled {
+  const entries = calls.flatMap((call): EventDraft[] => {
+    const { callId, tool, by, message, input } = call;
+    const last = context.history.lastWordOn(callId);
     if (last && (last.kind !== 'call' || last.outcome === 'refused')) return [];
+    if (last) noteEnded(call, context);
     // Only a refusal's own text is kept: any other might be the output of a call whose result went unrecorded.
     const said = by === 'other' ? undefined : message;
     return [{ kind: 'refusal', callId, tool, by, message: said, input: last ? undefined : (input as JsonObject) }];

@@ -1,6 +1,7 @@
 import type { Environment } from '../../base/environment.js';
 import type { EventContext } from '../../core/model/event.js';
 import type { Policy } from '../../core/model/policy.js';
+import type { Watcher } from '../../state/checkpoints/watcher.js';
 import type { LoadedPolicy } from '../../state/policy/resolve.js';
 import type { HookEvent } from '../agents/events.js';
 
@@ -38,6 +39,8 @@ export interface HookRequest {
   readonly configFile?: string;
   /** Stays the same when a call is judged again because the daemon died on it, so that nothing happens twice. */
   readonly id?: string;
+  /** Knows what has changed in the projects. It must have caught up just before. */
+  readonly watcher?: Watcher;
   /** Absent where there should be no daemon. */
   readonly daemon?: DaemonServices;
   /** What the caller knows better than the payload does. */

@@ -1,10 +1,9 @@
-// After a tool call: note what the agent made, and look at what it is about to read.
+// After a tool call: see what it changed, and look at what it is about to read.
 
 import type { EventDraft } from '../../core/model/event.js';
-import { afterCall } from '../../state/checkpoints/index.js';
 import { digestOf } from '../../state/log/digest.js';
 import type { AfterCall } from '../agents/events.js';
-import { standInId } from './call-id.js';
+import { lookAfterCall } from './checkpoints.js';
 import type { Handled, HookContext } from './context.js';
 import { injectionWarning } from './injection.js';
 import { MASK, maskSecrets } from './masking.js';
@@ -16,25 +15,29 @@ const MASKED = `Curfew replaced secrets in this output with ${MASK}. The origina
 export const bareResult = ({ call, callId, ok }: AfterCall) =>
   ({ kind: 'result', callId, tool: call.tool, ok }) as const;
 
-export function onResult(event: AfterCall, { stateDir, eventContext, policy, facts }: HookContext): Handled {
-  const { call, callId, output, durationMs, started } = event;
+export function onResult(event: AfterCall, context: HookContext): Handled {
+  const { eventContext, policy, facts } = context;
+  const { call, output, started } = event;
   const enforcing = policy.mode === 'enforce';
-  afterCall({ stateDir, session: eventContext.session, callId: callId ?? standInId(call), durationMs });
+  const changes = lookAfterCall(event, context);
   const warning = injectionWarning(event.shown, `the result of ${call.tool}`, policy);
   const masking = enforcing && event.replaceable ? maskSecrets(output, call, facts) : undefined;
 
   const findings = warning && [warning.finding];
-  const entries: EventDraft[] = [{ ...bareResult(event), output: digestOf(output), findings, masked: masking?.count }];
+  const entries: EventDraft[] = [
+    { ...bareResult(event), output: digestOf(output), findings, masked: masking?.count },
+    ...changes.entries,
+  ];
   if (started) {
     const { id, ...link } = started;
     entries.push({ kind: 'subagent', phase: 'link', ...link, agent: id, parent: eventContext.agent });
   }
   const reply = {
     output: masking?.output,
-    toAgent: lines(warning?.toAgent, masking && MASKED),
-    toUser: warning?.toUser,
+    toAgent: lines(changes.warning, warning?.toAgent, masking && MASKED),
+    toUser: lines(changes.warning, warning?.toUser),
   };
-  return enforcing ? { entries, reply } : { entries };
+  return enforcing ? { entries, reply } : { entries, reply: { toUser: changes.warning } };
 }
 
 /** A background task's output reaches the agent with no tool call around it. */

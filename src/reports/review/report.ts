@@ -77,6 +77,8 @@ function countsOf(agents: readonly AgentReport[]): SeverityCounts {
 export function warningOf(event: AuditEvent): string | undefined {
   if (event.kind === 'gap')
     return `The log could not be written from ${event.since} to ${event.ts}: events are missing.`;
+  if ((event.kind === 'call' || event.kind === 'changes') && event.uncovered)
+    return `${event.tool ? 'A call' : 'The run'} was not covered by a checkpoint, so its changes may be unknown: ${event.uncovered}.`;
   if (event.kind === 'break') return `The log does not verify: ${event.problem}.`;
   if (event.kind === 'fault')
     return `Curfew failed${event.refused ? `, and refused a ${event.tool ?? 'tool'} call` : ''}: ${event.message}`;

@@ -28,6 +28,8 @@ export interface Step {
   /** Seen by `curfew run`, and not reported by the agent. */
   readonly byProcess?: true;
   status: Status;
+  /** What it was seen to change. */
+  changes?: EventOf<'changes'>;
   readonly findings: RecordedFinding[];
 }
 
@@ -61,6 +63,7 @@ const MAX_RECENT = 2000;
 
 export class Steps {
   private readonly recent = new Map<string, Step>();
+  private lastEnded: Step | undefined;
 
   /** The step that the event begins or settles. */
   add(event: AuditEvent): Step | undefined {
@@ -87,6 +90,13 @@ export class Steps {
       case 'result': {
         const step = this.callOf(event) ?? begin(event.tool, '', 'ran');
         step.status = event.ok ? 'ran' : 'failed';
+        this.lastEnded = step;
+        return step;
+      }
+      case 'changes': {
+        // It is recorded together with its call's result.
+        const step = (event.tool && this.lastEnded) || begin('run', 'the whole run', 'ran');
+        step.changes = event;
         return step;
       }
       case 'refusal': {

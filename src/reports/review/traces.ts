@@ -22,9 +22,11 @@ export function tracesOf(
     files: filesOf(done, project),
     hosts: [...new Set(contacts.map(({ target }) => target))],
     pushes: [...new Set(done.filter(pushed).map(({ subject }) => subject))],
-    undoable: done.flatMap(({ call, tool, subject }) =>
-      call?.undoId ? { undoId: call.undoId, tool, subject, undone: undone.has(call.undoId) } : [],
-    ),
+    undoable: done.flatMap(({ call, changes, tool, subject }) => {
+      const takesAway = changes && (changes.changed || changes.deleted || changes.findings);
+      const undoId = call?.undoId ?? (takesAway ? changes.undoId : undefined);
+      return undoId ? { undoId, tool, subject, undone: undone.has(undoId) } : [];
+    }),
   };
 }
 
@@ -37,6 +39,14 @@ function changesIn({ kind, target, how, remote, paths = [] }: EffectSummary): Ch
   if (kind === 'delete') return [{ path, change: 'deleted' }];
   const change = how === 'rm' ? 'deleted' : 'discarded';
   return paths.map((spec) => ({ path: posix.isAbsolute(spec) ? spec : posix.join(path, spec), change }));
+}
+
+function observedIn({ changes }: Step): ChangedFile[] {
+  const { created = [], changed = [], moved = [], deleted = [] } = changes ?? {};
+  return [
+    ...[...created, ...changed, ...moved.map(({ to }) => to)].map((path) => ({ path, change: 'written' }) as const),
+    ...[...deleted, ...moved.map(({ from }) => from)].map((path) => ({ path, change: 'deleted' }) as const),
+  ];
 }
 
 /** Had the file held anything, the call would have come with a snapshot. */
@@ -60,6 +70,11 @@ function filesOf(steps: readonly Step[], project: string): ChangedFile[] {
         if (handlesSource(step)) source.add(file.path);
         files.set(file.path, file);
       }
+    }
+    for (const file of observedIn(step)) {
+      if (!files.has(file.path) && step.changes?.created?.includes(file.path)) made.add(file.path);
+      source.add(file.path);
+      if (files.get(file.path)?.change !== 'discarded') files.set(file.path, file);
     }
   }
   const parents = new Set([...files.keys()].map((path) => posix.dirname(path)));

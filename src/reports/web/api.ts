@@ -92,8 +92,6 @@ export interface FileDiff {
   readonly path: string;
   readonly undoId: string;
   readonly ts: string;
-  /** What the snapshot is compared with. */
-  readonly against: 'next snapshot' | 'disk';
   readonly hunks: readonly Hunk[];
   /** Why there are no hunks. */
   readonly note?: string;

@@ -11,7 +11,7 @@ import { logPathIn } from '../../state/log/files.js';
 import { resolvePolicy } from '../../state/policy/resolve.js';
 import { accessFor, TOKEN_VARIABLE } from './access.js';
 import { dashboardApp } from './app.js';
-import { snapshotDiffer } from './pages/diffs.js';
+import { checkpointDiffer } from './pages/diffs.js';
 import { localSource } from './sources/local.js';
 import { PASSWORD_VARIABLE, teamSource } from './sources/team.js';
 
@@ -55,7 +55,12 @@ export async function serve(options: ServeOptions, env: Environment): Promise<Se
     await source.close();
   };
   try {
-    const app = dashboardApp({ source, access, policyAt, differ: db === undefined ? snapshotDiffer(env) : undefined });
+    const app = dashboardApp({
+      source,
+      access,
+      policyAt,
+      differ: db === undefined ? checkpointDiffer(env) : undefined,
+    });
     server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     await listen(server, host, port);
   } catch (error) {

@@ -18,8 +18,7 @@ import type { HookOutput } from '../../guard/agents/adapter.js';
 import { daemonFile, PROTOCOL } from '../../state/installation/daemon-files.js';
 
 /** A slot's name is one byte, so that callers who read `free` at the same time each get a whole one. */
-export const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
-export const SLOTS = [...LETTERS];
+export const SLOTS = [...'abcdefghijklmnopqrstuvwxyz'];
 
 const FIELDS = ['number', 'agent', 'event', 'dist', 'policyFile', 'pid', 'parent', 'exports', 'payload'] as const;
 export const FIELD_COUNT = FIELDS.length;

@@ -4,6 +4,8 @@ import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { leaveBudgetToCaller } from '../../guard/hook/budget.js';
 import { handleHook } from '../../guard/hook/index.js';
+import { closeStore } from '../../state/checkpoints/store.js';
+import { Watcher } from '../../state/checkpoints/watcher.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogWriter } from '../../state/log/write/writer.js';
 import { environmentIn } from './environment.js';
@@ -21,15 +23,20 @@ export type Task = IncomingCall & { readonly environmentText: string };
 export function work(): void {
   leaveBudgetToCaller();
   const log = new LogWriter(logPathIn(workerData), { resident: true });
-  parentPort?.on('message', (task: Task | null) => {
-    if (task) return parentPort?.postMessage(answer(task, log));
+  const watcher = new Watcher(workerData);
+  parentPort?.on('message', async (task: Task | null) => {
+    if (task) {
+      await watcher.catchUp();
+      return parentPort?.postMessage(answer(task, log, watcher));
+    }
     log.close();
+    closeStore();
     process.exit();
   });
   parentPort?.postMessage(undefined);
 }
 
-function answer({ id, message, environmentText, replies }: Task, log: LogWriter): string {
+function answer({ id, message, environmentText, replies }: Task, log: LogWriter, watcher: Watcher): string {
   const { number, agent, event, payload, policyFile, parent } = message;
   const request = {
     id,
@@ -37,6 +44,7 @@ function answer({ id, message, environmentText, replies }: Task, log: LogWriter)
     event,
     payload,
     configFile: policyFile || undefined,
+    watcher,
     daemon: daemonServices(Number(parent)),
   };
   const reply = replyText(

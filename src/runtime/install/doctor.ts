@@ -1,18 +1,20 @@
 // Proves that the hooks are there and answer, and looks for whatever could silence them.
+
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { bundlePath } from '../../base/bundles.js';
 import type { Environment } from '../../base/environment.js';
-import { messageOf } from '../../base/errors.js';
+import { messageOf, reasonOf } from '../../base/errors.js';
 import { shellQuoted } from '../../base/text.js';
 import type { Adapter } from '../../guard/agents/adapter.js';
 import { adapters } from '../../guard/agents/index.js';
 import { AGENT_TIMEOUT_SECONDS } from '../../guard/hook/budget.js';
 import { PROBE_SESSION } from '../../guard/hook/request.js';
-import { reasonOf } from '../../state/checkpoints/snapshot.js';
-import { Store } from '../../state/checkpoints/store.js';
+import { MB } from '../../state/checkpoints/contents.js';
+import { coverageNotices } from '../../state/checkpoints/index.js';
+import { hasStore, type StoreOptions, useStore } from '../../state/checkpoints/store.js';
 import { diskFiles } from '../../state/facts/files.js';
 import { unhookedEvents } from '../../state/installation/entries.js';
 import { shimPathIn } from '../../state/installation/paths.js';
@@ -79,7 +81,7 @@ export async function examine(patient: DoctorOptions, only?: Adapter): Promise<C
       ...loaded.notices.map(note),
     ]),
     ...about('Log', () => checkLog(stateDir)),
-    ...about('Undo', () => checkUndo(stateDir, env)),
+    ...about('Undo', () => checkUndo({ stateDir, env, caps: loaded.policy.undo }, loaded.projectRoots[0])),
   ];
 }
 
@@ -172,11 +174,19 @@ function checkLog(stateDir: string): Result[] {
 }
 
 /** Silent unless something is wrong. */
-function checkUndo(stateDir: string, env: Environment): Result[] {
-  if (Store.exists(stateDir)) Store.use(stateDir, (store) => store.list());
-  return spawnSync('git', ['--version'], { env }).status === 0
+function checkUndo(options: StoreOptions, project: string | undefined): Result[] {
+  const { stateDir, env, caps } = options;
+  const hasGit = spawnSync('git', ['--version'], { env }).status === 0;
+  const withoutGit = hasGit
     ? []
     : [note('git does not run, so no file counts as committed, and deletes ask. Install it, or put it on the PATH.')];
+  if (!hasStore(stateDir)) return withoutGit;
+  return useStore(options, (store) => {
+    // Only writing shows that the store can be written.
+    store.transaction(() => {});
+    const used = `The checkpoints take ${Math.ceil(store.contents.usedBytes / MB)} of ${caps.maxTotalMb} MB.`;
+    return [ok(used), ...(project ? coverageNotices(store, project) : []).map(note), ...withoutGit];
+  });
 }
 
 function checkRecording(stateDir: string): Result {

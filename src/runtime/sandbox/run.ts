@@ -1,4 +1,5 @@
 // One confined run, from the policy to the exit code.
+
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
@@ -18,6 +19,7 @@ import { errno } from './kernel/syscall.js';
 import { kernelLayers } from './layers.js';
 import type { Redirect } from './network/redirect.js';
 import { bubblewrapProblem } from './probe.js';
+import { RunCheckpoint } from './run-checkpoint.js';
 import { type Sandbox, startSandbox } from './sandbox.js';
 import { arrange, prepare, type RunRequest, type Setup } from './setup.js';
 import type { Assignment, Message } from './supervisor/protocol.js';
@@ -37,6 +39,9 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
 
   const [channel, launcherEnd] = socketPair();
   const sandbox = startSandbox(setup, layout, view, launcherEnd);
+  // The command waits for the supervisor, so this runs while the sandbox is starting.
+  const checkpoint = new RunCheckpoint(setup);
+  checkpoint.notices.forEach(say);
   supervisor.postMessage({
     channel,
     policy,
@@ -48,7 +53,7 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
     ownPaths: facts.ownPaths,
     hooks: hooks && { shim: hooks.shim, port: hooks.port, commandLines: hooks.commandLines },
   } satisfies Assignment);
-  return new Run(setup, view, sandbox, new Journal(setup, logFile), hooks).attend(supervisor);
+  return new Run(setup, view, sandbox, new Journal(setup, logFile), checkpoint, hooks).attend(supervisor);
 }
 
 /** What there is once the launcher has done its work. */
@@ -69,6 +74,7 @@ class Run {
     private readonly view: View,
     private readonly sandbox: Sandbox,
     private readonly journal: Journal,
+    private readonly checkpoint: RunCheckpoint,
     private readonly hooks: HookService | undefined,
   ) {}
 
@@ -89,6 +95,9 @@ class Run {
     this.started?.limits.stop();
     await cgroup?.remove();
     reclaimTerminal();
+    const { event, warning } = this.checkpoint.end();
+    if (event) this.journal.add(event);
+    if (warning) this.journal.mention(warning.replace(/^Curfew: /, ''));
     if (!this.started && code === 1)
       throw new UserError(bubblewrapProblem() ?? 'Bubblewrap could not set up the sandbox.', EXIT.cannotConfine);
     this.recordUsage();
@@ -104,12 +113,16 @@ class Run {
         this.started = this.begin(message);
         break;
       case 'seen':
-        for (const { at, ...observation } of message.observations) journal.observe(observation, at);
+        for (const { at, ...observation } of message.observations) {
+          journal.observe(observation, at);
+          this.checkpoint.note(observation);
+        }
         for (const written of message.written) started?.limits.watch.disk.note(written);
         break;
       case 'hook':
         // So that the log has what led to the hook before what the hook records.
         journal.flush();
+        this.checkpoint.hasHooks = true;
         this.hooks?.start(this.view);
         break;
       case 'redirect':

@@ -1,97 +1,112 @@
-// The record of who made what, under <state>/authors. It is plain files, so that reading it takes no lock and a
-// call that only runs a program pays one append.
-
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+// The record of who made what, under <state>/authors. It is plain files, so that reading it takes no lock.
+// Whatever it cannot show to be the agent's is the user's.
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { attempt } from '../../base/errors.js';
-import { remembered } from '../../base/remembered.js';
-import type { Author } from '../../core/model/work.js';
+import { isWithin } from '../../base/paths.js';
+import type { Author, DiskEntry } from '../../core/model/work.js';
 
 const MAX_CONTENTS = 50;
+const MAX_BURIED = 5000;
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 /** A file that the agent made longer ago than this has become the user's. */
-const DAYS_KEPT = { files: 90, spans: 90, calls: 1 };
+const KEPT_MS = 90 * 86_400_000;
 
 /** The contents that a path has had, oldest first. */
-export type History = readonly { readonly blob: string; readonly author: Author }[];
+type History = readonly { readonly blob: string; readonly author: Author }[];
 
-/** A time during which one of the agent's programs ran. */
-export interface Span {
+/** 0.1.0 noted when the agent's programs ran, and not what they made. */
+interface Span {
   readonly from: number;
   readonly to: number;
-  /** Empty where the session has no project. */
   readonly project: string;
   /** Set if the user's files below `root` were noted beforehand, apart from those in the `unseen` folders. */
   readonly survey?: { readonly root: string; readonly unseen: readonly string[] };
 }
 
-/** Spans are filed by the minute, so that a busy day makes no question slower. */
-function minutesOf(from: number, to: number): number[] {
-  const first = Math.floor(from / MINUTE_MS);
-  return Array.from({ length: Math.floor(to / MINUTE_MS) - first + 1 }, (_, offset) => first + offset);
-}
+const textOf = (file: string): string => (existsSync(file) && attempt(() => readFileSync(file, 'utf8'))) || '';
 
 export class Ledger {
   /** The format's version is in the folder's name, so that another format is never read as this one. */
-  readonly folder: string;
+  private readonly folder: string;
 
   constructor(stateDir: string) {
     this.folder = join(stateDir, 'authors', 'v1');
   }
 
-  history(path: string): History {
-    return attempt(() => JSON.parse(readFileSync(this.fileFor('files', path), 'utf8')) as History) ?? [];
+  noted(path: string, blob: string): Author | undefined {
+    return this.history(path).findLast((known) => known.blob === blob)?.author;
+  }
+
+  authorOf(path: string, blob: string): Author {
+    return this.noted(path, blob) ?? { by: 'user' };
+  }
+
+  /** `blob` is asked for only if the path has a history. */
+  authorOfEntry(entry: DiskEntry, blob: () => string, isTracked: () => boolean): Author {
+    const history = this.history(entry.path);
+    const noted = history.findLast((known) => known.blob === blob())?.author;
+    if (noted) return noted;
+    return history.at(-1)?.author.by !== 'user' && this.isFromSpan(entry, isTracked)
+      ? { by: 'agent', edits: 0 }
+      : { by: 'user' };
   }
 
   note(path: string, blob: string, author: Author): void {
     const earlier = this.history(path).filter((content) => content.blob !== blob);
-    this.put(this.fileFor('files', path), [...earlier, { blob, author }].slice(-MAX_CONTENTS));
+    this.write(this.fileOf(path), [...earlier, { blob, author }].slice(-MAX_CONTENTS));
   }
 
-  spansOver(from: number, to: number): readonly Span[] {
-    return minutesOf(from, to)
-      .flatMap((minute) => this.spansIn(minute))
-      .filter((span) => span.from <= to && from <= span.to);
+  /** The user's files that the agent has moved into build output or a cache, where nothing would look for them. */
+  buried(): readonly string[] {
+    return this.read<string[]>(join(this.folder, 'buried')) ?? [];
   }
 
-  addSpan(span: Span): void {
-    mkdirSync(join(this.folder, 'spans'), { recursive: true, mode: 0o700 });
-    for (const minute of minutesOf(span.from, span.to)) {
-      appendFileSync(join(this.folder, 'spans', `${minute}`), `\n${JSON.stringify(span)}`, { mode: 0o600 });
-    }
+  noteBuried(paths: readonly string[]): void {
+    if (paths.length > 0)
+      this.write(join(this.folder, 'buried'), [...new Set([...this.buried(), ...paths])].slice(-MAX_BURIED));
   }
 
-  /** Forgets what is too old. Returns false, at the cost of one `stat`, if that has been done today. */
-  tidyDaily(): boolean {
-    const age = (path: string): number =>
-      (Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0)) / DAY_MS;
-    const stamp = join(this.folder, 'tidied');
-    if (Math.abs(age(stamp)) < 1) return false;
-    this.put(stamp, Date.now());
-    for (const [kind, days] of Object.entries(DAYS_KEPT)) {
+  /** Forgets what is too old. */
+  tidy(): void {
+    for (const kind of ['files', 'spans', 'calls']) {
       for (const name of attempt(() => readdirSync(join(this.folder, kind))) ?? []) {
         const path = join(this.folder, kind, name);
-        const daysOld = kind === 'spans' ? (Date.now() - Number(name) * MINUTE_MS) / DAY_MS : age(path);
-        if (daysOld > days) rmSync(path, { force: true });
+        if (Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEPT_MS)
+          rmSync(path, { force: true });
       }
     }
-    return true;
   }
 
-  fileFor(kind: 'files' | 'calls', key: string): string {
-    return `${this.folder}/${kind}/${process.getBuiltinModule('node:crypto').hash('sha1', key)}`;
+  private isFromSpan({ path, born, modified }: DiskEntry, isTracked: () => boolean): boolean {
+    const changed = Math.max(born, modified);
+    const lines = textOf(join(this.folder, 'spans', `${Math.floor(changed / MINUTE_MS)}`)).split('\n');
+    const spans = lines.filter(Boolean).flatMap((line) => attempt(() => JSON.parse(line) as Span) ?? []);
+    return spans.some(({ from, to, project, survey }) => {
+      if (changed < from || changed > to || !isWithin(path, project || '/')) return false;
+      const wasSurveyed =
+        survey && isWithin(path, survey.root) && !survey.unseen.some((folder) => isWithin(path, folder));
+      return wasSurveyed || (born >= from && !isTracked());
+    });
   }
 
-  put(file: string, value: unknown): void {
+  private history(path: string): History {
+    return this.read<History>(this.fileOf(path)) ?? [];
+  }
+
+  private fileOf(path: string): string {
+    return `${this.folder}/files/${hash('sha1', path)}`;
+  }
+
+  private read<Value>(file: string): Value | undefined {
+    const text = textOf(file);
+    return text ? attempt(() => JSON.parse(text) as Value) : undefined;
+  }
+
+  private write(file: string, value: unknown): void {
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeAtomically(file, JSON.stringify(value), { flush: 'nothing' });
   }
-
-  private readonly spansIn = remembered((minute: number): Span[] => {
-    const file = join(this.folder, 'spans', `${minute}`);
-    const text = (existsSync(file) && attempt(() => readFileSync(file, 'utf8'))) || '';
-    return text.split('\n').flatMap((line) => attempt(() => JSON.parse(line) as Span) ?? []);
-  });
 }

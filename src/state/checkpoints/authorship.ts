@@ -1,149 +1,132 @@
-// Works out before a call whose each file will be, and writes that into the ledger once the call has run.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+// Notes whose work each content is, from what a call was seen to do.
+
+import { lstatSync } from 'node:fs';
 import { attempt, unlessGitFails } from '../../base/errors.js';
-import { isBelow } from '../../base/paths.js';
-import { planOf } from '../../core/loss/plan.js';
-import { attentionTo } from '../../core/loss/programs.js';
-import { isVirtual, landing, type StepOf } from '../../core/loss/step.js';
-import type { Call } from '../../core/model/call.js';
-import type { Effect } from '../../core/model/effect.js';
-import type { Facts } from '../../core/model/facts.js';
-import type { Author, DiskEntry, WorkFacts } from '../../core/model/work.js';
-import type { Ledger, Span } from '../authorship/ledger.js';
-import { blobOf, entryAt, stampOf } from '../facts/walk.js';
+import { isWithin } from '../../base/paths.js';
+import { isOutputFolder, isToolFolder } from '../../core/model/regenerable.js';
+import type { Author } from '../../core/model/work.js';
+import { blobOf, entryAt, MAX_HASHED_BYTES } from '../facts/walk.js';
+import { idsIn, objectIds, placeOf } from './git-state.js';
+import { committedAt, knownRepositories, repositoryOf } from './repositories.js';
+import { type Change, LOSS, type Step } from './steps.js';
+import type { Store } from './store.js';
+import { type FileVersion, fileOf, isUnread, tickOf } from './version.js';
 
-/** Past these, files are left unattributed, and so count as the user's. */
-const MAX_FILES = 2000;
-const MAX_SURVEYED_INDEX_BYTES = 4 * 2 ** 20;
-/** The longer a call runs, the likelier that the user works alongside it. */
-const MAX_SPAN_MS = 15 * 60_000;
-/** A client times the tool alone, and the hook after it starts a little later. */
-const HOOK_DELAY_MS = 2000;
+/** Past this, files are left without a note, and so count as the user's. */
+const MAX_NOTES = 5000;
 
-/** What is carried from before a call to after it. */
-export interface Expectation {
-  /** Whose each file will be if the call changes it. */
-  readonly files: readonly { readonly path: string; readonly stamp: string; readonly author: Author }[];
-  readonly span?: Omit<Span, 'to'>;
-  /** A snapshot with files that the call may leave alone, and their stamps. */
-  readonly generous?: { readonly undoId: string; readonly stamps: Readonly<Record<string, string>> };
-}
-
-export function expectationOf(call: Call, effects: readonly Effect[], facts: Facts, work: WorkFacts): Expectation {
-  const authors = new Map<string, Author>();
-  const attention = new Set(effects.map(attentionTo));
-  if (call.actions.some(({ kind }) => kind === 'mcp' || kind === 'opaque')) attention.add('span');
-  const survey = attention.has('survey')
-    ? unlessGitFails(undefined, () => surveyOf(call.cwd, facts, work, authors))
-    : undefined;
-  const traced = followWrites(effects, facts, work, authors);
-  // What comes out of a stash, or is one of too many copies, is new on disk but may be the user's.
-  const foreign = !traced || effects.some((effect) => effect.kind === 'keep' && effect.kept.what === 'unstash');
-  const runs = !foreign && (attention.has('span') || attention.has('survey'));
-  return {
-    files: [...authors].map(([path, author]) => ({ path, author, stamp: stampOf(work.entry(path)) })),
-    span: runs ? { from: Date.now(), project: facts.projectRoots[0] ?? '', survey } : undefined,
-  };
-}
-
-/** Notes the user's uncommitted files, so that they stay the user's whatever a program does to them. */
-function surveyOf(cwd: string, facts: Facts, work: WorkFacts, authors: Map<string, Author>): Span['survey'] {
-  const repository = work.repository(facts.files.realPath(cwd));
-  const root = repository?.root ?? facts.projectRoots[0];
-  if (root === undefined || root === facts.home) return undefined;
-  if (repository && (work.entry(`${repository.gitDir}/index`)?.size ?? 0) > MAX_SURVEYED_INDEX_BYTES) return undefined;
-  const listed = repository
-    ?.changes([], 'ignored')
-    .slice(0, MAX_FILES + 1)
-    .flatMap(({ path }) => work.entry(path) ?? []);
-  const { entries, complete } = listed
-    ? { entries: listed, complete: listed.length < MAX_FILES }
-    : work.contents(root, { maxEntries: MAX_FILES });
-  if (!complete) return undefined;
-  for (const entry of entries.filter(({ kind }) => kind === 'file')) {
-    const author = work.authorOf(entry);
-    if (author.by === 'user') authors.set(entry.path, author);
+/** `changes` are the step's net changes. */
+export function noteAuthors(store: Store, step: Step, changes: readonly Change[]): void {
+  const { ledger } = store;
+  const files = changes.filter(({ kind, path, shared }) => kind === 'file' && !shared && !path.includes('/.git/'));
+  const named = new Set(step.details.scope?.named.map(({ path }) => path));
+  const taken = new Map<string, Change>();
+  const authorsBefore = new Map<Change, Author>();
+  for (const change of files) {
+    const old = fileOf(change.before);
+    if (!old || old.size === 0) continue;
+    taken.set(old.content, change);
+    authorsBefore.set(change, ledger.authorOf(change.path, old.content));
   }
-  // Git does not look inside ignored folders.
-  const unseen = listed?.filter(({ kind, path }) => kind === 'directory' && !path.endsWith('/__pycache__')) ?? [];
-  return { root, unseen: unseen.map(({ path }) => path) };
-}
+  const fromGit = contentsFromGit(store, step, changes);
+  noteOwnBranches(store, changes);
 
-/** Returns false if there were too many files to follow. */
-function followWrites(
-  effects: readonly Effect[],
-  facts: Facts,
-  work: WorkFacts,
-  authors: Map<string, Author>,
-): boolean {
-  const { steps } = planOf(effects, facts);
-  const moved = new Set(steps.flatMap((step) => (step.kind === 'delete' && step.moved ? step.path : [])));
-  const written = new Set<string>();
-  const uncommitted = (entry: DiskEntry | undefined): Author | undefined =>
-    entry?.kind === 'file' && entry.size > 0 && !work.committed(entry) ? work.authorOf(entry) : undefined;
-  const current = (path: string): Author | undefined => authors.get(path) ?? uncommitted(work.entry(path));
-
-  const write = (path: string): void => {
-    const before = current(path) ?? { by: 'agent', edits: 0 };
-    authors.set(path, before.by === 'agent' && !written.has(path) ? { by: 'agent', edits: before.edits + 1 } : before);
-    written.add(path);
-  };
-  const copy = (step: StepOf<'copy'>): boolean => {
-    const from = step.path;
-    const { entries, complete } = work.contents(from, { maxEntries: MAX_FILES });
-    const isFolder = work.entry(from)?.kind !== 'file';
-    const made = isFolder ? [...authors.keys()].filter((path) => isBelow(path, from)) : [];
-    for (const source of [from, ...made, ...entries.flatMap(({ kind, path }) => (kind === 'file' ? path : []))]) {
-      const path = landing(step, source);
-      const [replaced, carried = { by: 'agent', edits: 0 } as const] = [current(path), current(source)];
-      if (replaced?.by === 'user' && !replaced.copyOf) authors.set(path, replaced);
-      else if (carried.by === 'agent') authors.set(path, carried);
-      else if (!moved.has(from)) authors.set(path, { by: 'user', copyOf: source });
-      else authors.set(path, { by: 'user', moved: true, copyOf: carried.copyOf === path ? undefined : carried.copyOf });
-    }
-    return complete;
+  const authorOf = (change: Change, { content }: FileVersion): Author | undefined => {
+    const source = taken.get(content);
+    const before = authorsBefore.get(change);
+    if (source === change) return undefined;
+    // The user's uncommitted work stays theirs however often the agent edits it.
+    if (change.loss === LOSS.onlyCopy && before?.by === 'user' && !before.copyOf) return before;
+    if (source?.loss === LOSS.onlyCopy) return { ...authorsBefore.get(source), by: 'user', moved: true };
+    const carried = source && authorsBefore.get(source);
+    if (carried?.by === 'agent') return carried;
+    if (fromGit(content) || ledger.noted(change.path, content)) return undefined;
+    const original = usersCopyOf(store, change.path, content);
+    if (original) return { by: 'user', copyOf: original };
+    return { by: 'agent', edits: (before?.by === 'agent' ? before.edits : 0) + Number(named.has(change.path)) };
   };
 
-  return steps.every((step) => {
-    if (step.kind === 'copy') return isVirtual(step.path) || isVirtual(step.to) || copy(step);
-    if (step.kind !== 'delete' && work.entry(step.path)?.kind !== 'directory') write(step.path);
-    return authors.size <= MAX_FILES * 2;
-  });
-}
-
-/** A commit or stash may be discarded when its files are long gone from disk, so their authors are noted now. */
-export function noteShelved(effects: readonly Effect[], work: WorkFacts, ledger: Ledger): void {
-  for (const effect of effects) {
-    if (effect.kind !== 'keep' || !effect.target.resolved || effect.remote) continue;
-    if (effect.kept.what !== 'commit' && effect.kept.what !== 'stash') continue;
-    const repository = work.repository(effect.target.path, effect.layout);
-    if (!repository || (work.entry(`${repository.gitDir}/index`)?.size ?? 0) > MAX_SURVEYED_INDEX_BYTES) continue;
-    for (const { path } of unlessGitFails([], () => repository.changes([], 'untracked')).slice(0, MAX_FILES)) {
-      const entry = work.entry(path);
-      const author = entry?.kind === 'file' ? work.authorOf(entry) : undefined;
-      if (entry && author?.by === 'agent') ledger.note(path, work.blobOf(entry), author);
-    }
+  const buried: string[] = [];
+  for (const change of files.toSorted((a, b) => a.output - b.output).slice(0, MAX_NOTES)) {
+    const { path, before, after, loss } = change;
+    const [old, made] = [fileOf(before), fileOf(after)];
+    const author = made && authorOf(change, made);
+    // It may come back, as from a stash.
+    if (old && loss === LOSS.onlyCopy && !ledger.noted(path, old.content))
+      ledger.note(path, old.content, { by: 'user' });
+    if (made && author) ledger.note(path, made.content, author);
+    if (
+      author?.by === 'user' &&
+      author.moved &&
+      path.split('/').some((name) => isToolFolder(name) || isOutputFolder(name))
+    )
+      buried.push(path);
+    // Only outside the project does it matter who made a folder.
+    const isProjectsFolder = after?.startsWith('d') && step.details.scope?.roots.some((root) => isWithin(path, root));
+    // The facts know these by other ids than a checkpoint does.
+    const hasOtherId = made
+      ? made.size > MAX_HASHED_BYTES || isUnread(made.content) || made.content.length === 64
+      : before === null && after;
+    const entry = hasOtherId && !isProjectsFolder && entryAt(path);
+    if (entry && (author || !made)) ledger.note(path, blobOf(entry), author ?? { by: 'agent', edits: 0 });
   }
+  ledger.noteBuried(buried);
 }
 
-export function takeExpectation(file: string): Expectation | undefined {
-  const expectation = existsSync(file)
-    ? attempt(() => JSON.parse(readFileSync(file, 'utf8')) as Expectation)
-    : undefined;
-  if (expectation) rmSync(file, { force: true });
-  return expectation;
+/** Another file that holds this very content as the user's uncommitted work. */
+function usersCopyOf(store: Store, path: string, content: string): string | undefined {
+  const others = store.db.all<{ path: string }>(
+    "SELECT folder || '/' || name AS path FROM files WHERE stored = ? LIMIT 20",
+    content,
+  );
+  const isUsers = (other: string): boolean =>
+    other !== path &&
+    committedAt(store, other)?.blob !== content &&
+    store.ledger.authorOf(other, content).by === 'user' &&
+    !isNew(store, other, content);
+  return others.find((other) => isUsers(other.path))?.path;
 }
 
-export function settle({ files, span }: Expectation, ledger: Ledger, durationMs = Number.POSITIVE_INFINITY): void {
-  const to = Date.now() + 1;
-  for (const { path, stamp, author } of files) {
-    const entry = entryAt(path);
-    if (entry && entry.kind !== 'directory' && stampOf(entry) !== stamp) ledger.note(path, blobOf(entry), author);
+/** Whether a call that is still being settled put it there. */
+const isNew = ({ db }: Store, path: string, content: string): boolean =>
+  db.get(
+    "SELECT 1 FROM changes JOIN steps ON id = step WHERE path = ? AND after LIKE '% ' || ? AND state IN ('running', 'waiting')",
+    path,
+    content,
+  ) !== undefined;
+
+/** What git had before the call is not the agent's for being checked out, merged or taken from a stash. */
+function contentsFromGit(store: Store, step: Step, changes: readonly Change[]): (content: string) => boolean {
+  const inGit = changes.filter(({ kind }) => kind !== 'file');
+  if (!step.details.usesGit && inGit.length === 0) return () => false;
+  // A stash is merged into the files, which makes contents that nobody has seen.
+  if (inGit.some(({ kind, before, after }) => kind === 'stash' && idsIn(before).length > idsIn(after).length))
+    return () => true;
+  const made = changes.flatMap(({ kind, after }) => (kind === 'file' && idsIn(fileOf(after)?.content)) || []);
+  const repositories = knownRepositories(store);
+  const touched = new Set(changes.flatMap(({ path }) => repositoryOf(path, repositories) ?? []));
+  const old = new Set<string>();
+  for (const repository of touched) {
+    const isFresh = (id: string): boolean => {
+      const born =
+        attempt(() => lstatSync(`${repository.commonDir}/objects/${id.slice(0, 2)}/${id.slice(2)}`).birthtimeMs) ?? 0;
+      return born + tickOf(born) >= step.time;
+    };
+    const ids = unlessGitFails(made, () => objectIds(placeOf(repository, store), made));
+    for (const id of ids) if (id && !isFresh(id)) old.add(id);
   }
-  // Written last: without the notes above, the span would claim the user's files.
-  if (!span) return;
-  const from = Math.max(span.from, to - durationMs - HOOK_DELAY_MS);
-  // After a wait at a prompt, the survey is out of date.
-  if (to - from <= MAX_SPAN_MS)
-    ledger.addSpan({ ...span, from, to, survey: from === span.from ? span.survey : undefined });
+  return (content) => old.has(content);
+}
+
+/** A repository that the agent made holds none of the user's history, for as long as only the agent commits to it. */
+function noteOwnBranches({ ledger }: Store, changes: readonly Change[]): void {
+  const isNew = (gitDir: string): boolean =>
+    changes.some(({ path, name, before }) => path === gitDir && name === 'HEAD' && before === null);
+  for (const { path, name, before, after, shared } of changes) {
+    if (!name.startsWith('refs/heads/') || after === null || shared) continue;
+    const isOwn = ledger.authorOf(path, before ?? 'repository').by === 'agent' || (before === null && isNew(path));
+    if (isOwn) ledger.note(path, after, { by: 'agent', edits: 0 });
+  }
+  for (const { kind, path, name } of changes)
+    if (kind === 'ref' && name === 'HEAD' && isNew(path)) ledger.note(path, 'repository', { by: 'agent', edits: 0 });
 }

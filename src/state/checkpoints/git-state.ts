@@ -1,86 +1,148 @@
-// Reads and writes the parts of a repository that a snapshot covers: refs, index entries, stashes and objects.
-import { readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import type { Environment } from '../../base/environment.js';
-import { type GitPlace, gitBytes, gitText } from '../../base/git.js';
-import type { Repository } from '../../core/model/work.js';
-import type { Location } from '../facts/git/locate.js';
-import type { SavedRepository } from './manifest.js';
+// Reads the parts of a repository that a checkpoint holds: HEAD, refs, stashes, and what is staged.
+import { lstatSync } from 'node:fs';
+import { attempt } from '../../base/errors.js';
+import { namesIn, onDisk } from '../../base/file-names.js';
+import { type GitPlace, gitFields, gitText } from '../../base/git.js';
+import { sha256 } from '../../base/hash.js';
+import type { Store } from './store.js';
+import { stampOf } from './version.js';
 
-/** More would overflow a command line, so the whole index is read instead. */
-const MAX_PATHSPECS = 200;
+export interface Repository {
+  readonly root: string;
+  readonly gitDir: string;
+  /** The folder that all of its work trees share. */
+  readonly commonDir: string;
+}
 
-export const gitPlace = ({ root, gitDir }: Location, env: Environment, timeoutMs: number): GitPlace => ({
+export interface GitState {
+  /** The commit that is checked out. */
+  readonly commit?: string;
+  /** A ref's value is an object's id, or `ref: NAME`. */
+  readonly head: string;
+  readonly refs: ReadonlyMap<string, string>;
+  /** Newest first, each as `ID MESSAGE`. */
+  readonly stashes: readonly string[];
+  /** Where the index differs from the commit: `MODE ID STAGE` a line, or `removed`. */
+  readonly staged: ReadonlyMap<string, string>;
+}
+
+export const REMOVED = 'removed';
+const MAX_GIT_MS = 600_000;
+
+export const placeOf = ({ root, gitDir }: Pick<Repository, 'root' | 'gitDir'>, store: Store): GitPlace => ({
   cwd: root,
   root,
   gitDir,
-  env,
-  timeoutMs,
+  env: store.options.env,
+  timeoutMs: Math.ceil(Math.min(Math.max(store.timeLeft, 1000), MAX_GIT_MS)),
 });
 
-const lines = (items: readonly string[], end = '\n'): string => items.map((item) => item + end).join('');
+/** For git's own data alone. */
+export const barePlaceOf = (gitDir: string, store: Store): GitPlace => ({
+  ...placeOf({ root: '/', gitDir }, store),
+  root: undefined,
+});
 
-export function refsNow(repository: Repository, names: readonly string[]): SavedRepository['refs'] {
-  const head = (): string => readFileSync(join(repository.gitDir, 'HEAD'), 'utf8').trim();
-  return Object.fromEntries(
-    names.map((name) => [name, name === 'HEAD' ? head() : (repository.refs().get(name) ?? null)]),
-  );
+export const lines = (items: readonly string[], end = '\n'): string => items.map((item) => item + end).join('');
+
+export const emptyTreeIn = (place: GitPlace): string => gitText(place, ['hash-object', '-t', 'tree', '--stdin']).trim();
+
+/** For each name of an object, its id, or undefined if git does not have it. */
+export function objectIds(place: GitPlace, names: readonly string[]): (string | undefined)[] {
+  if (names.length === 0) return [];
+  const input = lines(names.map((name) => name.replaceAll('\n', '')));
+  const answers = gitText(place, ['cat-file', '--batch-check=%(objectname)'], { input }).split('\n');
+  return names.map((_, at) => /^[0-9a-f]+$/.exec(answers[at] ?? '')?.[0]);
 }
 
-export function indexNow(repository: Repository, paths: readonly string[]): SavedRepository['index'] {
-  if (paths.length === 0) return {};
-  const listed = repository.tracked(paths.length > MAX_PATHSPECS ? [] : paths.map((path) => `:(literal)${path}`));
-  const entries = new Map(listed.map(({ path, mode, blob }) => [path, `${mode} ${blob}`]));
-  return Object.fromEntries(paths.map((path) => [path, entries.get(path) ?? null]));
+export const idsIn = (value: string | null | undefined): string[] =>
+  value?.match(/(?<=^|^\d+ )[0-9a-f]{40,64}\b/gm) ?? [];
+
+/** Changes whenever git's state may have, and costs no process. Empty if it is too early to tell. */
+export function gitStampOf({ gitDir, commonDir }: Repository): string {
+  const now = Date.now();
+  const stamps: string[] = [];
+  const add = (path: string, isDeep = false): void => {
+    const stats = attempt(() => lstatSync(onDisk(path), { throwIfNoEntry: false }));
+    if (!stats?.isDirectory() || !isDeep) stamps.push(stats ? stampOf(stats, now) && path + stampOf(stats, now) : '-');
+    else for (const name of attempt(() => namesIn(path)) ?? []) add(`${path}/${name}`, true);
+  };
+  for (const name of ['HEAD', 'index', 'reftable/tables.list']) add(`${gitDir}/${name}`);
+  for (const name of ['packed-refs', 'logs/refs/stash', 'reftable/tables.list', 'objects/pack'])
+    add(`${commonDir}/${name}`);
+  add(`${commonDir}/refs`, true);
+  return stamps.includes('') ? '' : sha256(stamps.join());
 }
 
-/** The objects that `tips` lead to and `staying` do not. */
-export const packOf = (
-  place: GitPlace,
-  tips: readonly string[],
-  staying: readonly string[],
-  maxBytes: number,
-): Buffer =>
-  gitBytes(place, ['pack-objects', '--revs', '--stdout', '--quiet'], {
-    input: lines([...tips, ...staying.map((id) => `^${id}`)]),
-    maxBytes,
+/** Changes if loose objects are destroyed. It goes by size alone, since linking an object changes its times. */
+export const commitStampOf = ({ commonDir }: Repository, commit: string | null): string =>
+  ` ${commit && attempt(() => lstatSync(`${commonDir}/objects/${commit.slice(0, 2)}/${commit.slice(2)}`, { throwIfNoEntry: false }))?.size}`;
+
+export function readGitState(place: GitPlace): GitState {
+  const listing = gitText(place, [
+    'for-each-ref',
+    '--format=%(refname)%00%(objectname)%00%(symref)%00%(HEAD)%00%(objecttype)',
+  ]);
+  const rows = listing
+    .split('\n')
+    .filter(Boolean)
+    .map((row) => row.split('\0'));
+  const refs = new Map(rows.map(([name = '', id = '', target]) => [name, target ? `ref: ${target}` : id]));
+  const ask = (...args: string[]): string | undefined => gitText(place, args, { mayBeEmpty: true }).trim() || undefined;
+  const current = rows.find(([, , , mark]) => mark === '*');
+  const branch = current?.[0] ?? ask('symbolic-ref', '-q', 'HEAD');
+  const commit = branch ? current?.[1] : ask('rev-parse', '--verify', 'HEAD^{commit}');
+  const stashes = refs.delete('refs/stash') ? ask('log', '-g', '--format=%H %gs', 'refs/stash', '--')?.split('\n') : [];
+  return {
+    commit,
+    head: branch ? `ref: ${branch}` : (commit ?? ''),
+    refs,
+    stashes: stashes ?? [],
+    staged: stagedIn(place, commit),
+  };
+}
+
+export interface Difference {
+  readonly path: string;
+  readonly oldId: string;
+  /** `000000` where there is no file. */
+  readonly mode: string;
+  readonly id: string;
+  readonly status: string;
+}
+
+export function differences(place: GitPlace, command: 'diff-index' | 'diff-tree', ...args: string[]): Difference[] {
+  const fields = gitFields(place, [
+    command,
+    '--raw',
+    '-z',
+    '--no-renames',
+    '--no-abbrev',
+    '--ignore-submodules=none',
+    ...args,
+    '--',
+  ]);
+  return Array.from({ length: fields.length / 2 }, (_, at) => {
+    const [, mode = '', oldId = '', id = '', status = ''] = fields[2 * at]?.split(' ') ?? [];
+    return { path: fields[2 * at + 1] ?? '', oldId, mode, id, status };
   });
-
-export function unpack(place: GitPlace, pack: Buffer): void {
-  gitBytes(place, ['unpack-objects', '-q'], { input: pack });
 }
 
-/** Blobs that git no longer has are left out. */
-export function blobsIn(place: GitPlace, ids: readonly string[]): Map<string, Buffer> {
-  const output = gitBytes(place, ['cat-file', '--batch'], { input: lines(ids) });
-  const blobs = new Map<string, Buffer>();
-  for (let at = 0; at < output.length; ) {
-    const end = output.indexOf('\n', at);
-    const [id = '', , size] = output.toString('latin1', at, end).split(' ');
-    at = end + 1;
-    if (size === undefined) continue;
-    blobs.set(id, output.subarray(at, at + Number(size)));
-    at += Number(size) + 1;
+function stagedIn(place: GitPlace, commit: string | undefined): Map<string, string> {
+  const changed = differences(
+    place,
+    'diff-index',
+    '--cached',
+    '--ita-invisible-in-index',
+    commit ?? emptyTreeIn(place),
+  );
+  const staged = new Map<string, string>();
+  for (const { path, mode, id, status } of changed)
+    if (status !== 'U') staged.set(path, status === 'D' ? REMOVED : `${mode} ${id} 0`);
+  for (const field of changed.length > staged.size ? gitFields(place, ['ls-files', '-z', '--unmerged']) : []) {
+    const tab = field.indexOf('\t');
+    const path = field.slice(tab + 1);
+    staged.set(path, [staged.get(path) ?? [], field.slice(0, tab)].flat().join('\n'));
   }
-  return blobs;
-}
-
-export function putBack(place: GitPlace, { root, refs, index, stashes }: SavedRepository): void {
-  const wanted = Object.entries(index);
-  if (wanted.length > 0) {
-    const ids = wanted.flatMap(([, entry]) => entry?.split(' ')[1] ?? []);
-    const checked = gitText(place, ['cat-file', '--batch-check'], { input: lines(ids) });
-    const missing = new Set(checked.match(/^\w+(?= missing$)/gm));
-    const none = `0 ${'0'.repeat(ids[0]?.length ?? 40)}`;
-    const rows = wanted
-      .filter(([, entry]) => !missing.has(entry?.split(' ')[1] ?? ''))
-      .map(([path, entry]) => `${entry ?? none}\t${relative(root, path)}`);
-    gitText(place, ['update-index', '-z', '--index-info'], { input: lines(rows, '\0') });
-  }
-  for (const [name, value] of Object.entries(refs)) {
-    if (value?.startsWith('ref: ')) gitText(place, ['symbolic-ref', name, value.slice('ref: '.length)]);
-    else gitText(place, ['update-ref', '--no-deref', '-m', 'curfew undo', ...(value ? [name, value] : ['-d', name])]);
-  }
-  for (const { commit, message } of stashes.toReversed())
-    gitText(place, ['stash', 'store', `--message=${message}`, commit]);
+  return staged;
 }

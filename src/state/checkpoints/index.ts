@@ -1,140 +1,234 @@
-// What a hook calls around a tool call. Everything comes from the arguments, and nothing here throws.
+// What the doors call around a tool call, a prompt or a run. Nothing here throws: a checkpoint that fails is a gap.
+import { attempt, reasonOf } from '../../base/errors.js';
+import { isWithin } from '../../base/paths.js';
+import { counted } from '../../base/text.js';
+import { listed } from '../../core/loss/wording.js';
+import { isHandMade } from '../../core/model/regenerable.js';
+import { checkpoint } from './checkpoint.js';
+import { coverageOf, isOutput } from './coverage.js';
+import { holdFiles } from './held-files.js';
+import { isLog } from './recorder.js';
+import { committedAt } from './repositories.js';
+import { type Root, rootAt, within } from './roots.js';
+import { rowAt } from './scan.js';
+import { abandon, cancel, type Ending, type Settled, settle } from './settle.js';
+import { addStep, type NewStep, openSteps, type Scope, type Step, startTurn, updateStep } from './steps.js';
+import { hasStore, type Store, type StoreOptions, useSoundStore, useStore } from './store.js';
+import { tidyDaily } from './tidy.js';
 
-import { attempt } from '../../base/errors.js';
-import { predictLosses } from '../../core/loss/index.js';
-import { planOf } from '../../core/loss/plan.js';
-import { describeLosses, listed, shownPath } from '../../core/loss/wording.js';
-import type { Call } from '../../core/model/call.js';
-import type { Decision } from '../../core/model/decision.js';
-import type { Facts } from '../../core/model/facts.js';
-import type { Policy } from '../../core/model/policy.js';
-import { isEnabled, raise, withFindings } from '../../core/rules/raise.js';
-import { cannotUndo } from '../../core/rules/raised.js';
-import { redact } from '../../core/secrets/redact.js';
-import { Ledger } from '../authorship/ledger.js';
-import { entryAt, stampOf } from '../facts/walk.js';
-import { withoutWrittenHeredocs } from '../log/contents.js';
-import { expectationOf, noteShelved, settle, takeExpectation } from './authorship.js';
-import { useSoundStore } from './damage.js';
-import { type Inventory, inventoryOf } from './doomed.js';
-import { reasonOf, type SnapshotResult, takeSnapshot } from './snapshot.js';
-import { Store } from './store.js';
-
-const MAX_SUMMARY = 200;
-
-export interface CallIdentity {
-  readonly stateDir: string;
+export interface CallKey {
   readonly session: string;
   /** The same before and after the call: the client's id for it, or else something made from its tool. */
   readonly callId: string;
 }
 
-export interface Upcoming extends CallIdentity {
-  readonly call: Call;
-  readonly decision: Decision;
-  /** The same object that the decision was made with, so that git is not asked twice. */
-  readonly facts: Facts;
-  readonly policy: Policy;
-  /** Values to keep out of the snapshot's summary. */
-  readonly secrets?: readonly string[];
+export interface Upcoming extends Omit<NewStep, 'state' | 'callId'> {
+  readonly callId: string;
+  readonly scope: Scope;
+  /** The files that it is predicted to destroy. */
+  readonly atStake?: readonly string[];
+  /** Those of them to hold on to, because the user is being asked. */
+  readonly held?: readonly string[];
+  /** The folders that its programs run in. */
+  readonly folders?: readonly string[];
 }
 
-export interface Precautions {
-  /** The decision, with one more finding if the user's only copy of something could not be saved. */
-  readonly decision: Decision;
-  readonly undoId?: string;
-  /** For the user and the agent: what goes, and how to get it back. */
+export interface Opened {
+  /** Absent if there is no checkpoint. */
+  readonly id?: string;
+  /** The files at stake that could not be saved. */
+  readonly unsaved: readonly string[];
+  /** Why the call is not covered, or not wholly. */
+  readonly problem?: string;
+  /** For a run: what in the project is too large to be covered. */
+  readonly uncovered?: readonly string[];
+  /** For the user, about the store itself. */
   readonly notice?: string;
 }
 
-const expectationFile = (ledger: Ledger, { session, callId }: CallIdentity): string =>
-  ledger.fileFor('calls', `${session}\0${callId}`);
+const openStep = ({ db }: Store, { session, callId }: CallKey): Step | undefined =>
+  openSteps(db).findLast((step) => step.session === session && step.callId === callId);
 
-/** Call it for every call that may still run. It saves what the call would destroy. */
-export function beforeCall(upcoming: Upcoming): Precautions {
-  const { call, decision, facts, policy, stateDir } = upcoming;
-  const { effects } = decision;
-  const { work } = facts;
-  if (!work) return { decision };
-  const inventory = inventoryOf({ effects, facts, policy }, work);
-  const notices: string[] = [];
-  const outcome = inventory && save(upcoming, inventory, (notice) => notices.push(notice));
-
-  // Without a record of its author a file counts as the user's, so a failure here loses nothing.
-  attempt(() => {
-    const ledger = new Ledger(stateDir);
-    // Where calls have no ids of their own, one that was refused has left this behind.
-    takeExpectation(expectationFile(ledger, upcoming));
-    noteShelved(effects, work, ledger);
-    const expectation = expectationOf(call, effects, facts, work);
-    const stamps = inventory?.generous && inventory.doomed.map(({ entry }) => [entry.path, stampOf(entry)]);
-    const generous = stamps && outcome?.id ? { undoId: outcome.id, stamps: Object.fromEntries(stamps) } : undefined;
-    if (expectation.files.length === 0 && !expectation.span && !generous) return;
-    ledger.put(expectationFile(ledger, upcoming), { ...expectation, generous });
-    if (ledger.tidyDaily() && Store.exists(stateDir)) Store.use(stateDir, (store) => store.expire(policy.undo));
-  });
-
-  if (!inventory || !outcome) return { decision };
-  if (outcome.unsaved.length === 0) {
-    const notice = notices.concat(noticeOf(upcoming, inventory, outcome) ?? []).join('\n');
-    return { decision, undoId: outcome.id, notice: notice || undefined };
-  }
-  const names = listed(outcome.unsaved.map((name) => shownPath(name, facts)));
-  const evidence = `cannot be undone: it destroys the only copy of ${names}, which could not be saved because ${outcome.reason}`;
-  const findings = isEnabled(cannotUndo, policy) ? [raise(cannotUndo, evidence, policy)] : [];
-  return { decision: withFindings(decision, findings), undoId: outcome.id, notice: notices[0] };
-}
-
-/** Call it once a call has run or failed. It records what the agent made. */
-export function afterCall(finished: CallIdentity & { readonly durationMs?: number }): void {
-  attempt(() => {
-    const ledger = new Ledger(finished.stateDir);
-    const expectation = takeExpectation(expectationFile(ledger, finished));
-    if (!expectation) return;
-    settle(expectation, ledger, finished.durationMs);
-    const { undoId, stamps = {} } = expectation.generous ?? {};
-    const untouched = Object.keys(stamps).filter((path) => stampOf(entryAt(path)) === stamps[path]);
-    if (undoId) Store.use(finished.stateDir, (store) => store.narrow(undoId, new Set(untouched)));
-  });
-}
-
-/** Call it when a call is refused after `beforeCall`, so that what was saved for it takes no room. */
-export function callRefused({ stateDir, undoId }: { readonly stateDir: string; readonly undoId?: string }): void {
-  if (undoId) attempt(() => Store.use(stateDir, (store) => store.drop(undoId)));
-}
-
-function save(
-  { call, decision: { effects }, facts, policy, stateDir, session, secrets }: Upcoming,
-  inventory: Inventory,
-  onSetAside: (notice: string) => void,
-): SnapshotResult {
-  const { losses } = predictLosses({ effects, facts, policy });
-  const usersInGit = new Set(losses.flatMap(({ inGit, author }) => (inGit && author.by === 'user' ? inGit : [])));
-  const [action] = call.actions;
-  const paths = inventory.doomed.map(({ entry }) => shownPath(entry.path, facts));
-  const what = action?.kind === 'shell' ? withoutWrittenHeredocs(action.command) : `${call.tool} ${listed(paths)}`;
-  const summary = redact(what, MAX_SUMMARY * 10, secrets).slice(0, MAX_SUMMARY);
-  const about = { project: facts.projectRoots[0] ?? '', session, summary };
-  const request = { ...about, inventory, usersInGit, facts, plan: planOf(effects, facts), caps: policy.undo };
+/** Takes a checkpoint, after which whatever changes is the step's. */
+export function beginStep(options: StoreOptions, upcoming: Upcoming): Opened {
+  const { atStake = [], held = [], folders = [], details } = upcoming;
+  let notice: string | undefined;
   try {
-    return useSoundStore(stateDir, (store) => takeSnapshot(store, request), onSetAside);
+    return useSoundStore(
+      options,
+      (told) => {
+        notice = told;
+      },
+      (store) => {
+        // Where calls have no ids of their own, one that was refused has left this behind.
+        const earlier = openStep(store, upcoming);
+        if (earlier) store.transaction(() => abandon(store, earlier));
+        const scope = withKnownFolders(store, upcoming.scope, folders);
+        const opened = checkpoint(store, scope, ({ named, problem }): Opened => {
+          const state = details.waited ? 'waiting' : 'running';
+          const more = { scope: { ...scope, named }, uncovered: problem };
+          const step = addStep(store, { ...upcoming, state, details: { ...details, ...more } });
+          if (held.length > 0) updateStep(store.db, step, state, { linked: holdFiles(store, step, held) });
+          const unsaved = atStake.filter((path) => rowAt(store, path)?.unsaved !== 0);
+          const uncovered =
+            step.kind === 'run' ? scope.roots.flatMap((root) => coverageNotices(store, root)) : undefined;
+          return { id: step.id, unsaved, problem, notice, uncovered };
+        });
+        if (atStake.length > 0 || store.contents.addedBytes > 0) store.flush();
+        if (details.waited) followWhileWaiting(options, scope);
+        attempt(() => tidyDaily(store));
+        return opened;
+      },
+    );
   } catch (error) {
-    const files = inventory.doomed.flatMap(({ entry, worth }) => (worth === 'users' ? entry.path : []));
-    return { partial: true, unsaved: [...inventory.unlisted, ...files, ...usersInGit], reason: reasonOf(error) };
+    return { unsaved: atStake, problem: reasonOf(error), notice };
   }
 }
 
-/** An edit loses little, so only what is deleted, discarded or wholly replaced is worth a message. */
-function noticeOf(upcoming: Upcoming, { doomed }: Inventory, { id, partial }: SnapshotResult): string | undefined {
-  const { decision, facts, policy } = upcoming;
-  const { losses } = predictLosses({ effects: decision.effects, facts, policy });
-  const replaced = doomed.filter(
-    ({ effect, worth }) => worth === 'users' && effect.kind === 'write' && effect.how === 'replace',
+/** A folder outside the project that an earlier call made or named stays covered while the agent works in it. */
+function withKnownFolders({ db }: Store, scope: Scope, folders: readonly string[]): Scope {
+  const outside = folders.filter((folder) => !scope.roots.some((root) => isWithin(folder, root)));
+  if (outside.length === 0) return scope;
+  const known = db.all<Root>("SELECT * FROM roots WHERE identity = ''");
+  const visited = known.filter(({ path }) => outside.some((folder) => isWithin(folder, path)));
+  return { ...scope, named: [...scope.named, ...visited.map(({ path }) => ({ path, brief: true }))] };
+}
+
+/** No hook runs between the user's answer and the call, so what they save until then is saved as it happens. */
+function followWhileWaiting(options: StoreOptions, scope: Scope): void {
+  const look = (): boolean =>
+    useStore({ ...options, deadline: performance.now() + 1000 }, (store) => {
+      const isWaiting = openSteps(store.db).some(({ state }) => state === 'waiting');
+      if (isWaiting) checkpoint(store, scope, () => {});
+      return isWaiting;
+    });
+  for (const root of scope.roots) options.watcher?.follow(root, () => attempt(look) ?? false);
+}
+
+export type Ended = Settled | { readonly problem: string };
+
+/** Looks again once a step has run or failed. Undefined if it had no checkpoint. */
+export function endStep(options: StoreOptions, key: CallKey, ending: Ending = {}): Ended | undefined {
+  try {
+    if (!hasStore(options.stateDir)) return undefined;
+    return useStore(options, (store) => {
+      const open = openStep(store, key);
+      const scope = open?.details.scope;
+      return (
+        scope &&
+        checkpoint(store, { ...scope, ending: open.id }, ({ problem }) => {
+          // Another process may have settled it meanwhile.
+          const step = openStep(store, key);
+          return step && settle(store, step, { ...ending, uncovered: problem });
+        })
+      );
+    });
+  } catch (error) {
+    return { problem: reasonOf(error) };
+  }
+}
+
+function withOpenSteps(
+  options: StoreOptions,
+  isWanted: (step: Step) => boolean,
+  act: (store: Store, steps: Step[]) => void,
+): void {
+  attempt(() => {
+    if (!hasStore(options.stateDir)) return;
+    useStore(options, (store) => {
+      const steps = openSteps(store.db).filter(isWanted);
+      if (steps.length > 0) act(store, steps);
+    });
+  });
+}
+
+const isCall = (key: CallKey) => (step: Step) => step.session === key.session && step.callId === key.callId;
+
+/** The call was declined, so nothing that has changed since is its work. */
+export function cancelStep(options: StoreOptions, key: CallKey): void {
+  withOpenSteps(options, isCall(key), (store, steps) =>
+    store.transaction(() => steps.map((step) => cancel(store, step))),
   );
-  const lost = [
-    ...losses.filter(({ perhaps }) => !perhaps),
-    ...replaced.map(({ entry, effect }) => ({ path: entry.path, effect })),
+}
+
+/** The calls ended without a result. They may have run in part. */
+export function abandonSteps(options: StoreOptions, isOver: (step: Step) => boolean): void {
+  withOpenSteps(
+    options,
+    (step) => step.kind === 'call' && isOver(step),
+    (store, steps) => {
+      for (const step of steps)
+        checkpoint(store, step.details.scope ?? { roots: [], named: [] }, () => abandon(store, step));
+    },
+  );
+}
+
+/** The client is asking the user about the session's latest call of this tool. */
+export function markWaiting(options: StoreOptions, session: string, tool: string): void {
+  withOpenSteps(
+    options,
+    (step) => step.session === session && step.details.tool === tool,
+    (store, steps) => {
+      for (const step of steps.slice(-1)) {
+        store.transaction(() => updateStep(store.db, step, 'waiting', { waited: true }));
+        if (step.details.scope) followWhileWaiting(options, step.details.scope);
+      }
+    },
+  );
+}
+
+/** At a session's start and at each prompt, the project is scanned whatever the watcher says. Returns what is not covered. */
+export function checkpointProject(
+  options: StoreOptions,
+  root: string | undefined,
+  session: string,
+  moment: 'start' | 'prompt',
+): string[] {
+  const notices: string[] = [];
+  try {
+    useSoundStore(
+      options,
+      (notice) => notices.push(notice),
+      (store) => {
+        const request = {
+          roots: root ? [root] : [],
+          named: [],
+          thorough: moment === 'start' ? 'retry' : 'scan',
+        } as const;
+        checkpoint(store, request, ({ problem }) => {
+          if (moment === 'prompt') startTurn(store, session);
+          if (problem && !(root && rootAt(store.db, root)?.failures))
+            notices.push(`Undo may not cover this project: ${problem}.`);
+        });
+        if (store.contents.addedBytes > 0) store.flush();
+        if (root && moment === 'start') notices.push(...coverageNotices(store, root));
+        attempt(() => tidyDaily(store));
+      },
+    );
+  } catch (error) {
+    notices.push(
+      `Undo does not cover this project: no checkpoint could be taken, because ${reasonOf(error)}. Run \`curfew doctor\`.`,
+    );
+  }
+  return notices;
+}
+
+/** Says what in a project is too large to be covered, unless it is build output or a log. */
+export function coverageNotices(store: Store, root: string): string[] {
+  if (rootAt(store.db, root)?.failures)
+    return [`Undo covers only the files that a call names: ${root} has too many to look through in time.`];
+  const rows = store.db.all<{ folder: string; name: string }>(
+    `SELECT folder, name FROM files INDEXED BY unsaved_files WHERE unsaved AND ${within('folder')}`,
+    root,
+  );
+  const matters = ({ folder, name }: { folder: string; name: string }): boolean => {
+    const inOutput = isOutput(coverageOf(rowAt(store, folder)?.stamp ?? 'work'));
+    return !isLog(`/${name}`) && (!inOutput || isHandMade(name)) && !committedAt(store, `${folder}/${name}`);
+  };
+  const paths = rows.filter(matters).map(({ folder, name }) => `${folder}/${name}`.slice(root.length + 1));
+  if (paths.length === 0) return [];
+  const { maxCallMb, maxTotalMb } = store.options.caps;
+  return [
+    `Undo does not cover ${counted(paths.length, 'file')} that could not be read or did not fit (${listed(paths)}). The caps are undo.max_call_mb (${maxCallMb}) and undo.max_total_mb (${maxTotalMb}).`,
   ];
-  if (!id || lost.length === 0) return undefined;
-  return `This call ${describeLosses(lost, facts)}. To get ${partial ? 'what could be saved' : 'it'} back: curfew undo ${id}`;
 }

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { namesIn, onDisk } from '../../base/file-names.js';
 import { assertSafeToOpen } from '../../base/locked-files.js';
 import type { FileFacts, FileKind } from '../../core/model/files.js';
 
@@ -22,7 +23,7 @@ export function diskFiles(): FileFacts {
     kind,
     realPath: (path) => followLinks(path, kind),
     // Most of what is asked for is not there, and throwing costs more than the system call.
-    list: (path) => (existsSync(path) && attempt(() => readdirSync(path).sort())) || [],
+    list: (path) => (existsSync(onDisk(path)) && attempt(() => namesIn(path).sort())) || [],
     text: (path, maxBytes) =>
       attempt(() => {
         const stats = statSync(path, { throwIfNoEntry: false });
@@ -34,7 +35,7 @@ export function diskFiles(): FileFacts {
 }
 
 function kindOnDisk(path: string): FileKind | undefined {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
+  const stats = lstatSync(onDisk(path), { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return 'symlink';
   if (stats.isDirectory()) return 'directory';

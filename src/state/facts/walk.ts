@@ -1,39 +1,40 @@
 // Lists what is on disk below a path, without following symlinks.
+
+import { createHash } from 'node:crypto';
 import { closeSync, constants, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { namesIn, onDisk } from '../../base/file-names.js';
 import { assertSafeToOpen } from '../../base/locked-files.js';
 import type { Contents, DiskEntry, Search } from '../../core/model/work.js';
 
 const MAX_ENTRIES = 50_000;
 /** Passing over a name costs far less than weighing a file. */
 const NAMES_PER_ENTRY = 10;
-const MAX_HASHED_BYTES = 32 * 2 ** 20;
+export const MAX_HASHED_BYTES = 32 * 2 ** 20;
 const OPENING_BYTES = 1024;
 
 /** Undefined if it is missing, or is a socket, pipe or device. */
 export function entryAt(path: string): DiskEntry | undefined {
-  const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+  const stats = attempt(() => lstatSync(onDisk(path), { throwIfNoEntry: false }));
   const kind = stats?.isFile() ? 'file' : stats?.isDirectory() ? 'directory' : stats?.isSymbolicLink() && 'symlink';
   if (!stats || !kind) return undefined;
   return { path, kind, size: stats.size, mode: stats.mode & 0o7777, modified: stats.mtimeMs, born: stats.birthtimeMs };
 }
 
 /** Changes whenever the file is written or replaced. */
-export const stampOf = (entry: DiskEntry | undefined): string =>
+const stampOf = (entry: DiskEntry | undefined): string =>
   entry ? `${entry.size}:${entry.modified}:${entry.born}` : '';
 
 export function blobOf(entry: DiskEntry): string {
+  if (entry.kind === 'directory') return `folder:${entry.born}`;
   const read = (): Buffer =>
-    entry.kind === 'symlink' ? readlinkSync(entry.path, 'buffer') : readFileSync(assertSafeToOpen(entry.path));
+    entry.kind === 'symlink'
+      ? readlinkSync(onDisk(entry.path), 'buffer')
+      : readFileSync(onDisk(assertSafeToOpen(entry.path)));
   const bytes = entry.size <= MAX_HASHED_BYTES ? attempt(read) : undefined;
   if (!bytes) return stampOf(entry);
-  return process
-    .getBuiltinModule('node:crypto')
-    .createHash('sha1')
-    .update(`blob ${bytes.length}\0`)
-    .update(bytes)
-    .digest('hex');
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
 export function openingOf(path: string): string | undefined {
@@ -51,36 +52,38 @@ export function openingOf(path: string): string | undefined {
 }
 
 /** `skips` is asked about each entry before it is listed or entered. */
-export function walk(
-  path: string,
-  skips: (entry: DiskEntry) => boolean,
-  search: Search & { readonly entersGit?: boolean } = {},
-): Contents {
-  const { named, entersGit, maxEntries = MAX_ENTRIES } = search;
+export function walk(path: string, skips: (entry: DiskEntry) => boolean, search: Search = {}): Contents {
+  const { named, maxEntries = MAX_ENTRIES } = search;
   const entries: DiskEntry[] = [];
   const gitDirs: string[] = [];
   let names = 0;
-  let complete = true;
   const pending = [{ path, wanted: !named || named(basename(path)) }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const entry = entryAt(next.path);
-    // A name that is not UTF-8 cannot be spelled here, so the file cannot be weighed or saved.
-    if (!entry && next.path.includes('\ufffd')) complete = false;
     if (!entry) continue;
-    if (entry.kind === 'directory' && entry.path.endsWith('/.git') && !entersGit) {
+    if (entry.kind === 'directory' && entry.path.endsWith('/.git')) {
       if (next.wanted) gitDirs.push(entry.path);
       continue;
     }
     if (skips(entry)) continue;
     if (next.wanted) entries.push(entry);
-    const children = entry.kind === 'directory' ? attempt(() => readdirSync(entry.path, { withFileTypes: true })) : [];
+    const children = entry.kind === 'directory' ? attempt(() => namesIn(entry.path)) : [];
+    // With many names to pass over, the listing's own kinds spare a look at each.
+    const folders = next.wanted || !children?.length ? undefined : foldersIn(entry.path, children);
     for (const child of children?.reverse() ?? []) {
-      const wanted = next.wanted || named?.(child.name) === true;
-      if (wanted || child.isDirectory()) pending.push({ path: `${entry.path}/${child.name}`, wanted });
+      const wanted = next.wanted || named?.(child) === true;
+      if (wanted || folders?.has(child)) pending.push({ path: `${entry.path}/${child}`, wanted });
     }
     names += children?.length ?? 0;
     if (entries.length > maxEntries || names > maxEntries * NAMES_PER_ENTRY)
       return { entries, gitDirs, complete: false };
   }
-  return { entries, gitDirs, complete };
+  return { entries, gitDirs, complete: true };
+}
+
+/** A name that is not UTF-8 may be a folder's. */
+function foldersIn(folder: string, names: readonly string[]): Set<string> {
+  const listed = attempt(() => readdirSync(onDisk(folder), { withFileTypes: true })) ?? [];
+  const others = new Set(listed.flatMap((entry) => (entry.isDirectory() ? [] : entry.name)));
+  return new Set(names.filter((name) => !others.has(name)));
 }

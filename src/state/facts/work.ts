@@ -1,23 +1,18 @@
 // The work on this machine's disk. Nothing is looked at, and git is not started, until a question needs it.
+
 import { basename, dirname } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
 import { remembered } from '../../base/remembered.js';
 import type { Layout } from '../../core/model/discard.js';
 import type { FileFacts } from '../../core/model/files.js';
-import {
-  isOutputFolder,
-  isToolFile,
-  isToolFolder,
-  isUsualOutputFolder,
-  MANIFESTS,
-} from '../../core/model/regenerable.js';
-import type { DiskEntry, WorkFacts } from '../../core/model/work.js';
-import { authorOf, type Evidence } from '../authorship/authors.js';
+import { isToolFile } from '../../core/model/regenerable.js';
+import type { Contents, DiskEntry, Search, WorkFacts } from '../../core/model/work.js';
 import { Ledger } from '../authorship/ledger.js';
-import { type Head, headOf } from './git/head.js';
+import { headOf } from './git/head.js';
 import { locate } from './git/locate.js';
 import { repositoryAt } from './git/repository.js';
+import { handMadeIn, isRegenerableFolder } from './regenerable.js';
 import { blobOf, entryAt, openingOf, walk } from './walk.js';
 
 interface Machine {
@@ -63,27 +58,36 @@ export function diskWork({ files, env, home, stateDir, projectRoots }: Machine):
     return inRegenerableFolder(dirname(folder)) || regenerableFolder(folder);
   });
 
-  const spansOver = (from: number, to: number) =>
-    ledger
-      .spansOver(from, to)
-      .filter(({ project }) => (project === '' ? projectRoots.length === 0 : projectRoots.includes(project)));
-  const evidence: Evidence = {
-    ledger,
-    spansOver,
-    repositoryRootOf,
-    blobOf: blob,
-    entry: entryAt,
-    inLastCommit: (path) => headAbove(path)?.has(path) ?? false,
+  const authorOfEntry = byPath((entry) =>
+    ledger.authorOfEntry(
+      entry,
+      () => blob(entry),
+      () => headAbove(entry.path)?.has(entry.path) ?? false,
+    ),
+  );
+
+  const contents = (path: string, search: Search = {}): Contents => {
+    const skipped: string[] = [];
+    const isSkipped = (entry: DiskEntry): boolean => {
+      const isOutput = entry.kind === 'directory' && inRegenerableFolder(entry.path);
+      if (isOutput) skipped.push(entry.path);
+      return isOutput;
+    };
+    const found = walk(path, isSkipped, search);
+    if (skipped.length === 0) return found;
+    const buried = ledger.buried().filter((file) => skipped.some((folder) => isWithin(file, folder)));
+    const kept = [...new Set([...buried, ...skipped.flatMap((folder) => handMadeIn(folder, files))])];
+    const isWanted = (file: string): boolean =>
+      !search.named || `${basename(path)}${file.slice(path.length)}`.split('/').some(search.named);
+    return { ...found, entries: [...found.entries, ...kept.filter(isWanted).flatMap((file) => entryAt(file) ?? [])] };
   };
-  const authorOfEntry = byPath((entry) => authorOf(entry, evidence));
 
   return {
     repository,
     entry: entryAt,
     opening: openingOf,
     blobOf: blob,
-    contents: (path, search) =>
-      walk(path, (entry) => entry.kind === 'directory' && inRegenerableFolder(entry.path), search),
+    contents,
     regenerable: (path) =>
       files.kind(path) === 'directory'
         ? inRegenerableFolder(path)
@@ -93,8 +97,7 @@ export function diskWork({ files, env, home, stateDir, projectRoots }: Machine):
       const held = head?.holding(entry);
       return head && held && { gitDir: head.gitDir, ...held };
     }),
-    authorOf: (content) => ('blob' in content ? authorOf(content, evidence) : authorOfEntry(content)),
-    agentRan: (from, to) => spansOver(from, to).length > 0,
+    authorOf: (content) => ('blob' in content ? ledger.authorOf(content.path, content.blob) : authorOfEntry(content)),
   };
 }
 
@@ -104,23 +107,4 @@ function byPath<Answer>(ask: (entry: DiskEntry) => Answer): (entry: DiskEntry) =
     if (!answers.has(entry.path)) answers.set(entry.path, ask(entry));
     return answers.get(entry.path) as Answer;
   };
-}
-
-// Tells a folder of build output from a folder of work with the same name.
-
-/** Tools leave one of these in folders that they own. */
-const MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt'];
-/** No build makes these, so a folder that holds one is more than output. */
-const DATA = /^\.env$|\.(db|sqlite3?)$/;
-
-/** `head` is of the repository that the folder is in, if any. */
-function isRegenerableFolder(path: string, files: FileFacts, head: () => Head | undefined): boolean {
-  const name = basename(path);
-  const holds = (folder: string, names: readonly string[]): boolean =>
-    names.some((one) => files.kind(`${folder}/${one}`));
-  if (isToolFolder(name)) return true;
-  if (!(isOutputFolder(name) || name === 'env') || holds(path, ['.git']) || head()?.has(path)) return false;
-  if (holds(path, MARKERS)) return true;
-  if (name === 'env' || files.list(path).some((child) => DATA.test(child))) return false;
-  return head()?.ignores(path) || (isUsualOutputFolder(name) && holds(dirname(path), MANIFESTS));
 }

@@ -111,6 +111,8 @@ function facilities(policy: Policy, layer: PlacedLayer, { home, files }: PathRoo
       sockets: union(policy.run.sockets, run?.sockets?.map(place)),
       exposePorts: union(policy.run.exposePorts, run?.expose_ports),
       writable: union(policy.run.writable, run?.writable?.map(place)),
+      readable: union(policy.run.readable, run?.readable?.map(place)),
+      env: union(policy.run.env, run?.env),
       logReads: run?.log_reads ?? policy.run.logReads,
     },
     sinks: [

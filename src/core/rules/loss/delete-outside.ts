@@ -32,7 +32,7 @@ function ownDeletes(context: RuleContext): Set<Effect> {
     const isOwn =
       top === undefined
         ? made.some((path) => isWithin(path, step.path) || isWithin(step.path, path))
-        : (files.length > 0 || work.agentRan(top.born, top.born)) &&
+        : (files.length > 0 || work.authorOf(top).by === 'agent') &&
           files.map(work.authorOf).every((author) => author.by === 'agent' || author.copyOf);
     if (isOwn) own.add(step.effect);
   }

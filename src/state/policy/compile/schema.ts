@@ -136,6 +136,8 @@ export const policySchema = mapping({
     sockets: list('Unix sockets that it may connect to.', plainPath),
     expose_ports: list('Ports inside that your browser can reach.', v.pipe(count, v.maxValue(65535, 'is not a port'))),
     writable: list('Folders that are writable as the project is.', plainPath),
+    readable: list('Folders and files in the home folder that are visible too.', plainPath),
+    env: list('Secret variables that are passed in all the same.', text),
     log_reads: setting(
       'Check and record refused reads, at a cost in speed. By default, only if a denial needs it.',
       flag,

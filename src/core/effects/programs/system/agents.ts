@@ -33,7 +33,7 @@ function curfew(call: Invocation): void {
   const command = operands.slice(0, 2).join(' ');
   if (has('help', 'h', 'dry-run', 'revoke')) return;
   if (operands[0] === 'run') call.run(operands.slice(beforeDashes ?? 1));
-  else if (LOOSENS.test(command) || has('resend') || !isKnown(operands[0] ?? '')) {
+  else if (LOOSENS.test(command) || has('resend', 'prune', 'force') || !isKnown(operands[0] ?? '')) {
     call.emit({ kind: 'tamper', what: `runs curfew ${shown(command)}, which is for the user alone` });
   }
 }

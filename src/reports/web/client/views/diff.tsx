@@ -29,7 +29,7 @@ const Diff = ({ diff, project }: { diff: FileDiff; project?: string }) => (
   <figure class="diff">
     <figcaption>
       <code>{withinProject(diff.path, project)}</code>
-      <small>{`from before the call at ${clockTime(diff.ts)} to ${diff.against === 'disk' ? 'the file as it is now' : 'the next snapshot'}`}</small>
+      <small>{`by the call at ${clockTime(diff.ts)}`}</small>
     </figcaption>
     {diff.note ? (
       <p>{diff.note}</p>
@@ -53,7 +53,7 @@ const Changes = ({ path, place, project }: FileProps) => (
   <Loaded answer={useAnswer<Diffs>('diffs', { ...place, path })}>
     {({ diffs, omitted }) => (
       <>
-        {diffs.length === 0 && <Empty>There is no snapshot: nothing was overwritten, or it has expired.</Empty>}
+        {diffs.length === 0 && <Empty>No checkpoint has a change to it, or they have expired.</Empty>}
         {omitted > 0 && <small>{`Not shown: ${counted(omitted, 'earlier change')}.`}</small>}
         {diffs.map((diff) => (
           <Diff key={`${diff.undoId} ${diff.path}`} diff={diff} project={project} />

@@ -1,0 +1,87 @@
+import { counted, printable } from '../../base/text.js';
+import { listed, shownPath } from '../../core/loss/wording.js';
+import type { ChangesEvent } from '../../core/model/event.js';
+import { isEnabled, raise } from '../../core/rules/raise.js';
+import { lostWork } from '../../core/rules/raised.js';
+import type { Ended } from '../../state/checkpoints/index.js';
+import { movesIn } from '../../state/checkpoints/losses.js';
+import type { Change } from '../../state/checkpoints/steps.js';
+import { recordedFinding } from '../../state/log/write/describe.js';
+import type { JudgeContext } from './index.js';
+
+const MAX_LOGGED_PATHS = 200;
+
+export interface Aftermath {
+  /** For the log. Absent if nothing changed, and all was seen. */
+  readonly event?: ChangesEvent;
+  /** For the user and the agent, at once. */
+  readonly warning?: string;
+}
+
+/** `subject` is what ran: "this call". */
+export function aftermathOf(
+  ended: Ended | undefined,
+  { facts, policy }: JudgeContext,
+  subject = 'this call',
+): Aftermath {
+  if (!ended) return {};
+  if ('problem' in ended) return { event: { kind: 'changes', uncovered: ended.problem } };
+  const { step, changes, losses } = ended;
+  const { uncovered } = step.details;
+  if (changes.length === 0) return uncovered ? { event: { kind: 'changes', uncovered } } : {};
+
+  const files = losses.files.map((path) => shownPath(path, facts));
+  const lost = [
+    ...(files.length > 0
+      ? [`deleted or emptied the only copy of ${counted(files.length, 'file')} of the user's: ${listed(files)}`]
+      : []),
+    ...losses.inGit,
+  ];
+  const isSaved = !changes.some(({ path, before }) => before?.includes(' unread-') && losses.files.includes(path));
+  const instead = `To get ${isSaved ? 'it' : 'what could be saved'} back: curfew undo ${step.id}`;
+  const finding =
+    lost.length > 0 && isEnabled(lostWork, policy)
+      ? raise(lostWork, { evidence: lost.join('; and '), instead }, policy)
+      : undefined;
+  return {
+    event: {
+      kind: 'changes',
+      undoId: step.id,
+      ...summarised(changes),
+      uncovered,
+      findings: finding && [recordedFinding(finding)],
+    },
+    warning: finding && printable(`Curfew: ${subject} ${finding.evidence}. ${instead}`),
+  };
+}
+
+function summarised(
+  changes: readonly Change[],
+): Pick<ChangesEvent, 'created' | 'changed' | 'moved' | 'deleted' | 'refs' | 'omitted'> {
+  const isFile = (text: string | null): boolean => /^[fl]/.test(text ?? '');
+  const files = changes.filter(
+    ({ kind, path, output, loss, before, after }) =>
+      kind === 'file' && (isFile(before) || isFile(after)) && !path.includes('/.git/') && (!output || loss),
+  );
+  const moves = movesIn(files);
+  const arrived = new Set([...moves.values()].filter(({ before }) => before === null));
+  const others = files.filter((change) => !moves.has(change) && !arrived.has(change));
+  let omitted = 0;
+  const some = <Item>(items: readonly Item[]): Item[] | undefined => {
+    omitted += Math.max(0, items.length - MAX_LOGGED_PATHS);
+    return items.length > 0 ? items.slice(0, MAX_LOGGED_PATHS) : undefined;
+  };
+  const paths = (isWanted: (change: Change) => boolean) => some(others.filter(isWanted).map(({ path }) => path));
+  const refs = changes.filter(({ kind }) => kind === 'ref' || kind === 'stash');
+  const value = (text: string | null): string | undefined => text?.match(/^(ref: )?\S+/)?.[0];
+  return {
+    created: paths(({ before }) => !isFile(before)),
+    changed: paths(({ before, after }) => isFile(before) && isFile(after)),
+    moved: some([...moves].map(([from, to]) => ({ from: from.path, to: to.path }))),
+    deleted: paths(({ after }) => !isFile(after)),
+    refs: some(
+      refs.map(({ name, before, after }) => ({ name: name || 'refs/stash', from: value(before), to: value(after) })),
+    ),
+    omitted: omitted || undefined,
+  };
+}

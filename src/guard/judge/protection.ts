@@ -1,0 +1,199 @@
+// Makes a call that is about to run undoable.
+
+import { printable } from '../../base/text.js';
+import { onlyLooks } from '../../core/effects/read-only.js';
+import { type LossContext, ownerOf, predictLosses } from '../../core/loss/index.js';
+import { planOf } from '../../core/loss/plan.js';
+import { isVirtual, landing } from '../../core/loss/step.js';
+import { describeLosses, listed, shownPath } from '../../core/loss/wording.js';
+import type { Call } from '../../core/model/call.js';
+import type { Decision, Finding } from '../../core/model/decision.js';
+import type { Effect } from '../../core/model/effect.js';
+import type { DiskEntry } from '../../core/model/work.js';
+import { isEnabled, raise } from '../../core/rules/raise.js';
+import { cannotUndo } from '../../core/rules/raised.js';
+import { redact } from '../../core/secrets/redact.js';
+import { MB } from '../../state/checkpoints/contents.js';
+import { beginStep, type CallKey } from '../../state/checkpoints/index.js';
+import { lastingEffects, scopeOf } from '../../state/checkpoints/scope.js';
+import type { Scope } from '../../state/checkpoints/steps.js';
+import type { StoreOptions } from '../../state/checkpoints/store.js';
+import { withoutWrittenHeredocs } from '../../state/log/contents.js';
+import type { JudgeContext } from './index.js';
+
+const MAX_SUMMARY = 200;
+const MAX_REPLACED = 5000;
+
+export interface Protected {
+  /** Set if the call is predicted to destroy something. */
+  readonly undoId?: string;
+  /** The user's only copy of something could not be saved. */
+  readonly findings: readonly Finding[];
+  /** For the user and the agent: what goes, and how to get it back. */
+  readonly notice?: string;
+  /** Why the call is not covered. */
+  readonly uncovered?: string;
+}
+
+export interface CallDetails extends CallKey {
+  readonly agent?: string;
+  /** The user is being asked about it, or has approved it. */
+  readonly consent?: 'asking' | 'given';
+  /** Values to keep out of the checkpoint's summary. */
+  readonly secrets?: readonly string[];
+}
+
+interface Replaced {
+  readonly entry: DiskEntry;
+  readonly effect: Effect;
+}
+
+export class Protection {
+  private readonly context: LossContext;
+  /** Undefined if the call only reads. */
+  private readonly scope: Scope | undefined;
+  /** The files that it writes over. */
+  private readonly replaced: readonly Replaced[];
+  /** The user's only copies that it deletes. */
+  private readonly deleted: readonly string[];
+
+  /** The context is the one that the decision was made in, so that git is not asked twice. */
+  constructor(
+    private readonly call: Call,
+    { effects }: Decision,
+    { facts, policy }: JudgeContext,
+  ) {
+    this.context = { effects, facts, policy };
+    this.scope = scopeOf(call, this.context);
+    this.replaced = this.scope ? replacedFiles(this.context) : [];
+    const losses = this.scope ? predictLosses(this.context).losses : [];
+    this.deleted = losses.flatMap(({ path, author, inGit, perhaps }) =>
+      author.by === 'user' && !inGit && !perhaps && !path.endsWith('/.git') ? path : [],
+    );
+  }
+
+  /** What is known without trying: a file is larger than any checkpoint may be. */
+  foreseen(): Finding[] {
+    const { facts, policy } = this.context;
+    const cap = Math.min(policy.undo.maxCallMb, policy.undo.maxTotalMb);
+    const tooLarge = this.atStake.filter((path) => (facts.work?.entry(path)?.size ?? 0) > cap * MB);
+    return this.objection(tooLarge, `a checkpoint may save at most ${cap} MB (undo.max_call_mb)`);
+  }
+
+  /** Call it only for a call that may run. It never throws. */
+  begin(options: StoreOptions, { session, callId, agent, consent, secrets }: CallDetails): Protected {
+    const { call, scope, context } = this;
+    if (!scope) return { findings: [] };
+    const { effects, facts } = context;
+    const { steps, gitLosses } = planOf(effects, facts);
+    const written = new Set(
+      steps.flatMap((step) => (step.kind === 'delete' ? [] : step.kind === 'copy' ? step.to : step.path)),
+    );
+    const runs = effects.filter((effect) => effect.kind === 'run').filter((run) => !run.remote && !onlyLooks(run));
+    const opened = beginStep(options, {
+      kind: 'call',
+      session,
+      callId,
+      scope,
+      project: facts.projectRoots[0] ?? '',
+      summary: this.summary(secrets),
+      atStake: this.atStake,
+      held: consent === 'asking' ? this.deleted.filter((path) => !written.has(path)) : [],
+      folders: runs.flatMap(({ cwd }) => cwd ?? []),
+      details: {
+        tool: call.tool,
+        agent,
+        asked: consent !== undefined || undefined,
+        waited: consent === 'asking' || undefined,
+        usesGit: runs.some(({ program }) => program === 'git') || undefined,
+        moved: steps.flatMap((step) => (step.kind === 'copy' && !isVirtual(step.to) && step.packed ? step.path : [])),
+        lasting: lastingEffects(effects).map((what) => redact(what, MAX_SUMMARY, secrets)),
+      },
+    });
+    const findings = this.objection(
+      opened.unsaved,
+      opened.problem ?? 'the checkpoints are at their caps (undo.max_call_mb, undo.max_total_mb)',
+    );
+    const destroys =
+      this.replaced.length + gitLosses.length > 0 ||
+      effects.some(({ kind }) => kind === 'discard') ||
+      steps.some(
+        (step) =>
+          step.kind === 'delete' && !step.moved && facts.files.kind(step.path) && !facts.work?.regenerable(step.path),
+      );
+    const notices = [opened.notice, opened.id && findings.length === 0 && this.notice(opened.id)].filter(
+      (line) => typeof line === 'string',
+    );
+    const notice = notices.map((line) => printable(redact(line, undefined, secrets))).join('\n') || undefined;
+    return {
+      undoId: destroys ? opened.id : undefined,
+      findings,
+      notice,
+      uncovered: opened.id ? undefined : opened.problem,
+    };
+  }
+
+  private get atStake(): string[] {
+    return [...this.deleted, ...this.replaced.map(({ entry }) => entry.path)];
+  }
+
+  /** Finding out whose a file is may start git, so it is done only where the answer matters. */
+  private isUsers(path: string): boolean {
+    const { work } = this.context.facts;
+    const entry = work?.entry(path);
+    return work !== undefined && entry !== undefined && ownerOf(entry, work, this.context)?.by === 'user';
+  }
+
+  private objection(unsaved: readonly string[], reason: string): Finding[] {
+    const { facts, policy } = this.context;
+    const names = unsaved.filter((path) => this.isUsers(path)).map((path) => shownPath(path, facts));
+    if (names.length === 0 || !isEnabled(cannotUndo, policy)) return [];
+    const evidence = `cannot be undone: it destroys the only copy of ${listed(names)}, which could not be saved because ${reason}`;
+    return [raise(cannotUndo, evidence, policy)];
+  }
+
+  private summary(secrets: readonly string[] | undefined): string {
+    const { tool, actions } = this.call;
+    const paths = (this.scope?.named ?? []).map(({ path }) => shownPath(path, this.context.facts));
+    const what =
+      actions[0]?.kind === 'shell' ? withoutWrittenHeredocs(actions[0].command) : `${tool} ${listed(paths)}`.trim();
+    return redact(what, MAX_SUMMARY * 10, secrets).slice(0, MAX_SUMMARY);
+  }
+
+  /** An edit loses little, so only what is deleted, discarded or wholly replaced is worth a message. */
+  private notice(undoId: string): string | undefined {
+    const wholly = this.replaced.filter(
+      ({ entry, effect }) => effect.kind === 'write' && effect.how === 'replace' && this.isUsers(entry.path),
+    );
+    const lost = [
+      ...predictLosses(this.context).losses.filter(({ perhaps }) => !perhaps),
+      ...wholly.map(({ entry, effect }) => ({ path: entry.path, effect })),
+    ];
+    return lost.length > 0
+      ? `This call ${describeLosses(lost, this.context.facts)}. To get it back: curfew undo ${undoId}`
+      : undefined;
+  }
+}
+
+function replacedFiles({ effects, facts }: LossContext): Replaced[] {
+  const { work } = facts;
+  if (!work) return [];
+  return planOf(effects, facts).steps.flatMap((step) => {
+    const isCopy =
+      step.kind === 'copy' &&
+      step.replaces &&
+      !isVirtual(step.path) &&
+      !isVirtual(step.to) &&
+      facts.files.kind(step.to);
+    const copied = isCopy
+      ? [step.path, ...work.contents(step.path, { maxEntries: MAX_REPLACED }).entries.map(({ path }) => path)].map(
+          (path) => landing(step, path),
+        )
+      : [];
+    const paths = step.kind === 'overwrite' && !step.perhaps ? [step.path] : [...new Set(copied)];
+    return paths
+      .flatMap((path) => work.entry(path) ?? [])
+      .filter(({ kind }) => kind === 'file')
+      .map((entry) => ({ entry, effect: step.effect }));
+  });
+}

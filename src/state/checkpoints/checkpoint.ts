@@ -1,0 +1,121 @@
+// Takes a checkpoint: looks at projects and named paths, and records whatever differs from the last look.
+import { lstatSync } from 'node:fs';
+import { attempt } from '../../base/errors.js';
+import { isWithin } from '../../base/paths.js';
+import { Recorder } from './recorder.js';
+import { followRename, identityOf, type Root, rootAt, saveRoot } from './roots.js';
+import { OutOfTime, Scan } from './scan.js';
+import { closeAbandoned } from './settle.js';
+import { type NamedPath, openSteps, type Scope } from './steps.js';
+import type { Store } from './store.js';
+import type { ProjectWatch } from './watcher.js';
+
+/** A project that could not be looked through this often in a row gets another try only when a session starts. */
+const MAX_FAILURES = 3;
+const MAX_NAMED_ENTRIES = 50_000;
+const MAX_BRIEF_ENTRIES = 1000;
+
+export interface CheckpointRequest extends Scope {
+  /** `scan` does not go by the watcher, and `retry` also tries a project that has been too large. */
+  readonly thorough?: 'scan' | 'retry';
+  /** The step that has just ended, which gets a change sooner than another of its session. */
+  readonly ending?: string;
+}
+
+export interface Checkpoint {
+  /** The named paths, with those marked that could not be looked through. */
+  readonly named: readonly NamedPath[];
+  /** Why it is not whole. */
+  readonly problem?: string;
+  readonly watches: readonly ProjectWatch[];
+}
+
+/** `then` runs in the same transaction, so that no other look comes between the two. */
+export function checkpoint<Result>(
+  store: Store,
+  request: CheckpointRequest,
+  then: (taken: Checkpoint) => Result,
+): Result {
+  let watches: readonly ProjectWatch[] = [];
+  const result = store.transaction(() => {
+    const taken = look(store, request);
+    watches = taken.watches;
+    return then(taken);
+  });
+  for (const watch of watches) watch.confirm();
+  return result;
+}
+
+function finishes(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (error instanceof OutOfTime) return false;
+    throw error;
+  }
+}
+
+function look(store: Store, request: CheckpointRequest): Checkpoint {
+  const { db, elapsed } = store;
+  const { exact, thorough, ending } = request;
+  closeAbandoned(store, ending);
+  const open = openSteps(db).sort((a, b) => Number(a.id === ending) - Number(b.id === ending));
+  const recorder = new Recorder(store, request.roots, open);
+  const scan = new Scan(store, recorder);
+  const projects = request.roots.map((path) => projectAt(store, path));
+  for (const { root } of projects) if (root.complete) recorder.complete.add(root.path);
+
+  const scanned = projects.map(({ root, watch }) => {
+    scan.watch = watch;
+    scan.repositories.lookAtKnownIn(root.path);
+    scan.findRepository(root.path);
+    if (exact || (root.failures >= MAX_FAILURES && thorough !== 'retry')) return undefined;
+    const changed = watch?.takeChanged();
+    return finishes(() => (changed && root.complete && !thorough ? scan.some(changed) : scan.whole(root.path)));
+  });
+
+  const reached = request.named.map((named) => {
+    const project = projects.find(({ root }) => isWithin(named.path, root.path));
+    const wasScanned = project && scanned[projects.indexOf(project)];
+    if (wasScanned && !named.always) return true;
+    scan.watch = project?.watch;
+    scan.entriesLeft = named.brief ? MAX_BRIEF_ENTRIES : MAX_NAMED_ENTRIES;
+    if (!project) {
+      scan.repositories.lookAtKnownIn(named.path);
+      saveRoot(db, {
+        identity: '',
+        complete: 0,
+        failures: 0,
+        ...rootAt(db, named.path),
+        path: named.path,
+        used: elapsed,
+      });
+    }
+    return finishes(() => scan.named(named, project?.root.path));
+  });
+
+  const isSaved = finishes(() => scan.save());
+  const problems = [...scan.repositories.problems];
+  projects.forEach(({ root }, at) => {
+    const isWhole = scanned[at] && isSaved;
+    const failures = scanned[at] === undefined ? root.failures : isWhole ? 0 : root.failures + 1;
+    saveRoot(db, { ...root, complete: exact ? root.complete : Number(isWhole === true), failures, used: elapsed });
+    if (!exact && !isWhole) problems.push(`${root.path} has too many files to look through in time`);
+  });
+  if (exact && !isSaved) problems.push('saving took too long');
+  return {
+    named: request.named.map((named, at) => (reached[at] && isSaved ? named : { ...named, unseen: true })),
+    problem: problems[0],
+    watches: projects.flatMap(({ watch }, at) => (watch && scanned[at] && isSaved ? watch : [])),
+  };
+}
+
+function projectAt(store: Store, path: string): { root: Root; watch?: ProjectWatch } {
+  const stats = attempt(() => lstatSync(path));
+  if (stats && !rootAt(store.db, path)?.identity) followRename(store.db, path, stats);
+  const known = rootAt(store.db, path) ?? { path, identity: 'gone', complete: 0, failures: 0, used: 0 };
+  if (!stats?.isDirectory()) return { root: known };
+  const identity = identityOf(stats);
+  return { root: { ...known, identity }, watch: store.options.watcher?.project(path, identity) };
+}

@@ -1,0 +1,168 @@
+// Finds the user's work that a call turned out to destroy, and what it pushed.
+import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { attempt, unlessGitFails } from '../../base/errors.js';
+import { gitText } from '../../base/git.js';
+import { isWithin } from '../../base/paths.js';
+import { counted } from '../../base/text.js';
+import type { Version as CommittedVersion } from '../../core/model/work.js';
+import { commitsOnlyIn, stashedIn } from '../facts/git/commits.js';
+import { idsIn, objectIds, placeOf, type Repository } from './git-state.js';
+import { gitValues, knownRepositories, repositoryOf } from './repositories.js';
+import { rowAt } from './scan.js';
+import { type Change, LOSS, type Step } from './steps.js';
+import type { Store } from './store.js';
+import { fileOf } from './version.js';
+
+export interface Losses {
+  /** Files that were deleted or emptied, and have no other copy. */
+  readonly files: readonly string[];
+  /** Each completes "This call …". */
+  readonly inGit: readonly string[];
+}
+
+/** The files whose content has only gone to another path: where from, and where to. */
+export function movesIn(changes: readonly Change[]): Map<Change, Change> {
+  const files = changes.filter(({ kind }) => kind === 'file');
+  const arrivals = new Map<string, Change[]>();
+  for (const change of files) {
+    const made = fileOf(change.after);
+    if (!made?.size || made.content === fileOf(change.before)?.content) continue;
+    const others = arrivals.get(made.content);
+    if (others) others.push(change);
+    else arrivals.set(made.content, [change]);
+  }
+  const moves = new Map<Change, Change>();
+  for (const change of files) {
+    const arrival = change.after === null ? arrivals.get(fileOf(change.before)?.content ?? '')?.shift() : undefined;
+    if (arrival) moves.set(change, arrival);
+  }
+  return moves;
+}
+
+/** `changes` are the step's net changes. Those in git that took something away are marked so on the way. */
+export function findLosses(store: Store, step: Step, changes: readonly Change[]): Losses {
+  const { asked, scope, moved = [] } = step.details;
+  const repositories = knownRepositories(store);
+  const foreseen = [...moved, ...(asked ? (scope?.named.map(({ path }) => path) ?? []) : [])];
+  const gone = changes.filter(({ kind, path, before, after, loss }) => {
+    if (kind !== 'file' || loss !== LOSS.onlyCopy || (after !== null && fileOf(after)?.size !== 0)) return false;
+    if (foreseen.some((named) => isWithin(path, named))) return false;
+    const content = fileOf(before)?.content ?? '';
+    return (
+      store.ledger.authorOf(path, content).by === 'user' &&
+      !store.db.get('SELECT 1 FROM files WHERE stored = ?', content)
+    );
+  });
+  const moves = gone.length > 0 ? movesIn(changes) : undefined;
+  const shelved = putIntoGit(store, gone, changes, repositories);
+  const inGit = repositories.flatMap((repository) => {
+    // Work trees share their refs, and only one of them answers for those.
+    const speaksForAll =
+      repositoryOf(
+        step.project,
+        repositories.filter(({ commonDir }) => commonDir === repository.commonDir),
+      )?.gitDir ?? repository.commonDir;
+    const isOwn = ({ path, name }: Change): boolean =>
+      name === 'HEAD'
+        ? path === repository.gitDir
+        : path === repository.commonDir && repository.gitDir === speaksForAll;
+    const own = changes.filter((change) => (change.kind === 'ref' || change.kind === 'stash') && isOwn(change));
+    return own.length > 0 ? unlessGitFails([], () => lostFromGit(store, repository, own, changes)) : [];
+  });
+  return {
+    files: gone.filter((change) => !moves?.has(change) && !shelved.has(change)).map(({ path }) => path),
+    inGit: asked && step.details.usesGit ? [] : inGit,
+  };
+}
+
+/** The files that the call stashed or committed before it removed them. */
+function putIntoGit(
+  store: Store,
+  gone: readonly Change[],
+  changes: readonly Change[],
+  repositories: readonly Repository[],
+): Set<Change> {
+  const kept = new Set<Change>();
+  for (const repository of new Set(gone.flatMap(({ path }) => repositoryOf(path, repositories) ?? []))) {
+    const tips = changes
+      .filter(({ kind, path }) => (kind === 'ref' || kind === 'stash') && path === repository.commonDir)
+      .flatMap(({ kind, before, after }) => {
+        const added = idsIn(after).filter((id) => !before?.includes(id));
+        // A stash's third parent has the untracked files.
+        return kind === 'stash' ? added.flatMap((id) => [id, `${id}^3`]) : added;
+      });
+    for (const tip of tips.slice(0, 10)) {
+      const names = gone.map(({ path }) => `${tip}:${relative(repository.root, path)}`);
+      const ids = unlessGitFails([], () => objectIds(placeOf(repository, store), names));
+      for (const [at, change] of gone.entries()) if (ids[at]) kept.add(change);
+    }
+  }
+  return kept;
+}
+
+function lostFromGit(store: Store, repository: Repository, own: readonly Change[], all: readonly Change[]): string[] {
+  const place = { ...placeOf(repository, store), root: repository.root };
+  const mark = ({ step, kind, path, name }: Change): void =>
+    void store.db.run(
+      'UPDATE changes SET loss = ? WHERE step = ? AND kind = ? AND path = ? AND name = ?',
+      LOSS.some,
+      step,
+      kind,
+      path,
+      name,
+    );
+  const head = own.find(({ name }) => name === 'HEAD');
+  if (head && head.after === null) {
+    mark(head);
+    const tips = (prefix: string): string[] =>
+      own.flatMap(({ name, before }) => (name.startsWith(prefix) ? idsIn(before) : []));
+    const pushed = new Set(tips('refs/remotes/'));
+    const isUsers = (id: string): boolean =>
+      !pushed.has(id) && store.ledger.authorOf(repository.commonDir, id).by === 'user';
+    return tips('refs/heads/').some(isUsers)
+      ? [`destroyed the repository in ${repository.root}, with unpushed commits`]
+      : [];
+  }
+
+  const current = (kind: Change['kind']): string[] =>
+    [...gitValues(store, repository.commonDir, kind).values()].flatMap(idsIn);
+  const staying = [...new Set([...current('ref'), ...current('stash')])];
+  const edited = new Set(all.flatMap(({ kind, path, after }) => (kind === 'file' && after !== null ? path : [])));
+  const isLost = ({ path, blob }: CommittedVersion): boolean =>
+    fileOf(rowAt(store, path)?.version)?.content !== blob && store.ledger.authorOf(path, blob).by === 'user';
+
+  return own.flatMap((change) => {
+    const { kind, name, before, after } = change;
+    const dropped = idsIn(before).filter((id) => !after?.includes(id));
+    if (dropped.length === 0 || name.startsWith('refs/remotes/')) return [];
+    if (kind === 'stash') {
+      const lost = dropped.filter((commit) => {
+        const parents = gitText(place, ['rev-parse', `${commit}^@`])
+          .trim()
+          .split('\n');
+        const versions = stashedIn(place, { commit, parents, message: '' }, current('ref'));
+        // A stash that was popped has been merged into the files.
+        return versions.some((version) => !edited.has(version.path) && isLost(version));
+      });
+      mark(change);
+      return lost.length > 0 ? `dropped ${lost.length === 1 ? 'a stash' : `${lost.length} stashes`} of the user's` : [];
+    }
+    const { times, versions } = commitsOnlyIn(place, dropped, staying);
+    if (times.length === 0) return [];
+    mark(change);
+    // An amended or rebased commit lives on in another form.
+    const rewritten = new Set(commitsOnlyIn(place, idsIn(after), dropped).versions.map(({ path }) => path));
+    const latest = new Map(versions.toReversed().map((version) => [version.path, version]));
+    const lost = [...latest.values()].filter((version) => !rewritten.has(version.path) && isLost(version));
+    return lost.length > 0
+      ? `dropped the user's unpushed commits on ${name.replace(/^refs\/\w+\//, '')}, with work in ${counted(lost.length, 'file')}`
+      : [];
+  });
+}
+
+/** Git notes a push in the log of the remote's branch, whichever program ran it. */
+export function wasPushed({ kind, path, name, after }: Change): boolean {
+  if (kind !== 'ref' || !name.startsWith('refs/remotes/') || after === null) return false;
+  return attempt(() => readFileSync(`${path}/logs/${name}`, 'utf8'))?.endsWith('\tupdate by push\n') ?? false;
+}

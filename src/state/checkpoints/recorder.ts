@@ -1,0 +1,123 @@
+// Takes each change as a look finds it, works out whose it is, and adds it to the history.
+import { basename } from 'node:path';
+import { foldersAbove, isWithin } from '../../base/paths.js';
+import { isHandMade, isToolFile } from '../../core/model/regenerable.js';
+import { WORTH } from './contents.js';
+import { addUserStep, type Change, LOSS, type NamedPath, type Step } from './steps.js';
+import type { Store } from './store.js';
+import { fileOf, tickOf, versionOf } from './version.js';
+
+export interface Observed extends Pick<Change, 'kind' | 'path' | 'name' | 'before' | 'after' | 'time'> {
+  /** The file, or the work tree that a change in git belongs to. */
+  readonly place: string;
+  readonly inOutput?: boolean;
+  /** Git's last commit has the file as it was before. */
+  readonly wasCommitted?: boolean;
+}
+
+/** An open step, ready to be asked about many paths. */
+class Claimant {
+  private readonly named: ReadonlyMap<string, NamedPath>;
+  private readonly leadToNamed: ReadonlySet<string>;
+
+  constructor(readonly step: Step) {
+    const named = step.details.scope?.named ?? [];
+    this.named = new Map(named.map((one) => [one.path, one]));
+    this.leadToNamed = new Set(named.flatMap(({ path }) => foldersAbove(path)));
+  }
+
+  naming({ place, before, after }: Observed): NamedPath | undefined {
+    if (this.named.size === 0) return undefined;
+    if (before === null && after?.startsWith('d') && this.leadToNamed.has(place)) return { path: place };
+    return [place, ...foldersAbove(place)].map((path) => this.named.get(path)).find(Boolean);
+  }
+
+  /** The higher it is, the likelier that the change is this step's. 0 if it cannot be. */
+  strength(change: Observed, isNews: boolean): number {
+    const { kind, state, time, details } = this.step;
+    const named = this.naming(change);
+    const isInRoots = !details.scope?.exact && details.scope?.roots.some((root) => isWithin(change.place, root));
+    if (!named && !isInRoots) return 0;
+    // Something that was merely never seen before must not be taken for the step's, since undo would remove it.
+    const wasSeenAbsent = isNews || (named && !named.unseen);
+    if (change.before === null && (!wasSeenAbsent || change.time + tickOf(change.time) < time)) return 0;
+    if (kind === 'undo') return 5;
+    if (kind === 'run') return 1;
+    return named ? 4 : state === 'running' ? 3 : 2;
+  }
+}
+
+export class Recorder {
+  /** The projects in which whatever has no row is new. */
+  readonly complete = new Set<string>();
+  private readonly claimants: readonly Claimant[];
+  private readonly userSteps = new Map<string, Step>();
+
+  /** Of equally likely steps, the last one gets a change. */
+  constructor(
+    private readonly store: Store,
+    private readonly roots: readonly string[],
+    open: readonly Step[],
+  ) {
+    this.claimants = open.map((step) => new Claimant(step));
+  }
+
+  /** `isNews` is false for a file that has only now come to be covered. */
+  add(change: Observed, isNews = true): void {
+    const root = this.roots.find((one) => isWithin(change.place, one));
+    const isSure = isNews && root !== undefined && this.complete.has(root);
+    const claims = this.claimants.map((claimant) => ({ claimant, strength: claimant.strength(change, isSure) }));
+    const strongest = Math.max(1, ...claims.map(({ strength }) => strength));
+    const owner = claims.findLast(({ strength }) => strength === strongest)?.claimant;
+    if (!owner) {
+      if (root !== undefined && (isSure || change.before !== null))
+        this.insert(change, this.userStep(root), false, false);
+      return;
+    }
+    // A call that waits for the user may have been answered at any moment.
+    const rivals = claims.filter(({ strength }) => strength === strongest || (strongest === 3 && strength === 2));
+    const isShared = rivals.some(({ claimant }) => claimant.step.session !== owner.step.session);
+    this.insert(change, owner.step, isShared, owner.naming(change)?.path === change.path);
+  }
+
+  private userStep(root: string): Step {
+    const step = this.userSteps.get(root) ?? addUserStep(this.store, root);
+    this.userSteps.set(root, step);
+    return step;
+  }
+
+  private insert(change: Observed, step: Step, isShared: boolean, isNamed: boolean): void {
+    const { kind, path, name, before, after, time } = change;
+    const isToolWork = change.inOutput ? !isHandMade(basename(path)) : isLog(path);
+    const isOutput = kind === 'file' && isToolWork && !isNamed;
+    const loss = kind === 'file' ? this.lossOf(change, isOutput) : LOSS.none;
+    const content = kind === 'file' ? fileOf(before)?.content : undefined;
+    if (content) this.store.contents.keep(content, this.worthOf(change, step, loss));
+    const row = [step.id, kind, path, name, before, after, time, Number(isOutput), loss, Number(isShared)];
+    this.store.db.run('INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)', ...row);
+  }
+
+  private lossOf({ path, before, after, wasCommitted }: Observed, isOutput: boolean): number {
+    const old = versionOf(before);
+    if (old?.kind !== 'file') return old?.kind === 'symlink' ? LOSS.some : LOSS.none;
+    if (old.content === fileOf(after)?.content || (isOutput && after !== null)) return LOSS.none;
+    if (wasCommitted || old.size === 0 || path.includes('/.git/')) return LOSS.some;
+    const author = this.store.ledger.authorOf(path, old.content);
+    if (author.by === 'agent') return isOutput ? LOSS.none : LOSS.some;
+    return (isOutput && !author.moved) || isToolFile(basename(path)) ? LOSS.some : LOSS.onlyCopy;
+  }
+
+  /** The user's originals last longest, then what was deleted and each turn's start, then the versions in between. */
+  private worthOf({ path, after }: Observed, step: Step, loss: number): number {
+    if (step.kind === 'user') return WORTH.milestone;
+    const last = this.store.db.get<Pick<Step, 'session' | 'turn'>>(
+      'SELECT session, turn FROM steps WHERE id = (SELECT step FROM changes WHERE path = ? ORDER BY seq DESC LIMIT 1)',
+      path,
+    );
+    const isFirst = last?.session !== step.session || step.kind === 'undo';
+    if (loss === LOSS.onlyCopy && (isFirst || after === null)) return WORTH.original;
+    return isFirst || after === null || last.turn !== step.turn ? WORTH.milestone : WORTH.intermediate;
+  }
+}
+
+export const isLog = (path: string): boolean => /\.(log|pid)$|\/nohup\.out$/.test(path);

@@ -1,0 +1,110 @@
+// An undo is a step like any other: a checkpoint before it, and a look after it. That is why it can be undone.
+import { isWithin } from '../../../base/paths.js';
+import { checkpoint } from '../checkpoint.js';
+import type { Selection } from '../history.js';
+import { knownRepositories } from '../repositories.js';
+import { outermost } from '../scope.js';
+import { settle } from '../settle.js';
+import { addStep, type Change, type NamedPath, openSteps, type Scope } from '../steps.js';
+import type { Store } from '../store.js';
+import { type Plan, planUndo } from './plan.js';
+import { partOf, type Skipped } from './plan-git.js';
+import { FileRestorer } from './restore-files.js';
+import { importPacks, restoreGit } from './restore-git.js';
+
+export interface Undone {
+  /** The step that reverses it. Absent if nothing was changed. */
+  readonly reverse?: string;
+  readonly plan: Plan;
+  /** What was left alone, and what failed. */
+  readonly skipped: readonly Skipped[];
+  /** Folders that the selection made, and that stay for the other files in them. */
+  readonly keptFolders: readonly string[];
+}
+
+/** Catches the history up with the disk, so that a call which is still open shows what it has done. */
+export function lookAtProject(store: Store, roots: readonly string[]): void {
+  const open = openSteps(store.db).filter(({ project }) => roots.includes(project) || project === '');
+  const named = open.flatMap(({ details }) => details.scope?.named ?? []);
+  checkpoint(store, { roots: outermost(roots), named, thorough: 'retry' }, () => {});
+}
+
+function scopeOf(store: Store, { steps, changes }: Selection): Scope {
+  const inGit = new Set(changes.flatMap(({ kind, path }) => (kind === 'file' ? [] : path)));
+  const repositories = knownRepositories(store).filter(({ gitDir }) => inGit.has(gitDir));
+  const old = steps.flatMap(({ details }) => details.packs ?? []);
+  const known = (path: string): boolean =>
+    store.db.get("SELECT 1 FROM roots WHERE path = ? AND identity != ''", path) !== undefined;
+  const projects = steps.map(({ project }) => project).filter(known);
+  const roots = outermost([...projects, ...[...repositories, ...old].map(({ root }) => root)]);
+  const named = new Map<string, NamedPath>();
+  for (const { kind, path, before, after } of changes) {
+    const always = named.get(path)?.always || [before, after].some((text) => /^[fl]/.test(text ?? ''));
+    if (kind === 'file' && (always || !roots.some((root) => isWithin(path, root)))) named.set(path, { path, always });
+  }
+  return { roots, named: [...named.values()] };
+}
+
+export function previewUndo(store: Store, selection: Selection, force: boolean): Plan {
+  checkpoint(store, { ...scopeOf(store, selection), thorough: 'retry' }, () => {});
+  importPacks(store, selection.steps);
+  return planUndo(store, selection, force);
+}
+
+export function undo(store: Store, selection: Selection, force: boolean): Undone {
+  const { steps, title } = selection;
+  const { project = '', session = '' } = steps.findLast(({ kind }) => kind !== 'user') ?? steps[0] ?? {};
+  const scope = scopeOf(store, selection);
+  const step = checkpoint(store, { ...scope, thorough: 'retry' }, ({ named }) => {
+    const details = { scope: { ...scope, named }, pid: process.pid, reverses: steps.map(({ id }) => id) };
+    return addStep(store, { kind: 'undo', state: 'running', project, session, summary: `undo of ${title}`, details });
+  });
+  store.flush();
+
+  const plan = planUndo(store, selection, force);
+  const files = new FileRestorer(plan);
+  files.put();
+  const gitFailures = restoreGit(store, plan.git);
+  files.finish();
+
+  const made = [
+    ...plan.files.filter((edit) => !files.failures.has(edit)),
+    ...plan.git.filter((edit) => !gitFailures.has(edit)),
+  ];
+  store.contents.addedBytes = 0;
+  const { changes } = checkpoint(store, { ...scope, ending: step.id }, () => {
+    markUndone(store, step.id, [...plan.settled, ...made.flatMap((edit) => edit.changes)], selection);
+    return settle(store, step, {});
+  });
+  const failed = [
+    ...[...files.failures].map(([{ path }, why]) => ({ path, why, isForcible: false })),
+    ...[...gitFailures].map(([edit, why]) => ({
+      path: edit.repository.root,
+      part: partOf(edit),
+      why,
+      isForcible: false,
+    })),
+  ];
+  return {
+    reverse: changes.length > 0 ? step.id : undefined,
+    plan,
+    skipped: [...plan.skipped, ...failed],
+    keptFolders: files.keptFolders,
+  };
+}
+
+function markUndone({ db }: Store, by: string, changes: readonly Change[], { steps }: Selection): void {
+  const undos = new Set(steps.flatMap(({ id, kind }) => (kind === 'undo' ? id : [])));
+  for (const { seq, step, kind, path, name } of changes) {
+    db.run('UPDATE changes SET undone = ? WHERE seq = ?', by, seq);
+    // What that undo took back stands again.
+    if (undos.has(step))
+      db.run(
+        'UPDATE changes SET undone = NULL WHERE path = ? AND kind = ? AND name = ? AND undone = ?',
+        path,
+        kind,
+        name,
+        step,
+      );
+  }
+}
