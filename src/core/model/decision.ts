@@ -16,6 +16,16 @@ export type Detector =
   | 'redundant'
   | 'off_task';
 
+/** An item of a policy's `grants`, as it is written. */
+export type GrantEntry = {
+  readonly rule: string;
+  readonly command?: string;
+  readonly host?: string;
+  readonly path?: string;
+  readonly tool?: string;
+  readonly project?: string;
+};
+
 export interface Finding {
   readonly rule: string;
   readonly detector: Detector;
@@ -26,6 +36,10 @@ export interface Finding {
   readonly instead: string;
   /** The effect that met the rule, where it was a single one. */
   readonly effect?: Effect;
+  /** The narrowest grants that would lift it together, if there are any. */
+  readonly grants?: readonly GrantEntry[];
+  /** Where the grant that lifted it is written. */
+  readonly grantedBy?: string;
 }
 
 export interface Decision {
