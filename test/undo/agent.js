@@ -4,25 +4,25 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { hookSession } from '../support/session.js';
 
-/** File times come from a clock that ticks only every few milliseconds. */
-const tick = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12);
-
 export function agentIn(world, options) {
   const session = hookSession(world, options);
   const call = (tool, input, act) => {
     const reply = session.before(tool, input);
     if (reply.verdict === 'deny') throw new Error(reply.reason);
-    tick();
     act();
-    session.after(tool, input, {});
-    tick();
-    return reply;
+    return { ...reply, after: session.after(tool, input, {}) };
   };
   return {
     ...session,
     /** Runs the command even if the hook asks, as when the user agrees. */
     run: (command) =>
       call('Bash', { command }, () => spawnSync('bash', ['-c', command], { cwd: world.project, env: world.env })),
+    /** Runs the command as part of a program that Curfew cannot see into. */
+    hidden: (command) =>
+      call('Bash', { command: 'mystery' }, () =>
+        spawnSync('bash', ['-c', command], { cwd: world.project, env: world.env }),
+      ),
+    prompt: (prompt) => session.send('UserPromptSubmit', { prompt }),
     write(path, content) {
       const file_path = join(world.project, path);
       return call('Write', { file_path, content }, () => writeFileSync(file_path, content));
@@ -49,4 +49,5 @@ export const gitStateOf = ({ git }) => ({
   status: git('status', '--porcelain', '--branch', '-uall'),
   index: git('ls-files', '--stage'),
   refs: git('for-each-ref'),
+  stashes: git('stash', 'list', '--format=%H %gs'),
 });

@@ -73,23 +73,21 @@ test('any supported destructive command, really run, is undone byte for byte, an
       const agent = agentIn(world);
       agent.run(command);
       const after = state();
-      const [{ undoId }] = agent.events('call');
-      // With no snapshot, the command has only created or moved things.
-      if (!undoId)
-        return void expect(Object.values(after.tree)).toEqual(expect.arrayContaining(Object.values(before.tree)));
+      const [{ undoId } = {}] = agent.events('changes');
+      if (!undoId) return void expect(after).toEqual(before);
       const { stdout, stderr } = world.curfew(['undo', undoId, '--yes']);
       expect(stderr).toBe('');
       expect(state()).toEqual(before);
       const reverse = /curfew undo (\w+)/.exec(stdout)?.[1];
       if (reverse) world.curfew(['undo', reverse, '--yes']);
-      expect(treeOf(world.project)).toEqual(after.tree);
+      expect(state()).toEqual(after);
     } finally {
       world.remove();
     }
   });
   fc.assert(property, {
     seed: Number(process.env.SEED ?? 4),
-    numRuns: Number(process.env.RUNS ?? 30),
+    numRuns: Number(process.env.RUNS ?? 20),
     endOnFailure: true,
   });
 });

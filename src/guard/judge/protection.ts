@@ -90,6 +90,13 @@ export class Protection {
       steps.flatMap((step) => (step.kind === 'delete' ? [] : step.kind === 'copy' ? step.to : step.path)),
     );
     const runs = effects.filter((effect) => effect.kind === 'run').filter((run) => !run.remote && !onlyLooks(run));
+    const destroys =
+      this.replaced.length + gitLosses.length > 0 ||
+      effects.some(({ kind }) => kind === 'discard') ||
+      steps.some(
+        (step) =>
+          step.kind === 'delete' && !step.moved && facts.files.kind(step.path) && !facts.work?.regenerable(step.path),
+      );
     const opened = beginStep(options, {
       kind: 'call',
       session,
@@ -103,6 +110,7 @@ export class Protection {
       details: {
         tool: call.tool,
         agent,
+        announced: destroys || undefined,
         asked: consent !== undefined || undefined,
         waited: consent === 'asking' || undefined,
         usesGit: runs.some(({ program }) => program === 'git') || undefined,
@@ -114,13 +122,6 @@ export class Protection {
       opened.unsaved,
       opened.problem ?? 'the checkpoints are at their caps (undo.max_call_mb, undo.max_total_mb)',
     );
-    const destroys =
-      this.replaced.length + gitLosses.length > 0 ||
-      effects.some(({ kind }) => kind === 'discard') ||
-      steps.some(
-        (step) =>
-          step.kind === 'delete' && !step.moved && facts.files.kind(step.path) && !facts.work?.regenerable(step.path),
-      );
     const notices = [opened.notice, opened.id && findings.length === 0 && this.notice(opened.id)].filter(
       (line) => typeof line === 'string',
     );

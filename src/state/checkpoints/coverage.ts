@@ -18,8 +18,8 @@ export interface Coverage {
 }
 
 export const WORK: Coverage = { kind: 'work' };
-export const NONE: Coverage = { kind: 'none' };
-export const OUTPUT: Coverage = { kind: 'output', depth: 4 };
+const NONE: Coverage = { kind: 'none' };
+const OUTPUT: Coverage = { kind: 'output', depth: 4 };
 const TOOLS: Coverage = { kind: 'tools', depth: 1 };
 
 const KEPT_OTHERWISE =

@@ -89,8 +89,8 @@ function disown(store: Store, step: Step, changes: readonly Change[]): void {
 function close(store: Store, step: Step, state: 'ran' | 'unfinished', more: Step['details'] = {}): Step {
   releaseFiles(store, step);
   const closed = updateStep(store.db, step, state, { ...more, scope: undefined, linked: undefined, moved: undefined });
-  const { lasting = [], uncovered } = closed.details;
-  if (lasting.length === 0 && !uncovered)
+  const { lasting = [], uncovered, announced } = closed.details;
+  if (lasting.length === 0 && !uncovered && !announced)
     store.db.run('DELETE FROM steps WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE step = ?1)', step.id);
   return closed;
 }
@@ -98,7 +98,7 @@ function close(store: Store, step: Step, state: 'ran' | 'unfinished', more: Step
 /** For a call that never ran. */
 export function cancel(store: Store, step: Step): void {
   disown(store, step, changesOf(store.db, step.id));
-  close(store, step, 'unfinished', { lasting: [], uncovered: undefined });
+  close(store, step, 'unfinished', { lasting: [], uncovered: undefined, announced: undefined });
 }
 
 /** For a call that ended without a result. One that was waiting for the user has most likely been declined. */

@@ -36,6 +36,8 @@ export interface StepDetails {
   readonly waited?: boolean;
   /** The user was asked about what it destroys. */
   readonly asked?: boolean;
+  /** Its id has been given out, so it is kept even if it changes nothing. */
+  readonly announced?: boolean;
   /** Paths whose content it moves to where no look may follow, such as into an archive. */
   readonly moved?: readonly string[];
   /** Files that are hard-linked while a question is open, with their size and time then. */
@@ -141,8 +143,7 @@ export function startTurn({ db, elapsed }: Store, session: string): void {
 }
 
 /** What a change is to: equal for changes to the same file, ref, staged file or list of stashes. */
-export const subjectOf = ({ kind, path, name }: Pick<Change, 'kind' | 'path' | 'name'>): string =>
-  `${kind}\0${path}\0${name}`;
+const subjectOf = ({ kind, path, name }: Pick<Change, 'kind' | 'path' | 'name'>): string => `${kind}\0${path}\0${name}`;
 
 /** Each subject's changes, oldest first. */
 export function bySubject<Item extends Change>(changes: readonly Item[]): [Item, ...Item[]][] {

@@ -26,10 +26,10 @@ export interface StoreOptions {
   readonly deadline?: number;
 }
 
-export class DamagedStore extends UserError {}
+class DamagedStore extends UserError {}
 
 const folderIn = (stateDir: string): string => join(stateDir, 'undo');
-export const storePathIn = (stateDir: string): string => join(folderIn(stateDir), 'index.db');
+const storePathIn = (stateDir: string): string => join(folderIn(stateDir), 'index.db');
 export const hasStore = (stateDir: string): boolean => existsSync(storePathIn(stateDir));
 
 const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
