@@ -38,18 +38,19 @@ export function inProject<Result>(work: (project: Project) => Result): Result | 
   // If the folder has been deleted, only the shell still knows where it was.
   const isDeleted = env.PWD?.startsWith('/') && !facts.files.kind(env.PWD);
   const folder = isDeleted ? facts.files.realPath(env.PWD ?? '') : process.cwd();
-  return useStore({ stateDir: facts.stateDir, env, caps: policy.undo }, (store) =>
+  // Saving the present must not push out what is about to be restored. The next call brings the store under its cap.
+  const caps = {
+    ...policy.undo,
+    maxTotalMb: policy.undo.maxTotalMb + Math.min(policy.undo.maxCallMb, policy.undo.maxTotalMb),
+  };
+  return useStore({ stateDir: facts.stateDir, env, caps }, (store) =>
     work({ store, facts, policy, history: () => new History(store, isDeleted ? [] : facts.projectRoots, folder) }),
   );
 }
 
 /** The history, with what any call that is still open has done so far. */
 export function currentHistory({ store, history }: Project): History {
-  const { projects } = history();
-  lookAtProject(
-    store,
-    projects.filter((root) => store.db.get('SELECT 1 FROM steps WHERE project = ?', root)),
-  );
+  lookAtProject(store, history().projects);
   return history();
 }
 

@@ -1,6 +1,7 @@
-// The process in which plugins run: a request on standard input, a line for each plugin on descriptor 3.
-import { existsSync, readFileSync, realpathSync, writeSync } from 'node:fs';
+// The process in which plugins run: a request a line on standard input, a line for each plugin on descriptor 3.
+import { existsSync, realpathSync, writeSync } from 'node:fs';
 import Module from 'node:module';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { bundlePath } from '../../base/bundles.js';
 import { messageOf } from '../../base/errors.js';
@@ -49,8 +50,12 @@ async function replyOf(plugin: string, event: PluginRequest['event']): Promise<P
   }
 }
 
-const request: PluginRequest = JSON.parse(readFileSync(0, 'utf8'));
-steerLoaders(request);
-for (const plugin of request.plugins) writeSync(REPLIES, `${JSON.stringify(await replyOf(plugin, request.event))}\n`);
+let isFirst = true;
+for await (const line of createInterface({ input: process.stdin })) {
+  const request: PluginRequest = JSON.parse(line);
+  if (isFirst) steerLoaders(request);
+  isFirst = false;
+  for (const plugin of request.plugins) writeSync(REPLIES, `${JSON.stringify(await replyOf(plugin, request.event))}\n`);
+}
 // A timer or socket that a plugin left open must not hold up the call.
 process.exit(0);

@@ -24,7 +24,15 @@ export interface PluginReply {
 }
 
 /** For all of a call's plugins together. */
-const TIMEOUT_SECONDS = 5;
+export const TIMEOUT_SECONDS = 5;
+
+/** One line, whatever the reader takes for the end of one. */
+export const requestLine = (request: PluginRequest): string =>
+  `${JSON.stringify(request, (_, value) => (typeof value === 'bigint' ? String(value) : value)).replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`)}\n`;
+
+/** A repository can set these for a hook, and they would let it choose code to run. */
+export const hostEnvironment = (env: Environment): Environment =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !/^(NODE_(OPTIONS|PATH)$|LD_|DYLD_)/.test(name)));
 
 function ask(request: PluginRequest, env: Environment): PluginReply[] {
   if (request.plugins.length === 0) return [];
@@ -32,9 +40,8 @@ function ask(request: PluginRequest, env: Environment): PluginReply[] {
   const { output, error, status, signal } = spawnSync(process.execPath, [bundlePath('plugin-host.mjs')], {
     // The same wherever the call is judged.
     cwd: existsSync(request.event.cwd) ? request.event.cwd : '/',
-    input: JSON.stringify(request, (_, value) => (typeof value === 'bigint' ? String(value) : value)),
-    // A repository can set these for a hook, and they would let it choose code to run.
-    env: Object.fromEntries(Object.entries(env).filter(([name]) => !/^(NODE_(OPTIONS|PATH)$|LD_|DYLD_)/.test(name))),
+    input: requestLine(request),
+    env: hostEnvironment(env),
     stdio: ['pipe', 'ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
     timeout: TIMEOUT_SECONDS * 1000,
@@ -51,9 +58,9 @@ function ask(request: PluginRequest, env: Environment): PluginReply[] {
 }
 
 /** The plugins' refusals. Nothing they say can loosen a decision. */
-export function askPlugins(event: PolicyEvent, policy: Policy, env: Environment): Finding[] {
+export function askPlugins(event: PolicyEvent, policy: Policy, env: Environment, host = ask): Finding[] {
   const { plugins, taintedFolders } = policy;
-  return ask({ plugins, taintedFolders, event }, env).flatMap(({ reason, failure }, index) => {
+  return host({ plugins, taintedFolders, event }, env).flatMap(({ reason, failure }, index) => {
     if (reason === undefined && failure === undefined) return [];
     const said = failure ? `, which ${failure}` : reason && `: ${reason}`;
     const evidence = `is refused by the plugin ${basename(plugins[index] ?? '')}${said}`;

@@ -122,9 +122,10 @@ export class Protection {
       opened.unsaved,
       opened.problem ?? 'the checkpoints are at their caps (undo.max_call_mb, undo.max_total_mb)',
     );
-    const notices = [opened.notice, opened.id && findings.length === 0 && this.notice(opened.id)].filter(
-      (line) => typeof line === 'string',
-    );
+    const notices = [
+      opened.notice,
+      opened.id && findings.length === 0 && this.notice(opened.id, consent !== undefined),
+    ].filter((line) => typeof line === 'string');
     const notice = notices.map((line) => printable(redact(line, undefined, secrets))).join('\n') || undefined;
     return {
       undoId: destroys ? opened.id : undefined,
@@ -162,12 +163,14 @@ export class Protection {
   }
 
   /** An edit loses little, so only what is deleted, discarded or wholly replaced is worth a message. */
-  private notice(undoId: string): string | undefined {
+  private notice(undoId: string, wasAsked: boolean): string | undefined {
     const wholly = this.replaced.filter(
       ({ entry, effect }) => effect.kind === 'write' && effect.how === 'replace' && this.isUsers(entry.path),
     );
     const lost = [
-      ...predictLosses(this.context).losses.filter(({ perhaps }) => !perhaps),
+      ...predictLosses(this.context).losses.filter(
+        ({ perhaps, author }) => !perhaps && (wasAsked || author.by === 'user'),
+      ),
       ...wholly.map(({ entry, effect }) => ({ path: entry.path, effect })),
     ];
     return lost.length > 0

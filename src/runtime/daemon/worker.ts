@@ -45,6 +45,7 @@ function answer({ id, message, environmentText, replies }: Task, log: LogWriter,
     payload,
     configFile: policyFile || undefined,
     watcher,
+    caller: Number(parent),
     daemon: daemonServices(Number(parent)),
   };
   const reply = replyText(

@@ -112,8 +112,8 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
 }
 
 function projectAt(store: Store, path: string): { root: Root; watch?: ProjectWatch } {
+  followRename(store.db, path);
   const stats = attempt(() => lstatSync(path));
-  if (stats && !rootAt(store.db, path)?.identity) followRename(store.db, path, stats);
   const known = rootAt(store.db, path) ?? { path, identity: 'gone', complete: 0, failures: 0, used: 0 };
   if (!stats?.isDirectory()) return { root: known };
   const identity = identityOf(stats);

@@ -127,7 +127,8 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
 
   const current = (kind: Change['kind']): string[] =>
     [...gitValues(store, repository.commonDir, kind).values()].flatMap(idsIn);
-  const staying = [...new Set([...current('ref'), ...current('stash')])];
+  // A commit that only a stash leads to is as good as lost.
+  const staying = [...new Set(current('ref'))];
   const edited = new Set(all.flatMap(({ kind, path, after }) => (kind === 'file' && after !== null ? path : [])));
   const isLost = ({ path, blob }: CommittedVersion): boolean =>
     fileOf(rowAt(store, path)?.version)?.content !== blob && store.ledger.authorOf(path, blob).by === 'user';
@@ -141,7 +142,7 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
         const parents = gitText(place, ['rev-parse', `${commit}^@`])
           .trim()
           .split('\n');
-        const versions = stashedIn(place, { commit, parents, message: '' }, current('ref'));
+        const versions = stashedIn(place, { commit, parents, message: '' }, staying);
         // A stash that was popped has been merged into the files.
         return versions.some((version) => !edited.has(version.path) && isLost(version));
       });

@@ -20,7 +20,11 @@ class Claimant {
   private readonly named: ReadonlyMap<string, NamedPath>;
   private readonly leadToNamed: ReadonlySet<string>;
 
-  constructor(readonly step: Step) {
+  /** `isOvertaken` if it waits for the user while its agent has gone on to another call, as after a refusal. */
+  constructor(
+    readonly step: Step,
+    private readonly isOvertaken: boolean,
+  ) {
     const named = step.details.scope?.named ?? [];
     this.named = new Map(named.map((one) => [one.path, one]));
     this.leadToNamed = new Set(named.flatMap(({ path }) => foldersAbove(path)));
@@ -43,7 +47,7 @@ class Claimant {
     if (change.before === null && (!wasSeenAbsent || change.time + tickOf(change.time) < time)) return 0;
     if (kind === 'undo') return 5;
     if (kind === 'run') return 1;
-    return named ? 4 : state === 'running' ? 3 : 2;
+    return named && !this.isOvertaken ? 4 : state === 'running' ? 3 : 2;
   }
 }
 
@@ -59,7 +63,14 @@ export class Recorder {
     private readonly roots: readonly string[],
     open: readonly Step[],
   ) {
-    this.claimants = open.map((step) => new Claimant(step));
+    const overtakes = (later: Step, step: Step): boolean =>
+      later.state === 'running' &&
+      later.session === step.session &&
+      later.details.agent === step.details.agent &&
+      later.time >= step.time;
+    this.claimants = open.map(
+      (step) => new Claimant(step, step.state === 'waiting' && open.some((later) => overtakes(later, step))),
+    );
   }
 
   /** `isNews` is false for a file that has only now come to be covered. */

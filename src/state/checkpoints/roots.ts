@@ -52,9 +52,10 @@ const PATH_COLUMNS = {
 };
 
 /** If the project at `path` is one that was known under another name, its history follows it. */
-export function followRename(db: Database, path: string, stats: Stats): void {
+export function followRename(db: Database, path: string): void {
+  const stats = rootAt(db, path)?.identity ? undefined : attempt(() => lstatSync(path));
   // Without a time of birth, a new folder may have been given an old one's number.
-  if (stats.birthtimeMs === 0) return;
+  if (!stats?.birthtimeMs) return;
   const old = db.get<Root>('SELECT * FROM roots WHERE identity = ?', identityOf(stats))?.path;
   if (old === undefined || attempt(() => lstatSync(old).ino) === stats.ino) return;
   db.run('DELETE FROM files WHERE folder = ? AND name = ?', dirname(old), basename(old));

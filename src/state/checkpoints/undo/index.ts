@@ -1,8 +1,10 @@
 // An undo is a step like any other: a checkpoint before it, and a look after it. That is why it can be undone.
+
 import { isWithin } from '../../../base/paths.js';
 import { checkpoint } from '../checkpoint.js';
 import type { Selection } from '../history.js';
 import { knownRepositories } from '../repositories.js';
+import { followRename } from '../roots.js';
 import { outermost } from '../scope.js';
 import { settle } from '../settle.js';
 import { addStep, type Change, type NamedPath, openSteps, type Scope } from '../steps.js';
@@ -23,7 +25,9 @@ export interface Undone {
 }
 
 /** Catches the history up with the disk, so that a call which is still open shows what it has done. */
-export function lookAtProject(store: Store, roots: readonly string[]): void {
+export function lookAtProject(store: Store, projects: readonly string[]): void {
+  store.transaction(() => projects.map((root) => followRename(store.db, root)));
+  const roots = projects.filter((root) => store.db.get('SELECT 1 FROM steps WHERE project = ?', root));
   const open = openSteps(store.db).filter(({ project }) => roots.includes(project) || project === '');
   const named = open.flatMap(({ details }) => details.scope?.named ?? []);
   checkpoint(store, { roots: outermost(roots), named, thorough: 'retry' }, () => {});

@@ -93,12 +93,13 @@ function restoreRepository(
 
 /** The least that git takes for a repository. Files that were emptied would make it give up. */
 function prepareFolder(gitDir: string, commonDir: string): void {
-  for (const folder of [gitDir, `${commonDir}/objects/pack`, `${commonDir}/refs/heads`])
+  for (const folder of [gitDir, `${commonDir}/objects/pack`, `${commonDir}/objects/info`, `${commonDir}/refs/heads`])
     mkdirSync(folder, { recursive: true });
-  const refs = readdirSync(`${commonDir}/refs`, { recursive: true, encoding: 'utf8' }).map((name) =>
-    join(commonDir, 'refs', name),
-  );
-  for (const path of [...refs, `${commonDir}/packed-refs`]) {
+  const pathsIn = (folder: string): string[] =>
+    readdirSync(join(commonDir, folder), { recursive: true, encoding: 'utf8' }).map((name) =>
+      join(commonDir, folder, name),
+    );
+  for (const path of [...pathsIn('refs'), ...pathsIn('objects/info'), `${commonDir}/packed-refs`]) {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats?.isFile() && stats.size === 0) rmSync(path);
   }
