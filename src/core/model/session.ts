@@ -1,4 +1,5 @@
 import type { Finding } from './decision.js';
+import type { EffectKind } from './effect.js';
 
 /** What happened earlier in the session that a call belongs to. Answers are looked up when asked for. */
 export interface SessionFacts {
@@ -9,4 +10,6 @@ export interface SessionFacts {
   injectionSource(): string | undefined;
   /** Whether a call that went ahead has connected to the host. */
   hasContacted(host: string): boolean;
+  /** Whether an earlier call that had this effect ended well. */
+  succeededWith(kind: EffectKind, target: string): boolean;
 }

@@ -2,6 +2,7 @@
 
 import type { Call } from '../../core/model/call.js';
 import type { Finding } from '../../core/model/decision.js';
+import type { EffectKind } from '../../core/model/effect.js';
 import type { CallEvent, RecordedFinding, StoredEvent } from '../../core/model/event.js';
 import type { SessionFacts } from '../../core/model/session.js';
 import { describeCall, recordedFinding } from '../../state/log/write/describe.js';
@@ -48,6 +49,14 @@ export class History implements SessionFacts {
         effects.some(({ kind, target }) => (kind === 'connect' || kind === 'upload') && isHost(target)) &&
         (outcome === 'prompted' ? this.lastWordOn(callId)?.kind === 'result' : outcome !== 'refused'),
     );
+  }
+
+  succeededWith(kind: EffectKind, target: string): boolean {
+    return this.latest(['call'], field('target', target)).some(({ effects, callId }) => {
+      if (!effects.some((effect) => effect.kind === kind && effect.target === target)) return false;
+      const last = this.lastWordOn(callId);
+      return last?.kind === 'result' && last.ok;
+    });
   }
 
   /** The latest event in the life of a call. */
