@@ -64,10 +64,12 @@ export type Happening =
   | BeforeCall
   | AfterCall
   | { readonly kind: 'session'; readonly phase: 'start' | 'end'; readonly reason?: string; readonly model?: string }
-  | { readonly kind: 'prompt'; readonly text: string }
+  /** `typed`: a person typed it, as far as the agent says. */
+  | { readonly kind: 'prompt'; readonly text: string; readonly typed: boolean }
   | { readonly kind: 'background'; readonly text: string }
   | { readonly kind: 'subagent'; readonly phase: 'start' | 'stop' }
-  | { readonly kind: 'permission'; readonly tool: string }
+  /** `waiting`: the question has gone unanswered for a while. */
+  | { readonly kind: 'permission'; readonly tool: string; readonly waiting?: boolean }
   | { readonly kind: 'ended'; readonly calls: readonly EndedCall[] }
   /** A settings file changed, and the agent is about to take it up. */
   | { readonly kind: 'settings'; readonly file: string };

@@ -1,4 +1,5 @@
 // Parts of the hook protocol that most agents have in common.
+import type { Environment } from '../../base/environment.js';
 
 import { type Fields, optionalText, text } from '../../base/fields.js';
 import type { JsonObject } from '../../core/model/event.js';
@@ -16,7 +17,10 @@ export const sessionEnd = (payload: Fields): Happening => ({
   reason: optionalText(payload, 'reason'),
 });
 
-export const userPrompt = (payload: Fields): Happening => ({ kind: 'prompt', text: text(payload, 'prompt') });
+/** An agent that another agent's shell started has its prompt from that one. `marks` are the variables that show it. */
+export function userPrompt(payload: Fields, env: Environment, ...marks: readonly string[]): Happening {
+  return { kind: 'prompt', text: text(payload, 'prompt'), typed: !marks.some((name) => env[name]) };
+}
 
 /** A reply that has nothing to say is not printed. */
 export function printed(reply: object): HookOutput {

@@ -19,6 +19,7 @@ const READERS = new Map<string, Reader>([
   ['PostToolBatch', batch],
   ['PermissionRequest', (payload) => ({ kind: 'permission', tool: text(payload, 'tool_name') })],
   ['PermissionDenied', (payload) => ({ kind: 'ended', calls: [{ ...ended(payload, 'reason'), by: 'permissions' }] })],
+  ['Notification', notification],
   ['SessionStart', sessionStart],
   ['SessionEnd', sessionEnd],
   ['UserPromptSubmit', prompt],
@@ -53,10 +54,13 @@ function beforeCall(payload: Fields, where: AgentLocation): Happening {
   };
 }
 
-function asking(mode: string | undefined, env: Environment): Asking {
+function isHeadless(env: Environment): boolean {
   const attended = env.CLAUDE_CODE_SESSION_ATTENDED;
-  const headless = attended ? attended === '0' : env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-');
-  if (headless || mode === 'dontAsk') return 'impossible';
+  return attended ? attended === '0' : (env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-') ?? false);
+}
+
+function asking(mode: string | undefined, env: Environment): Asking {
+  if (isHeadless(env) || mode === 'dontAsk') return 'impossible';
   return mode === 'bypassPermissions' || mode === 'auto' ? 'skipped' : 'prompted';
 }
 
@@ -116,14 +120,23 @@ function ended(call: Fields, field: string): EndedCall {
 }
 
 /** News of a background task arrives as a prompt too, but the user has not spoken. */
-function prompt(payload: Fields): Happening {
+function prompt(payload: Fields, { env }: AgentLocation): Happening {
   const said = text(payload, 'prompt');
-  if (!said.startsWith('<task-notification>')) return { kind: 'prompt', text: said };
+  const source = payload.source ?? 'user';
+  const typed =
+    !isHeadless(env) && (source === 'user' || (source === 'sdk' && env.CLAUDE_CODE_SESSION_ATTENDED === '1'));
+  if (!said.startsWith('<task-notification>')) return { kind: 'prompt', text: said, typed };
   const start = said.search(/<(event|result)>/);
   return {
     kind: 'background',
     text: start < 0 ? '' : said.slice(start).replace(/<\/?(event|result|task-notification)>/g, ''),
   };
+}
+
+function notification(payload: Fields): Happening | undefined {
+  return payload.notification_type === 'permission_prompt'
+    ? { kind: 'permission', tool: '', waiting: true }
+    : undefined;
 }
 
 function configChange(payload: Fields): Happening | undefined {

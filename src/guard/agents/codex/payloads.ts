@@ -1,6 +1,7 @@
 // Codex's hook payloads as neutral events. A call's `cwd` is its `workdir`, so only the log knows where a session began.
 
 import { basename } from 'node:path';
+import type { Environment } from '../../../base/environment.js';
 import { absolutePath, type Fields, fieldsIn, isFields, optionalText, text } from '../../../base/fields.js';
 import { patchActions } from '../../../core/effects/patch.js';
 import type { Call } from '../../../core/model/call.js';
@@ -12,24 +13,24 @@ import { callOf, mcpActions, onlyWrites, showsCommandOutput, type Translate } fr
 
 const MAX_TRANSCRIPT_BYTES = 32 * 2 ** 20;
 
-const READERS = new Map<string, (payload: Fields) => Happening>([
+const READERS = new Map<string, (payload: Fields, env: Environment) => Happening>([
   ['PreToolUse', beforeCall],
   ['PostToolUse', afterCall],
   ['PermissionRequest', (payload) => ({ kind: 'permission', tool: text(payload, 'tool_name') })],
   ['SessionStart', sessionStart],
   ['SessionEnd', sessionEnd],
-  ['UserPromptSubmit', userPrompt],
+  ['UserPromptSubmit', (payload, env) => userPrompt(payload, env, 'CODEX_THREAD_ID', 'CODEX_SESSION_ID')],
   ['SubagentStart', () => ({ kind: 'subagent', phase: 'start' })],
   ['SubagentStop', () => ({ kind: 'subagent', phase: 'stop' })],
 ]);
 
 export const NOTIFICATIONS = [...READERS.keys()].filter((event) => event !== 'PreToolUse');
 
-export const translate: Adapter['translate'] = (event, payload, _env, files) => {
+export const translate: Adapter['translate'] = (event, payload, env, files) => {
   const read = READERS.get(event);
   if (!read) return undefined;
   const cwd = absolutePath(payload, 'cwd');
-  return { session: text(payload, 'session_id'), cwd, subagent: subagentOf(payload, files), ...read(payload) };
+  return { session: text(payload, 'session_id'), cwd, subagent: subagentOf(payload, files), ...read(payload, env) };
 };
 
 /** An input that is not an object belongs to a free-form tool, or to one without parameters. */

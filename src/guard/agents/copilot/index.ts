@@ -20,7 +20,7 @@ const READERS = new Map<string, (payload: Fields, where: AgentLocation) => Happe
   ['PostToolUseFailure', (payload, where) => result(copilotCall(payload, where), false, payload.error)],
   ['SessionStart', sessionStart],
   ['SessionEnd', sessionEnd],
-  ['UserPromptSubmit', userPrompt],
+  ['UserPromptSubmit', (payload, { env }) => userPrompt(payload, env, 'COPILOT_AGENT_SESSION_ID')],
   ['SubagentStart', () => ({ kind: 'subagent', phase: 'start' })],
   ['SubagentStop', () => ({ kind: 'subagent', phase: 'stop' })],
 ]);

@@ -1,5 +1,7 @@
 // Cursor, from its documentation. Only its generic tool events are hooked: the specific ones fire for the same calls.
+
 import { resolve } from 'node:path';
+import type { Environment } from '../../../base/environment.js';
 import { type Fields, fieldsIn, optionalText, text, texts } from '../../../base/fields.js';
 import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/cursor.js';
@@ -12,13 +14,13 @@ import { pathIn, probeOf, sessionEnd, sessionStart, userPrompt } from '../protoc
 import { onlyWrites } from '../tools.js';
 import { cursorCall } from './tools.js';
 
-const READERS = new Map<string, (payload: Fields, cwd: string) => Happening>([
+const READERS = new Map<string, (payload: Fields, cwd: string, env: Environment) => Happening>([
   ['preToolUse', beforeCall],
   ['postToolUse', (payload, cwd) => afterCall(payload, cwd, true, payload.tool_output)],
   ['postToolUseFailure', failure],
   ['sessionStart', sessionStart],
   ['sessionEnd', sessionEnd],
-  ['beforeSubmitPrompt', userPrompt],
+  ['beforeSubmitPrompt', (payload, _cwd, env) => userPrompt(payload, env, 'CURSOR_AGENT')],
 ]);
 
 const settings: AgentSettings = {
@@ -54,7 +56,7 @@ export const cursor: Adapter = {
     const startDir = pathIn(root) ?? pathIn(env.CURSOR_PROJECT_DIR);
     const cwd = resolve(startDir ?? homeOf(env), optionalText(payload, 'cwd') ?? '.');
     const session = optionalText(payload, 'conversation_id') ?? text(payload, 'session_id');
-    return { session, cwd, startDir, ...read(payload, cwd) };
+    return { session, cwd, startDir, ...read(payload, cwd, env) };
   },
   answer,
   probe: probeOf('preToolUse', 'Shell'),
@@ -92,7 +94,7 @@ function answer(event: string, { stop, toAgent, toUser }: Reply): HookOutput {
     preToolUse: stop
       ? { permission: 'deny', user_message: stop.reason, agent_message: stop.reason }
       : { permission: 'allow', user_message: toUser, agent_message: toAgent },
-    beforeSubmitPrompt: { continue: true },
+    beforeSubmitPrompt: { continue: true, user_message: toUser },
   };
   return { stdout: `${JSON.stringify(replies[event] ?? { additional_context: toAgent })}\n`, stderr: '', exitCode: 0 };
 }

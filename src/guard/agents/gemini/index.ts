@@ -1,4 +1,5 @@
 // Gemini CLI gives neither calls nor subagents an id.
+import type { Environment } from '../../../base/environment.js';
 
 import { absolutePath, dig, type Fields, text } from '../../../base/fields.js';
 import { profile } from '../../../core/model/agents/gemini.js';
@@ -10,13 +11,13 @@ import { onlyWrites, showsCommandOutput } from '../tools.js';
 import { settings } from './settings.js';
 import { geminiCall } from './tools.js';
 
-const READERS = new Map<string, (payload: Fields, files: FileFacts) => Happening>([
+const READERS = new Map<string, (payload: Fields, files: FileFacts, env: Environment) => Happening>([
   // A question hangs a headless run, and nothing in a payload says whether the run is one.
   ['BeforeTool', (payload, files) => ({ kind: 'call', call: geminiCall(payload, files), asking: 'impossible' })],
   ['AfterTool', afterCall],
   ['SessionStart', sessionStart],
   ['SessionEnd', sessionEnd],
-  ['BeforeAgent', userPrompt],
+  ['BeforeAgent', (payload, _files, env) => userPrompt(payload, env, 'GEMINI_CLI')],
 ]);
 
 export const gemini: Adapter = {
@@ -31,7 +32,7 @@ export const gemini: Adapter = {
     if (!read) return undefined;
     const cwd = absolutePath(payload, 'cwd');
     const startDir = pathIn(env.GEMINI_PROJECT_DIR);
-    return { session: text(payload, 'session_id'), cwd, startDir, ...read(payload, files) };
+    return { session: text(payload, 'session_id'), cwd, startDir, ...read(payload, files, env) };
   },
   answer,
   probe: probeOf('BeforeTool', 'run_shell_command'),
