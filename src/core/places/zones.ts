@@ -28,6 +28,8 @@ const TOOLCHAINS =
   go/bin .local/bin .local/lib .local/pipx .local/share/mise .local/share/uv .local/share/pnpm .local/share/fnm
   .local/share/virtualenvs .virtualenvs .conda miniconda3 miniforge3 anaconda3 .npm-global .agents/skills`);
 
+export const toolchainFolders = (home: string): string[] => TOOLCHAINS.map((folder) => `${home}/${folder}`);
+
 export const cacheFolders = (home: string, env: Environment): string[] => [
   ...CACHES.map((folder) => `${home}/${folder}`),
   ...(env.XDG_CACHE_HOME?.startsWith('/') && !isWithin(home, env.XDG_CACHE_HOME) ? [env.XDG_CACHE_HOME] : []),
@@ -48,7 +50,7 @@ function fixedRoots({ home, env }: Facts): Roots {
     ['outside', [home]],
     ['cache', cacheFolders(home, env)],
     ['agent', agentNoteFolders(home, env)],
-    ['toolchain', [...TOOLCHAINS.map((folder) => `${home}/${folder}`), ...skills]],
+    ['toolchain', [...toolchainFolders(home), ...skills]],
     ['system', SYSTEM],
     ['device', ['/dev']],
   ];

@@ -19,6 +19,14 @@ export const profile: Profile = {
   packageName: 'claude-code',
   homeFile: '.claude.json',
   login: '.claude/.credentials.json',
+  loginVariables: (env) =>
+    `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS ANTHROPIC_FOUNDRY_API_KEY CLAUDE_CODE_OAUTH_TOKEN
+    ${env.CLAUDE_CODE_USE_BEDROCK ? 'AWS_*' : ''}`,
+  runsLater: 'plugins skills commands rules output-styles local CLAUDE.md',
+  perSession: 'shell-snapshots session-env',
+  preferences:
+    /^(\$schema|model|theme|language|outputStyle|effortLevel|fastMode|editorMode|verbose|alwaysThinkingEnabled|spinnerTipsEnabled|feedbackSurveyState\..*)$/,
+  savedAnswers: /^(permissions\.allow|(en|dis)abledMcpjsonServers|skipDangerousModePermissionPrompt)$/,
   modelHosts: 'api.anthropic.com platform.claude.com',
   modelUrlVariable: 'ANTHROPIC_BASE_URL',
   ownSandbox: {

@@ -17,6 +17,12 @@ export const profile: Profile = {
     /^--ignore-user-config |^--disable (codex_)?hooks|^(-c ?|--config )(features\b.*)?\b(codex_)?hooks\b|^-chooks\b/,
   configures: [/^(mcp (add|remove)|features disable)/, '.codex/config.toml'],
   login: '.codex/auth.json',
+  loginVariables: (_, settings) =>
+    ['OPENAI_API_KEY CODEX_API_KEY', ...(settings.match(/(?<=\benv_key\s{0,8}=\s{0,8}["']?)\w+/g) ?? [])].join(' '),
+  runsLater: 'skills plugins prompts AGENTS.md AGENTS.override.md',
+  perSession: 'shell_snapshots',
+  preferences: /^(model|model_reasoning_effort|personality|service_tier|(notice|tui)\..*)$/,
+  savedAnswers: /^projects\..*\.trust_level$/,
   modelHosts: 'api.openai.com auth.openai.com chatgpt.com',
   modelUrlVariable: 'OPENAI_BASE_URL',
   ownSandbox: {

@@ -15,6 +15,8 @@ export const profile: Profile = {
     caveat: "Cursor does not tie a subagent's calls to its parent, so they may be listed as a session of their own.",
   },
   login: '.config/cursor',
+  loginVariables: () => 'CURSOR_API_KEY',
+  runsLater: 'skills commands rules plugins extensions',
   modelHosts: '*.cursor.sh',
   ownSandbox: { files: '', isOn: (line) => !/--sandbox[ =]disabled/.test(line), offFlag: '--sandbox disabled' },
 };

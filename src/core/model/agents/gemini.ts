@@ -23,6 +23,9 @@ export const profile: Profile = {
   },
   packageName: 'gemini-cli',
   login: '.gemini/oauth_creds.json',
+  loginVariables: () => 'GEMINI_API_KEY GOOGLE_API_KEY',
+  runsLater: 'skills commands GEMINI.md',
+  preferences: /^(ui\..*|model\.name|general\.vimMode|security\.auth\.selectedType)$/,
   modelHosts: 'oauth2.googleapis.com generativelanguage.googleapis.com cloudcode-pa.googleapis.com',
   modelUrlVariable: 'GOOGLE_GEMINI_BASE_URL',
   ownSandbox: {

@@ -26,6 +26,16 @@ export interface Profile {
   readonly homeFile?: string;
   /** Where it keeps its login, below the home folder. */
   readonly login: string;
+  /** Variables that hold its login. `settings` is its command line and the user's settings, which may name more. */
+  loginVariables(env: Environment, settings: string): string;
+  /** Entries of the user's folder that later sessions run or obey, and that the agent itself keeps up to date. */
+  readonly runsLater?: string;
+  /** Entries of the user's folder that hold shell code for one session only. */
+  readonly perSession?: string;
+  /** Dotted keys in its settings that launch nothing and widen nothing. */
+  readonly preferences?: RegExp;
+  /** Dotted keys under which it saves the user's answers to its prompts. */
+  readonly savedAnswers?: RegExp;
   /** Entries that are the agent's to write: plans, memory, tasks. */
   readonly notes: string;
   /** Paths of each kind in a project, outside the folder. */
