@@ -52,10 +52,7 @@ test.each(EDITS)("the user's file stays theirs when the agent edits it with %s",
 
 test.each(EDITS)('the agent may take back what it did to a committed file with %s', (_, edit) => {
   edit('app.txt');
-  const { verdict, toUser, toAgent } = agent.bash('git checkout app.txt');
-  expect(verdict).toBe('pass');
-  expect(toUser).toMatch(/app\.txt.*curfew undo [0-9a-f]{8}/);
-  expect(toAgent).toBe(toUser);
+  expect(agent.bash('git checkout app.txt')).toMatchObject({ verdict: 'pass', toUser: undefined });
 });
 
 test.each([

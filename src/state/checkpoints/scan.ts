@@ -60,6 +60,11 @@ export class OutOfTime extends Error {}
 const COLUMNS = 'name, version, stamp, stored, unsaved';
 const isFolder = (row: Row | undefined): boolean => row?.version.startsWith('d') ?? false;
 
+const isRealFolder = (path: string): boolean =>
+  attempt(
+    () => lstatSync(onDisk(path)).isDirectory() && pathOf(realpathSync.native(onDisk(path), 'buffer')) === path,
+  ) ?? false;
+
 export const rowAt = ({ db }: Store, path: string): Row | undefined =>
   db.get(`SELECT ${COLUMNS} FROM files WHERE folder = ? AND name = ?`, dirname(path), basename(path));
 
@@ -70,6 +75,8 @@ export class Scan {
   watch: ProjectWatch | undefined;
   entriesLeft = Number.POSITIVE_INFINITY;
   private readonly pending = new Map<string, Pending>();
+  /** When each folder that is new in this look came. A named one is visited twice. */
+  private readonly arrivals = new Map<string, number>();
   private readonly stateDir: string;
 
   constructor(
@@ -101,9 +108,8 @@ export class Scan {
   named({ path, always = false }: NamedPath, root: string | undefined): void {
     const row = rowAt(this.store, path);
     const folder = dirname(path);
-    // What lies behind a link that was put in a folder's place is not what was named.
-    if (attempt(() => pathOf(realpathSync.native(onDisk(folder), 'buffer'))) !== folder)
-      this.remove(path, row, { coverage: WORK });
+    // A link or a file may have been put in a folder's place.
+    if (!isRealFolder(folder)) this.remove(path, row, { coverage: WORK });
     else this.visit(path, row, { coverage: root && isBelow(path, root) ? this.reach(folder, root) : WORK }, always);
   }
 
@@ -157,7 +163,8 @@ export class Scan {
     this.recordFolder(path, row, stats, parent, coverage);
     if (!names) return;
 
-    const arrived = known ? parent.arrived : Math.max(stats.ctimeMs, parent.arrived ?? 0);
+    if (!known) this.arrivals.set(path, Math.max(stats.ctimeMs, parent.arrived ?? 0));
+    const arrived = this.arrivals.get(path) ?? parent.arrived;
     if (coverage.kind === 'work' && names.includes('.git')) this.findRepository(path, arrived);
     const here: Parent = { coverage, arrived, size: names.length };
     const rows = new Map(this.rowsIn(path).map((child) => [child.name, child]));
