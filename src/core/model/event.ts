@@ -133,12 +133,18 @@ export interface RefusalEvent {
 interface PermissionEvent {
   readonly kind: 'permission';
   readonly tool: string;
+  /** Set when the question is Curfew's, and has been left waiting. */
+  readonly held?: Pick<Finding, 'rule' | 'severity' | 'evidence'>;
+  readonly approvalId?: string;
 }
 
-/** The user ran `curfew approve`. */
+/** The user ran `curfew approve`, or sent it as a reply. */
 interface ApprovalEvent {
   readonly kind: 'approval';
   readonly approvalId: string;
+  /** Once, if absent. */
+  readonly scope?: 'once' | 'session' | 'always';
+  readonly by?: 'command' | 'reply';
 }
 
 /** The user ran `curfew undo`. */
@@ -188,6 +194,17 @@ export interface ConfinementEvent {
   readonly incidental?: true;
   /** The write makes a new file. */
   readonly creates?: true;
+  /** The entry that would have let it through, for `curfew policy suggest`. A folder that is yet to be made ends in `/`. */
+  readonly grant?: {
+    readonly list:
+      | 'run.writable'
+      | 'run.readable'
+      | 'run.sockets'
+      | 'run.credentials'
+      | 'run.env'
+      | 'network.allow_hosts';
+    readonly entry: string;
+  };
   readonly pid?: number;
   readonly findings?: readonly RecordedFinding[];
 }

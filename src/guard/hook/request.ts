@@ -37,6 +37,8 @@ export interface HookRequest {
   readonly env: Environment;
   readonly stateDir: string;
   readonly configFile?: string;
+  /** The process that ran the hook. */
+  readonly caller?: number;
   /** Stays the same when a call is judged again because the daemon died on it, so that nothing happens twice. */
   readonly id?: string;
   /** Knows what has changed in the projects. It must have caught up just before. */
