@@ -97,7 +97,7 @@ interface ResultEvent {
   readonly masked?: number;
 }
 
-/** What a call, or a run, was seen to change. Build output is left out. */
+/** What a call, or a run, was seen to change, even if that is nothing. Build output is left out. */
 export interface ChangesEvent {
   readonly kind: 'changes';
   /** As in a result. With no `tool`, it is about the whole of a `curfew run`. */
@@ -111,6 +111,12 @@ export interface ChangesEvent {
   readonly deleted?: readonly string[];
   /** A value is an object's id, or `ref: NAME`. It is absent where there was no such ref. */
   readonly refs?: readonly { readonly name: string; readonly from?: string; readonly to?: string }[];
+  /** For the text files among them that were few and small enough to compare. */
+  readonly lines?: readonly { readonly path: string; readonly added: number; readonly removed: number }[];
+  /** The ids of the commits that it made. */
+  readonly commits?: readonly string[];
+  /** The remote branches that it pushed to: `origin/main`. */
+  readonly pushed?: readonly string[];
   /** How many more entries those lists would have. */
   readonly omitted?: number;
   /** Why not everything was seen. */
@@ -152,6 +158,8 @@ interface UndoEvent {
   readonly kind: 'undo';
   readonly undoId: string;
   readonly files: number;
+  /** False if some of the call's changes are still in effect, or are again. */
+  readonly whole?: boolean;
 }
 
 /** Findings that belong to no call, such as a blocked change of settings. */
