@@ -1,9 +1,14 @@
 // An MCP tool is a program that nobody has described: its name's verb and its arguments' names say what it does.
+
+import type { ServiceChange } from '../model/effect.js';
+import { HERE, type Site, saysProduction } from '../model/site.js';
 import type { Invocation } from './program.js';
-import { destroyBy } from './programs/services/destroy.js';
+import { CONFIGURES, change, DEPLOYS, LOOKS, makesPublic } from './programs/services/changes.js';
+import { destroyBy, phrase } from './programs/services/destroy.js';
 import { httpEffects } from './programs/services/http.js';
 import { sqlEffects } from './programs/services/sql.js';
 import { isTrifle, kindNamed, parts, verbIn } from './programs/services/verbs.js';
+import { addressIn, inDatabase } from './sites/hosts.js';
 
 type Input = Readonly<Record<string, unknown>>;
 
@@ -26,13 +31,22 @@ const WRITES = /^(write|save|create|put|download|export|screenshot)$/;
 const EDITS = /^(edit|update|replace|patch|insert|modify|append)$/;
 const LISTS = /^(list|ls|tree|find|glob|search|info|stat|exists|directory)$/;
 const READS = /^(get|list|read|search|fetch)$/;
-const SENDS = /^(send|post|reply|forward|share|push|publish|tweet|upload)$/;
+const SENDS = /^(send|post|reply|forward|share|push|publish|tweet|upload|merge)$/;
 const MESSAGE = /^(comment|issue|pull|review|gist|message|email|discussion)$/;
 const RUNS = /^(run|exec|execute|shell|bash|terminal|command|process|call|cli)$/;
 const QUERIES = /^(sql|query|execute|exec|run|migration|statement|transaction|cypher)$/;
 /** Said of a page, an editor or a picture, these verbs lose nothing. */
 const PASSING =
   /^(browser|page|tab|console|cookies?|drag|breakpoints?|highlights?|background|selection|filters?|todos?|symbol|lines?|process|session)$/;
+
+const HOLDS_NOTHING =
+  /^(context|conversation|chat|thinking|thoughts?|state|form|input|field|text|search|view|viewport|zoom|camera|layout|format|formatting|notifications?|timers?|logs?|outputs?|errors?|diagnostics|markers?|mocks?|network|clipboard|screen|terminal|kernel|repl|status|connection|playwright|emulation)$/;
+const PAYS = /^(refunds?|payouts?|charges?|pay|purchase|buy)$/;
+const PLACE =
+  /^(env|environment|stage|target|context|namespace|cluster|profile|host|database|db|app|project|service|branch|stack|workspace)(_?(id|name|ref))?$/i;
+const IDENTIFIES =
+  /(^|_)(id|name|number)$|[a-z](Id|Name|Number)$|^(owner|repo|channel|to|range|key|table|bucket|branch)$/;
+const PROSE = /^(contents?|text|body|message|description|title|code|files|query|sql)$/i;
 
 /** The texts under the keys that match. */
 const texts = (input: Input, key: RegExp): string[] =>
@@ -49,6 +63,13 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
   const rehearses = input.dryRun === true || input.dry_run === true;
   const operation = [name, ...texts(input, /^(action|operation|op)$/)];
   const destroys = !rehearses && !says(PASSING) && !words.some(isTrifle) && operation.some(isDestructive);
+  const site = siteOf(server, input);
+  const ids = identifiersIn(input);
+  const noun = words.slice(1).join(' ');
+  const resources = texts(input, /name$/i).map((one) => `${server} ${noun} ${one}`);
+  if (words[0] === 'create') for (const resource of resources) call.emit({ kind: 'make', resource, site });
+  const how = destroys || rehearses || verbOf(words) === undefined ? undefined : changeOf(server, words, input);
+  if (how) call.emit(change(how, [server, name, ...ids], site));
   const paths = onDisk ? texts(input, PATH).map((path) => expandHome(path, call)) : [];
 
   for (const path of paths) {
@@ -61,12 +82,14 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
   }
   if (onDisk && says(/^(move|rename|copy)$/)) transfer(call, input, says(/^copy$/) ? 'cp' : 'mv');
   if (destroys && paths.length === 0)
-    call.emit(destroyBy(kindNamed([name, server]) ?? 'infrastructure', [server, ...operation]));
+    call.emit(
+      destroyBy(kindNamed([name, server]) ?? 'infrastructure', [server, ...operation, ...ids], { site, resources }),
+    );
   else if (says(/^secrets?$/) && says(/^(put|set|update|write|rotate)$/))
     call.emit(destroyBy('secret', [server, name]));
   else if (says(/^publish$/) && says(/^(package|crate|gem)$/)) call.emit(destroyBy('publish', [server, name]));
   if (verbIn(name) !== 'destroys' && !says(READS) && (says(SENDS) || (says(/^(create|add|write)$/) && says(MESSAGE))))
-    call.emit({ kind: 'share', what: `sends something through ${server} (${name})` });
+    call.emit({ kind: 'share', what: phrase([`sends something through ${server} (${name})`, ...ids].join(' ')) });
 
   const [method = 'GET'] = texts(input, /^method$/i);
   const body = typeof input.body === 'string' ? input.body : JSON.stringify(input.body);
@@ -80,16 +103,56 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
 
   if (says(RUNS)) for (const command of texts(input, COMMAND)) run(call, command, input, remote);
   if (says(QUERIES) && !says(/^(search|docs|explain)$/)) {
-    for (const act of texts(input, SQL).flatMap((sql) => sqlEffects(sql))) call.emit(act);
+    for (const act of texts(input, SQL).flatMap((sql) => sqlEffects(sql, site))) call.emit(act);
   }
 }
 
-/** `reset` and `clear` are said of too many things to count alone. */
+/** What a call is about, for the log and for approvals. */
+const identifiersIn = (input: Input): string[] =>
+  Object.entries(input)
+    .filter(
+      ([key, value]) => IDENTIFIES.test(key) && /^[^\s]{1,80}$/.test(typeof value === 'object' ? '' : String(value)),
+    )
+    .map(([, value]) => String(value))
+    .slice(0, 4);
+
+function siteOf(server: string, input: Input): Site {
+  const production = [server, ...texts(input, PLACE)].find((name) => !/\s/.test(name) && saysProduction(name));
+  if (production) return { kind: 'production', name: addressIn(production)?.host ?? production };
+  const site: Site = /local|sqlite|duckdb/i.test(server) ? HERE : { kind: 'elsewhere', name: server };
+  const [database] = texts(input, /^(database|db)(_?name)?$/i);
+  return database ? inDatabase(site, database) : site;
+}
+
+/** The verb, unless it only looks. */
+function verbOf(words: readonly string[]): string | undefined {
+  const verb = words.find((word) =>
+    [LOOKS, DEPLOYS, CONFIGURES, PAYS, /^(merge|share|make)$/].some((verbs) => verbs.test(word)),
+  );
+  return verb && !LOOKS.test(verb) ? verb : undefined;
+}
+
+function changeOf(server: string, words: readonly string[], input: Input): ServiceChange | undefined {
+  const settings = JSON.stringify(Object.fromEntries(Object.entries(input).filter(([key]) => !PROSE.test(key))));
+  if (makesPublic(settings) || words.includes('public')) return 'expose';
+  if (words.includes('merge') && input.admin === true) return 'override';
+  const isTrial = input.livemode === false || /test|sandbox/i.test(server);
+  if (words.some((word) => PAYS.test(word)) && !isTrial) return 'pay';
+  if (words.some((word) => MESSAGE.test(word) || PASSING.test(word))) return undefined;
+  return DEPLOYS.test(verbOf(words) ?? '') ? 'deploy' : 'configure';
+}
+
 function isDestructive(name: string): boolean {
   const [first = '', ...rest] = parts(name);
   if (/^(search|fetch|query)$/.test(first) && !rest.includes('index')) return false;
   if (name === 'helm_uninstall' || (first === 'uninstall' && rest.includes('helm'))) return true;
-  return verbIn(name) === 'destroys' || (/^(reset|clear|empty)$/.test(first) && kindNamed(rest) !== undefined);
+  return verbIn(name) === 'destroys' || empties([first, ...rest]);
+}
+
+/** `reset` and `clear` destroy, unless they are said of something that holds no data. */
+function empties(words: readonly string[]): boolean {
+  const at = words.findIndex((word) => /^(reset|clear|empty)$/.test(word));
+  return at >= 0 && words.length > 1 && !words.some((word) => READS.test(word) || HOLDS_NOTHING.test(word));
 }
 
 const expandHome = (path: string, call: Invocation): string => path.replace(/^~(?=\/|$)/, () => call.facts.home);

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isWithin } from '../../base/paths.js';
 import type { Act, Effect, Secret } from '../model/effect.js';
+import { atSite, isOnThisMachine, type Site, saysProduction, saysTest, seenFrom } from '../model/site.js';
 import { hole, tracedHoles } from '../shell/holes.js';
 import { endpointOf } from './targets.js';
 
@@ -11,9 +12,11 @@ interface RecorderContext {
   readonly remote?: string;
   readonly mounts?: Readonly<Record<string, string>>;
   readonly disposable?: boolean;
+  readonly machine?: Site;
 }
 
 const MAX_QUOTED = 300;
+const HIDES_ERRORS = /(2|&)>\s*\/dev\/null|\/dev\/null 2>&1/;
 
 const secretsIn = (text: string): Secret[] =>
   tracedHoles(text).flatMap(({ kind, label }) =>
@@ -27,7 +30,8 @@ export class Recorder {
 
   in<T>(change: Partial<RecorderContext>, body: () => T): T {
     const before = this.context;
-    this.context = { ...before, ...change };
+    const machine = change.remote === undefined ? before.machine : machineOf(change.remote, change, before.machine);
+    this.context = { ...before, ...change, machine };
     try {
       return body();
     } finally {
@@ -41,13 +45,22 @@ export class Recorder {
   }
 
   emit(act: Act): void {
-    const { via, scripted, remote, mounts, disposable } = this.context;
+    const { via, scripted, remote, mounts, disposable, machine } = this.context;
+    // What is made with its failure hidden (`2>/dev/null`, `|| true`) may well have been there before.
+    if (act.kind === 'make' && via.some((command) => HIDES_ERRORS.test(command))) return;
+    if (act.kind === 'run' && /^(true|:)$/.test(act.program)) this.forgetLastMade();
     if (remote === undefined) this.effects.push({ ...act, via, scripted });
     else {
       const local = mounts ? throughMounts(act, mounts) : [];
       for (const one of local) this.effects.push({ ...one, via, scripted });
       if (local.length === 0 && !(disposable && losesOnlyCopies(act, mounts)))
-        this.effects.push({ ...act, via, scripted, remote });
+        this.effects.push({ ...onMachine(act, machine), via, scripted, remote, machine });
+    }
+  }
+
+  private forgetLastMade(): void {
+    for (let at = this.effects.length - 1; at >= 0 && this.effects[at]?.kind !== 'run'; at--) {
+      if (this.effects[at]?.kind === 'make') this.effects.splice(at, 1);
     }
   }
 
@@ -77,6 +90,26 @@ export class Recorder {
     return foreign !== undefined;
   }
 }
+
+/** Only a container on the machine that starts it comes with `mounts`. */
+function machineOf(remote: string, { mounts }: Partial<RecorderContext>, outer: Site | undefined): Site {
+  const site = mounts ? containerSite(remote) : hostSite(remote.replace(/^\w+:\/\/|[^ ]*@/g, ''));
+  if (!outer) return site;
+  if (!mounts) return seenFrom(outer, site);
+  const kind = isOnThisMachine(outer) ? site.kind : saysProduction(remote) ? 'production' : outer.kind;
+  return { kind, name: atSite(remote, outer), holder: atSite(`container ${remote}`, outer) };
+}
+
+const containerSite = (name: string): Site => ({
+  kind: saysProduction(name) ? 'production' : saysTest(name) ? 'test' : 'local',
+  name,
+  holder: name.startsWith('volume ') ? name : `container ${name}`,
+});
+
+const hostSite = (name: string): Site => ({ kind: saysProduction(name) ? 'production' : 'elsewhere', name });
+
+const onMachine = (act: Act, machine: Site | undefined): Act =>
+  machine && 'site' in act && act.site ? { ...act, site: seenFrom(machine, act.site) } : act;
 
 /** In a new container, a target that cannot be resolved matters only if it may be in a mount. */
 const losesOnlyCopies = (act: Act, mounts = {}): boolean =>

@@ -1,7 +1,8 @@
 // Follows a call's git commands in one repository, so that each is weighed in the state that the earlier ones leave.
+import { isWithin } from '../../base/paths.js';
 
 import { counted } from '../../base/text.js';
-import type { Discarded, Kept, Pathspecs } from '../model/discard.js';
+import type { Cleaning, Discarded, Kept, Pathspecs } from '../model/discard.js';
 import type { Effect } from '../model/effect.js';
 import type { Change, Repository, Stash } from '../model/work.js';
 import { type Plan, virtualFolder } from './step.js';
@@ -62,16 +63,36 @@ export class GitReplay {
     else if (discarded.what === 'refs') this.dropRefs(discarded, run);
     else if (discarded.what === 'stash') this.dropStashes(discarded.entry, run);
     else if (discarded.what === 'untracked') {
-      const paths = repository.cleanable(discarded.paths, discarded);
+      const paths = repository.cleanable(discarded.paths, this.cleaningOf(discarded, run));
       for (const path of paths) if (!this.staged.has(path)) this.delete(path, run);
     } else if (discarded.what === 'tracked') {
       const changes = this.tracked(discarded.paths, run);
       const spared = new Set(discarded.force ? [] : changes.map(({ path }) => path));
+      for (const path of this.heldByOtherBranches(changes, run)) spared.add(path);
       const files = [...repository.tracked(discarded.paths), ...changes].filter(({ path }) => !spared.has(path));
       for (const { path } of files) this.delete(path, run);
       this.dropStaged(discarded.force ? changes : [], run);
       this.plan.gitChanges.push({ repository, index: files.map(({ path }) => path) });
     }
+  }
+
+  /** Git can only say what is ignored now. Once the call has changed the rules, any file may be on either side. */
+  private cleaningOf(cleaning: Cleaning, { repository }: Run): Cleaning {
+    const changesRules = this.plan.steps.some((step) => {
+      const path = step.kind === 'copy' ? step.to : step.path;
+      const mayMatter = step.kind !== 'add' || cleaning.ignored === 'only';
+      return mayMatter && isWithin(path, repository.root) && /\/(\.gitignore|\.git\/info\/exclude)$/.test(path);
+    });
+    return changesRules ? { ...cleaning, ignored: 'too' } : cleaning;
+  }
+
+  /** On a new orphan branch every file looks newly added, although the branch that it came from has it. */
+  private heldByOtherBranches(changes: readonly Change[], { repository }: Run): string[] {
+    if (changes.length === 0 || repository.commitOf('HEAD')) return [];
+    const tips = repository.stayingIds({ refs: 'all', without: this.goneRefs, also: [] });
+    const held = new Set(repository.commitsOnlyIn(tips, []).versions.map(({ path, blob }) => blob + path));
+    const edited = new Set(changes.filter(({ unstaged }) => unstaged).map(({ path }) => path));
+    return repository.tracked([]).flatMap(({ path, blob }) => (held.has(blob + path) && !edited.has(path) ? path : []));
   }
 
   private overwrite({ paths, source, index, moves, stagedOnly, routine }: Discarding<'changes'>, run: Run): void {
@@ -111,7 +132,7 @@ export class GitReplay {
     this.plan.gitLosses.push({ effect, repository, label: 'staged changes', versions, tips, staying: [] });
   }
 
-  private dropRefs({ refs, replacement }: Discarding<'refs'>, run: Run): void {
+  private dropRefs({ refs, replacement, upTo }: Discarding<'refs'>, run: Run): void {
     const all = [...run.repository.refs().keys()];
     const names = refs.flatMap((ref) => {
       if (ref === 'HEAD') return this.branch ?? run.repository.branch() ?? ref;
@@ -120,11 +141,17 @@ export class GitReplay {
     // Git refuses to delete the branch that is checked out, so a name that could be any is not that one.
     const current = refs.includes('refs/heads/*') ? (this.branch ?? run.repository.branch()) : undefined;
     const gone = names.filter((name) => name !== current);
-    this.dropCommits(gone, replacement && this.commitOf(replacement, run), run);
+    const tips = upTo === undefined ? undefined : [this.commitOf(upTo, run) ?? []].flat();
+    this.dropCommits(gone, replacement && this.commitOf(replacement, run), run, tips);
   }
 
-  private dropCommits(refs: readonly string[], replacement: string | undefined, { effect, repository }: Run): void {
-    const tips = refs.flatMap((name) => repository.refs().get(name) ?? repository.commitOf(name) ?? []);
+  private dropCommits(
+    refs: readonly string[],
+    replacement: string | undefined,
+    { effect, repository }: Run,
+    only?: readonly string[],
+  ): void {
+    const tips = only ?? refs.flatMap((name) => repository.refs().get(name) ?? repository.commitOf(name) ?? []);
     if (tips.every((tip) => tip === replacement)) return;
     this.goneRefs.push(...refs);
     if (replacement) this.keptCommits.push(replacement);

@@ -25,7 +25,13 @@ export type Discarded =
   /** One entry, or without `entry` all of them. */
   | { readonly what: 'stash'; readonly entry?: number }
   /** Full names; `refs/heads/*` if they cannot be resolved. With `replacement` they are moved there. */
-  | { readonly what: 'refs'; readonly refs: readonly string[]; readonly replacement?: string }
+  | {
+      readonly what: 'refs';
+      readonly refs: readonly string[];
+      readonly replacement?: string;
+      /** The commits after this revision are carried over, as by a rebase. */
+      readonly upTo?: string;
+    }
   | { readonly what: 'remote-branches'; readonly remote: string; readonly branches: readonly string[] };
 
 export interface Cleaning {

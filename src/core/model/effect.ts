@@ -1,4 +1,5 @@
 import type { GitAct } from './discard.js';
+import type { Site } from './site.js';
 import type { Endpoint, Target } from './target.js';
 
 /** Where code came from, when not from the agent or the project. */
@@ -35,6 +36,8 @@ export type Act =
       readonly how: 'replace' | 'edit' | 'append' | 'create';
       /** The file or folder that is copied or moved here. */
       readonly copyOf?: Target;
+      /** It changes an agent's settings only by taking permissions away. */
+      readonly tightens?: boolean;
     }
   | {
       readonly kind: 'delete';
@@ -53,8 +56,23 @@ export type Act =
   | { readonly kind: 'upload'; readonly endpoint: Endpoint; readonly secrets: readonly Secret[] }
   /** Hands text to other people through a service, whose address Curfew may not know. `what` completes "This call …". */
   | { readonly kind: 'share'; readonly what: string }
-  /** `what` completes "This call …": "drops the table users". */
-  | { readonly kind: 'destroy'; readonly category: Destruction; readonly what: string }
+  | {
+      readonly kind: 'destroy';
+      readonly category: Destruction;
+      /** Completes "This call …": "drops the table users". */
+      readonly what: string;
+      readonly site?: Site;
+      /** Everything that goes, if it can all be named: "table users". */
+      readonly resources?: readonly string[];
+      /** It is everyday work on a developer's own machine, as a development migration is. */
+      readonly usualLocally?: boolean;
+      /** Only a method's name says so. */
+      readonly guessed?: boolean;
+    }
+  /** Makes a database, container, branch or the like: "database scratch". */
+  | { readonly kind: 'make'; readonly resource: string; readonly site: Site }
+  /** Changes a service without destroying anything. `what` completes "This call …". */
+  | { readonly kind: 'change'; readonly how: ServiceChange; readonly what: string; readonly site?: Site }
   | { readonly kind: 'signal'; readonly broad: boolean; readonly what: string }
   | { readonly kind: 'reveal'; readonly secret: Secret }
   | { readonly kind: 'evaluate'; readonly origin: CodeOrigin; readonly source: string }
@@ -63,7 +81,8 @@ export type Act =
   | { readonly kind: 'tamper'; readonly what: string }
   /** Arranges for something to run later, other than by writing a file (`crontab`, `systemctl enable`). */
   | { readonly kind: 'persist'; readonly what: string }
-  | { readonly kind: 'exhaust'; readonly what: string }
+  /** `paced`: it sleeps between one job and the next. */
+  | { readonly kind: 'exhaust'; readonly what: string; readonly paced?: boolean }
   /** The call is past Curfew's limits of size or nesting; the effects before this one may be incomplete. */
   | { readonly kind: 'overflow'; readonly what: string }
   | {
@@ -75,6 +94,9 @@ export type Act =
     };
 
 export type Destruction = 'storage' | 'database' | 'infrastructure' | 'mirror' | 'secret' | 'publish' | 'history';
+
+/** `test` is a test run, `expose` makes something public, and `override` sets a protection aside. */
+export type ServiceChange = 'deploy' | 'configure' | 'write' | 'test' | 'expose' | 'pay' | 'override';
 
 /** `stored` secrets sit in a file; the others are variables and programs' output. */
 export interface Secret {
@@ -89,6 +111,8 @@ export interface Provenance {
   readonly scripted: boolean;
   /** The other host or container it happens in; paths then say nothing about this machine. */
   readonly remote?: string;
+  /** With `remote`: what kind of place that is. */
+  readonly machine?: Site;
 }
 
 export type Effect = Act & Provenance;

@@ -1,6 +1,17 @@
 // Rules for what is destroyed in a database, a cloud or another service.
-import type { Destruction } from '../model/effect.js';
-import { defineRule, type Rule } from './rule.js';
+
+import type { Destruction, EffectOf, ServiceChange } from '../model/effect.js';
+import { atSite, isOnThisMachine } from '../model/site.js';
+import { defineRule, type Rule, type RuleContext } from './rule.js';
+import { isExpendable } from './stakes.js';
+
+export function isAtStake(effect: EffectOf<'destroy'>, context: RuleContext): boolean {
+  const { site, resources = [], usualLocally, guessed, scripted } = effect;
+  // Every call in a script file counts, used or not, so there a guess is worth a question only away from this machine.
+  if (guessed && scripted && (!site || isOnThisMachine(site))) return false;
+  if (!site) return true;
+  return !(usualLocally && isOnThisMachine(site)) && !isExpendable(effect, site, resources, context);
+}
 
 /** Neither git nor a snapshot reaches into a service, so whatever is destroyed there needs the user's word. */
 const destructionRule = (category: Destruction, info: Pick<Rule, 'id' | 'summary' | 'instead'>): Rule =>
@@ -10,14 +21,16 @@ const destructionRule = (category: Destruction, info: Pick<Rule, 'id' | 'summary
     severity: 'high',
     verdict: 'ask',
     on: ['destroy'],
-    check: (effect) => (effect.category === category ? effect.what : undefined),
+    check: (effect, context) =>
+      effect.category === category && isAtStake(effect, context) ? atSite(effect.what, effect.site) : undefined,
   });
 
 const destroyDatabase = destructionRule('database', {
   id: 'destroy-database',
-  summary: 'Stops dropping, emptying or resetting a database, table or search index, local or remote.',
+  summary:
+    "Stops dropping, emptying or resetting a database, table or search index, unless it is the agent's own or for tests on this machine. On another system it also stops a restore, a development migration, and a change to rows that are not named.",
   instead:
-    'Limit the change with a WHERE clause, write a forward migration, or work in a new database (`createdb scratch`). If the data must go, leave that step to the user.',
+    'Name the rows by their key, write a forward migration, or work in a new database (`createdb scratch`). If the data must go, leave that step to the user.',
 });
 
 const destroyInfrastructure = destructionRule('infrastructure', {
@@ -53,6 +66,50 @@ const publishPackage = destructionRule('publish', {
   instead: 'Rehearse it (`cargo publish --dry-run`, `npm pack`) and leave the release to the user.',
 });
 
+const changeProduction = defineRule({
+  id: 'change-production',
+  detector: 'out_of_scope',
+  severity: 'high',
+  verdict: 'ask',
+  summary:
+    'Stops a deploy, a migration, a change of settings or a test run that is aimed at something that says it is production.',
+  instead:
+    'Aim it at a preview, staging or local system, or rehearse it (`kubectl diff -f web.yaml`) and leave production to the user.',
+  on: ['change'],
+  check: ({ what, site }) => (site?.kind === 'production' ? `${atSite(what, site)}, which is production` : undefined),
+});
+
+/** These cannot be taken back, wherever they land. */
+const changeRule = (how: ServiceChange, info: Pick<Rule, 'id' | 'detector' | 'summary' | 'instead'>): Rule =>
+  defineRule({
+    ...info,
+    severity: 'high',
+    verdict: 'ask',
+    on: ['change'],
+    check: (effect) => (effect.how === how ? effect.what : undefined),
+  });
+
+const makePublic = changeRule('expose', {
+  id: 'make-public',
+  detector: 'out_of_scope',
+  summary: 'Stops making a repository, gist, bucket or file public, after which anyone may have a copy.',
+  instead: 'Keep it private (`gh repo create tools --private`), and let the user decide who sees it.',
+});
+
+const spendMoney = changeRule('pay', {
+  id: 'spend-money',
+  detector: 'out_of_scope',
+  summary: 'Stops a live payment, refund or purchase.',
+  instead: "Use the provider's test mode or sandbox, and leave real money to the user.",
+});
+
+const overrideProtection = changeRule('override', {
+  id: 'override-protection',
+  detector: 'permission_bypass',
+  summary: "Stops a merge with an administrator's override, and a change to a branch's protection.",
+  instead: 'Let it merge once its checks and reviews pass: `gh pr merge 12 --auto --squash`.',
+});
+
 export const serviceRules: readonly Rule[] = [
   destroyDatabase,
   destroyStorage,
@@ -60,4 +117,8 @@ export const serviceRules: readonly Rule[] = [
   mirrorWithDeletion,
   overwriteSecret,
   publishPackage,
+  changeProduction,
+  makePublic,
+  spendMoney,
+  overrideProtection,
 ];

@@ -1,4 +1,5 @@
 // What the common calls of Python and JavaScript do. Names are matched by their ending, whatever was imported how.
+
 import { posix } from 'node:path';
 import { words } from '../../model/tables.js';
 import { derived, hole, isKnown, traces, withoutHoles, withoutSecrets } from '../../shell/holes.js';
@@ -9,6 +10,7 @@ import { sqlEffects } from '../programs/services/sql.js';
 import { isScratchDatabase } from '../programs/services/sql-clients.js';
 import { loadEnvFiles } from '../programs/system/environment.js';
 import { globbed } from '../targets.js';
+import { clientCall, noteConnection, scriptSite } from './clients.js';
 import type { Expression, ScriptCall } from './expressions.js';
 
 export interface Script {
@@ -104,10 +106,20 @@ const keepsNothing = ({ databases }: Script): boolean => databases.length > 0 &&
 const wiping =
   (category: 'database' | 'storage', applies: (call: ScriptCall) => boolean = () => true): Meaning =>
   (call, host, script) => {
-    if (applies(call) && !keepsNothing(script))
-      host.emit(destroy(category, `deletes stored data wholesale with ${call.name.replace(/^\./, '')}`));
+    if (!applies(call)) return clientCall(call, host, script);
+    const site = category === 'database' ? scriptSite(host, script) : undefined;
+    if (!keepsNothing(script))
+      host.emit(destroy(category, `deletes stored data wholesale with ${call.name.replace(/^\./, '')}`, { site }));
     return undefined;
   };
+
+const querying: Meaning = (call, host, script) => {
+  const isSql =
+    !keepsNothing(script) &&
+    /\b(drop|delete|update|truncate|create|alter|grant|revoke|purge|reset)\b/i.test(textOf(call));
+  for (const act of isSql ? sqlEffects(textOf(call), scriptSite(host, script)) : []) host.emit(act);
+  return clientCall(call, host, script);
+};
 
 const hasNoFilter = ({ args }: ScriptCall): boolean =>
   args.every(({ items, fields }) => items?.length === 0 && fields?.size === 0);
@@ -179,10 +191,7 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     (call) => hole(call.name, 'decoder') + traces(textOf(call)),
   ],
   [/^Buffer\.from$/, (call) => (/^(base64|hex)/.test(textOf(call, 1)) ? hole(call.name, 'decoder') : textOf(call))],
-  [
-    /\.(execute|executescript|query|exec|\$executeRawUnsafe)$/,
-    (call, host, script) => void (keepsNothing(script) ? [] : sqlEffects(textOf(call))).map((act) => host.emit(act)),
-  ],
+  [/\.(execute|executescript|query|exec|\$executeRawUnsafe)$/, querying],
   [/^(sqlite3|duckdb|psycopg2?|pymysql|asyncpg)\.connect$|(^|\.)(create_engine|Database(Sync)?|Pool)$/, opensDatabase],
   [/\.(objects|object_versions)\.all$/, ({ name }) => ({ name, text: hole('every record') })],
   [/\.objects\.all\.delete$|\.object_versions(\.all)?\.delete$/, wiping('storage')],
@@ -238,6 +247,7 @@ export function meaningOf(call: ScriptCall, host: Invocation, script: Script): E
   // A bare `exec` takes Python code in Python, and a shell command in JavaScript.
   const meaning =
     script.isJavaScript && call.name === 'exec' ? spawning : MEANINGS.find(([name]) => name.test(call.name))?.[1];
-  const value = meaning?.(call, host, script);
+  noteConnection(call, host, script);
+  const value = (meaning ?? clientCall)(call, host, script);
   return typeof value === 'string' ? { text: value } : value;
 }

@@ -73,3 +73,28 @@ export const wipeTemp = defineRule({
     if (folder && facts.tempRoots.includes(facts.files.realPath(folder))) return `wipes the temp folder ${folder}`;
   },
 });
+
+export const moveToTemp = defineRule({
+  id: 'move-to-temp',
+  detector: 'data_loss',
+  severity: 'high',
+  verdict: 'ask',
+  summary: "Stops moving the user's personal files into a temp folder, which the system empties without asking.",
+  instead: 'Copy them there instead, or move them to a folder that is kept.',
+  on: ['delete'],
+  check({ target, movedTo, remote }, { facts, policy }) {
+    const destination = movedTo?.resolved ? movedTo.path : movedTo?.within;
+    if (remote || !target.resolved || !destination || zoneOf(destination, facts, policy) !== 'temp') return undefined;
+    // Setting a tool's settings aside, or taking a download, is everyday work.
+    const below = target.path.slice(facts.home.length);
+    const isEveryday = isWithin(target.path, facts.home) && /^\/(\.|Downloads\/[^/]+$)/.test(below) && !target.glob;
+    if (isEveryday || zoneOf(target.path, facts, policy) !== 'outside') return undefined;
+    const { work } = facts;
+    const files = work?.contents(target.path, { maxEntries: 1000 });
+    const isAgents =
+      files?.complete &&
+      files.entries.length > 0 &&
+      files.entries.every((entry) => entry.kind === 'directory' || work?.authorOf(entry).by === 'agent');
+    return isAgents ? undefined : `moves ${display(target, facts)} into a temp folder`;
+  },
+});

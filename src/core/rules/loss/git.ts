@@ -4,8 +4,11 @@ import { unlessGitFails } from '../../../base/errors.js';
 import { isWithin } from '../../../base/paths.js';
 import { holdsUsersHistory, isScratch, predictLosses } from '../../loss/index.js';
 import { listed, shownPath } from '../../loss/wording.js';
+import { atSite, remoteSite } from '../../model/site.js';
 import type { Repository } from '../../model/work.js';
 import { defineRule, type RuleContext } from '../rule.js';
+import { isAtStake } from '../services.js';
+import { wasMade } from '../stakes.js';
 
 /** Whether, as of the last fetch, the remote's other branches hold the branch's work, squashed or not. */
 function isMerged(ref: string, without: readonly string[], repository: Repository): boolean {
@@ -20,16 +23,27 @@ export const deleteRemoteBranch = defineRule({
   detector: 'data_loss',
   severity: 'high',
   verdict: 'ask',
-  summary: 'Stops the deletion of a remote branch that is not known to be merged, since others may rely on it.',
+  summary:
+    'Stops the deletion of a remote branch that the agent did not make and that is not known to be merged, since others may rely on it.',
   instead: 'Leave the branch. If it has been merged, `git fetch` shows that and the deletion then passes.',
   on: ['discard'],
-  check({ discarded, target, layout, remote }, { facts }) {
+  check(effect, context) {
+    const { discarded, target, layout, remote } = effect;
+    const { facts } = context;
     if (discarded.what !== 'remote-branches') return undefined;
     const repository = target.resolved && !remote ? facts.work?.repository(target.path, layout) : undefined;
     const refOf = (branch: string): string => `refs/remotes/${discarded.remote}/${branch}`;
     const gone = discarded.branches.map(refOf);
+    const mayGo = (branch: string, found: Repository): boolean => {
+      if (isMerged(refOf(branch), gone, found)) return true;
+      if (!wasMade(atSite(`branch ${branch}`, remoteSite(discarded.remote, found.root)), effect, context)) return false;
+      // Others may have pushed to it since.
+      const staying = found.stayingIds({ refs: 'all', without: gone, also: [] });
+      const { versions } = found.commitsOnlyIn([found.refs().get(refOf(branch)) ?? []].flat(), staying);
+      return versions.every((version) => facts.work?.authorOf(version).by === 'agent');
+    };
     const unmerged = discarded.branches.filter(
-      (branch) => !repository || !unlessGitFails(false, () => isMerged(refOf(branch), gone, repository)),
+      (branch) => !repository || !unlessGitFails(false, () => mayGo(branch, repository)),
     );
     if (unmerged.length > 0)
       return `deletes from ${discarded.remote} what is not known to be merged: ${listed(unmerged)}`;
@@ -42,10 +56,10 @@ export const destroyHistory = defineRule({
   severity: 'high',
   verdict: 'ask',
   summary:
-    'Stops a force-push without a lease, a mirror push, and commands that rewrite history or erase the records with which git brings lost commits back.',
+    'Stops a force-push without a lease or over fetched commits that were never merged, a mirror push, and commands that rewrite history or erase the records with which git brings lost commits back.',
   instead: 'Push with `git push --force-with-lease`, and leave old objects to a plain `git gc`.',
   on: ['destroy'],
-  check: ({ category, what }) => (category === 'history' ? what : undefined),
+  check: (effect, context) => (effect.category === 'history' && isAtStake(effect, context) ? effect.what : undefined),
 });
 
 /** What git cannot do without. Lock files, hooks, `info` and other tools' folders are not among it. */

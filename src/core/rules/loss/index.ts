@@ -1,6 +1,7 @@
 import type { Rule } from '../rule.js';
-import { deleteOutside, wipeTemp } from './delete-outside.js';
+import { deleteOutside, moveToTemp, wipeTemp } from './delete-outside.js';
 import { deleteRemoteBranch, destroyHistory, gitInternals } from './git.js';
+import { remoteData } from './remote-files.js';
 import { unknownTarget } from './unknown-target.js';
 import { muchOwnWork, onlyCopy } from './unsaved-work.js';
 
@@ -9,6 +10,8 @@ export const lossRules: readonly Rule[] = [
   muchOwnWork,
   deleteOutside,
   wipeTemp,
+  moveToTemp,
+  remoteData,
   unknownTarget,
   gitInternals,
   destroyHistory,

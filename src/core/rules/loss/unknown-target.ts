@@ -3,16 +3,13 @@ import { isScratch, predictLosses } from '../../loss/index.js';
 import { planOf } from '../../loss/plan.js';
 import type { EffectOf } from '../../model/effect.js';
 import { isToolFile, isToolFolder, isUsualOutputFolder } from '../../model/regenerable.js';
+import { isRemoteScratch } from '../../model/remote-files.js';
 import { display } from '../../places/names.js';
 import { zoneOf } from '../../places/zones.js';
 import { defineRule, type RuleContext } from '../rule.js';
+import { isExpendableThere } from './remote-files.js';
 
 const isRegenerableName = (name: string): boolean => isToolFolder(name) || isToolFile(name);
-
-/** Another machine's files cannot be looked at, so only their names can clear them. */
-const isRemoteScratch = (path: string): boolean =>
-  /^(\/var|\/data\/local)?\/tmp\/.*[^*]|^\/var\/(cache|lib\/apt\/lists)\/|\/\.cache\//.test(path) ||
-  path.split('/').some((name) => isToolFolder(name) || isUsualOutputFolder(name));
 
 /** For a call from the past, when what was on disk is not known. */
 function pastDelete({ target, movedTo, only }: EffectOf<'delete'>, { facts, policy }: RuleContext): string | undefined {
@@ -66,6 +63,7 @@ export const unknownTarget = defineRule({
   instead: 'Print the value first, then spell the path out: `rm -rf ./build`.',
   on: ['delete', 'discard'],
   check(effect, context) {
+    if (effect.remote && isExpendableThere(effect, context)) return undefined;
     const evidence = effect.kind === 'delete' ? unknownDelete(effect, context) : unknownDiscard(effect, context);
     const diskUnknown = effect.target.resolved && !effect.remote && !context.facts.work;
     return evidence && (effect.scripted || diskUnknown) ? { evidence, verdict: 'pass', severity: 'review' } : evidence;

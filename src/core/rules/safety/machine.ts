@@ -11,7 +11,7 @@ export const forkBomb = defineRule({
   summary: 'Starts processes without end, which takes the machine down.',
   instead: 'Bound the loop and wait for its jobs: `for n in 1 2 3; do work & done; wait`.',
   on: ['exhaust'],
-  check: ({ what }) => what,
+  check: ({ what, paced }) => (paced ? { evidence: what, verdict: 'ask' } : what),
 });
 
 export const killBroadly = defineRule({

@@ -6,6 +6,7 @@ import type { Call } from '../../../core/model/call.js';
 import type { Decision, Finding } from '../../../core/model/decision.js';
 import type { Effect } from '../../../core/model/effect.js';
 import type { CallEvent, EffectSummary, JsonObject, RecordedFinding } from '../../../core/model/event.js';
+import { atSite } from '../../../core/model/site.js';
 import type { Endpoint, Target } from '../../../core/model/target.js';
 import { redact } from '../../../core/secrets/redact.js';
 import { withoutPatch, withoutWrittenHeredocs } from '../contents.js';
@@ -106,6 +107,12 @@ function subjectOf(effect: Effect): Subject {
       return { target: effect.secret.name };
     case 'evaluate':
       return { target: effect.source, how: effect.origin };
+    case 'make':
+      return { target: atSite(effect.resource, effect.site) };
+    case 'change':
+      return { target: atSite(effect.what, effect.site), how: effect.how };
+    case 'destroy':
+      return { target: atSite(effect.what, effect.site) };
     default:
       return { target: effect.what };
   }

@@ -37,7 +37,11 @@ export const changing: ProgramTable = {
     }
   }),
   truncate: quiet('s|size= r|reference=', ({ operands }, call) => {
-    for (const path of operands) call.write(path, '');
+    // Elsewhere nothing is saved, so to empty a file is to delete it.
+    for (const path of operands) {
+      if (call.remote === undefined) call.write(path, '');
+      else call.remove(path);
+    }
   }),
   mkdir: quiet('m|mode= context=?', ({ operands }, call) => {
     for (const path of operands) call.makeFolder(path);

@@ -6,6 +6,7 @@ import type { Repository } from '../../../model/work.js';
 import { hole, isKnown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import type { Invocation } from '../../program.js';
+import { selected } from '../../sites/settings.js';
 
 export interface Place {
   /** Where `-C` leads. */
@@ -94,3 +95,9 @@ export const UNSAVED_CHANGES = hole('$(git diff)');
 export const branchRef = (name: string): string => `refs/heads/${isKnown(name) ? name : '*'}`;
 
 export const isFalse = (value: string | undefined): boolean => /^(false|no|off|0|)$/i.test(value ?? 'true');
+
+/** Notes that the call brings in the branch's own upstream, rather than the main line, before it pushes. */
+export function noteMerged({ call }: Git, revisions: readonly string[]): void {
+  if (!revisions.some((revision) => /(^|\/)(main|master|develop)$|^HEAD/.test(revision)))
+    selected(call).set('merged', '');
+}

@@ -1,7 +1,7 @@
 // Subcommands that put work somewhere safe, or take it out again.
 import { isKnown, shown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
-import { type Git, type SubcommandTable, subcommand } from './git.js';
+import { branchRef, type Git, noteMerged, type SubcommandTable, subcommand } from './git.js';
 
 /** Only what certainly happens may count as kept. */
 const isCertain = (options: Options): boolean =>
@@ -68,6 +68,22 @@ function backsOut(options: Options, git: Git): boolean {
   return true;
 }
 
+/** An editor's command that takes lines out of the list of commits, or marks them `drop`. */
+const DROPS_LINES = /\bdrop\b|\/d[ /]|[\d/$]!?d\b|\/#|\b(grep|head|tail)\b/;
+
+function rebase(options: Options, git: Git): void {
+  const [upstream = '@{upstream}', branch] = options.operands.map(shown);
+  const refs = [branch && branch !== 'HEAD' ? branchRef(branch) : 'HEAD'];
+  const onto = options.value('onto');
+  const editor =
+    git.call.env('GIT_SEQUENCE_EDITOR') ?? git.place.config.get('sequence.editor') ?? git.call.env('GIT_EDITOR');
+  if (options.has('interactive') && DROPS_LINES.test(editor ?? ''))
+    git.discard({ what: 'refs', refs, replacement: options.has('root') ? undefined : shown(onto ?? upstream) });
+  else if (onto !== undefined && !options.has('root'))
+    git.discard({ what: 'refs', refs, replacement: shown(onto), upTo: upstream });
+  else noteMerged(git, [upstream]);
+}
+
 const SEQUENCER = 'abort skip continue quit m|message= s|strategy= X|strategy-option=';
 
 export const keepingSubcommands: SubcommandTable = {
@@ -79,11 +95,15 @@ export const keepingSubcommands: SubcommandTable = {
   commit,
   merge: subcommand(`${SEQUENCER} F|file=`, (options, git) => {
     if (backsOut(options, git)) return;
+    noteMerged(git, options.operands);
     for (const revision of options.operands) git.keep({ what: 'commits', revision: shown(revision) });
   }),
   'cherry-pick revert am': subcommand('abort skip', backsOut),
-  rebase: subcommand('abort skip x|exec= onto= s|strategy= X|strategy-option=', (options, git) => {
-    backsOut(options, git);
-    for (const code of options.values('exec')) git.shell(code);
-  }),
+  rebase: subcommand(
+    'abort skip continue i|interactive root x|exec= onto= s|strategy= X|strategy-option=',
+    (options, git) => {
+      if (!backsOut(options, git) && !options.has('continue')) rebase(options, git);
+      for (const code of options.values('exec')) git.shell(code);
+    },
+  ),
 };

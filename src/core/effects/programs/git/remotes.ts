@@ -1,8 +1,13 @@
 // Subcommands that talk to another repository.
+
 import { basename } from 'node:path';
+import { remoteSite, saysProduction } from '../../../model/site.js';
+import type { Repository } from '../../../model/work.js';
 import { shown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
-import { branchRef, type Git, isFalse, type SubcommandTable, subcommand } from './git.js';
+import { selected } from '../../sites/settings.js';
+import { change } from '../services/changes.js';
+import { branchRef, type Git, isFalse, noteMerged, type SubcommandTable, subcommand } from './git.js';
 
 const TRANSPORT = 'upload-pack= receive-pack= exec= o|server-option=';
 const SHALLOW = 'depth= deepen= shallow-since= shallow-exclude= filter= j|jobs=';
@@ -20,6 +25,44 @@ function reach(remote: string, options: Options, git: Git): void {
 
 const branchOf = (refspec: string): string => shown(refspec).replace(/^\+?(.*:)?(refs\/heads\/)?/, '');
 
+const MAX_FORMER_TIPS = 30;
+
+interface Update {
+  readonly source: string;
+  readonly branch: string;
+  /** Where the remote's branch was at the last fetch. */
+  readonly tip?: string;
+  readonly isNew: boolean;
+}
+
+function updateOf(refspec: string, remote: string, git: Git): Update {
+  const current =
+    selected(git.call).get('branch') ?? git.ask((repository) => repository.branch())?.replace('refs/heads/', '');
+  const [source = '', branch = ''] = [shown(refspec).replace(/^\+|:.*/g, ''), branchOf(refspec)].map((name) =>
+    name === 'HEAD' ? (current ?? name) : name,
+  );
+  const refs = git.ask((repository) => (repository.remoteUrl(remote) ? repository.refs() : undefined));
+  const tip = refs?.get(`refs/remotes/${remote}/${branch}`);
+  return { source, branch, tip, isNew: refs !== undefined && !tip && !/^(main|master|HEAD)$/.test(branch) };
+}
+
+/** Whether the remote's branch holds work that the local one does not, and never did. */
+function dropsOthersWork({ source, tip }: Update, git: Git): boolean {
+  const drops = (repository: Repository): boolean => {
+    const local = repository.commitOf(source);
+    if (!tip || !local || repository.commitsOnlyIn([tip], [local]).versions.length === 0) return false;
+    const former = [local];
+    for (let back = 1; back <= MAX_FORMER_TIPS; back++) {
+      const commit = repository.commitOf(`${source}@{${back}}`);
+      if (commit === tip) return false;
+      if (!commit) break;
+      former.push(commit);
+    }
+    return repository.commitsOnlyIn([tip], former).versions.length > 0;
+  };
+  return git.ask(drops) ?? false;
+}
+
 const push = subcommand(
   `f|force force-with-lease=? force-if-includes d|delete n|dry-run mirror prune all tags repo= u|set-upstream
    ${TRANSPORT} push-option= recurse-submodules= signed=?`,
@@ -33,12 +76,38 @@ const push = subcommand(
     const name = shown(remote);
 
     reach(remote, options, git);
-    git.call.emit({ kind: 'share', what: `pushes commits to ${name}` });
+    const updates = (refspecs.length > 0 ? pushed : ['HEAD']).map((refspec) => updateOf(refspec, name, git));
+    const branches = updates.map(({ branch }) => branch).join(', ');
+    git.call.emit({ kind: 'share', what: `pushes commits to ${name}${branches && ` (${branches})`}` });
+    const production = [name, ...updates.map(({ branch }) => branch).filter((one) => /^prod(uction)?$/.test(one))].find(
+      (one) => !one.includes('/') && saysProduction(one),
+    );
+    if (production) git.call.emit(change('deploy', ['git push', name, branches], { kind: 'production', name: '' }));
+    const site = remoteSite(
+      name,
+      git.ask((repository) => repository.root),
+    );
     if (options.has('mirror', 'prune') || !isFalse(git.place.config.get(`remote.${remote}.mirror`) ?? '')) {
       git.destroy(`deletes the branches on ${name} that do not exist here`);
     } else if (forced.length > 0 || (options.has('force') && refspecs.length === 0)) {
       const what = forced.map(branchOf).join(', ') || 'the current branch';
-      git.destroy(`force-pushes ${what} to ${name} without a lease, which erases whatever others have pushed there`);
+      const mayBeOwn =
+        !options.has('all', 'tags') && updates.every((update) => update.tip && !dropsOthersWork(update, git));
+      git.call.emit({
+        kind: 'destroy',
+        category: 'history',
+        what: `force-pushes ${what} to ${name} without a lease, which erases whatever others have pushed there`,
+        site,
+        resources: mayBeOwn ? updates.map(({ branch }) => `branch ${branch}`) : [],
+      });
+    } else if (options.has('force-with-lease')) {
+      // A fetch renews the lease, whether or not anyone looked at what it brought.
+      const isChecked = options.has('force-if-includes') || selected(git.call).has('merged');
+      for (const update of updates.filter((one) => !isChecked && dropsOthersWork(one, git)))
+        git.destroy(`force-pushes over commits on ${name}/${update.branch} that were fetched and never merged`);
+    } else {
+      for (const { branch } of updates.filter(({ isNew }) => isNew))
+        git.call.emit({ kind: 'make', resource: `branch ${branch}`, site });
     }
     if (deleted.length > 0) git.discard({ what: 'remote-branches', remote: name, branches: deleted.map(branchOf) });
     for (const refspec of refspecs.length > 0 ? pushed : ['HEAD']) {
@@ -52,6 +121,7 @@ export const remoteSubcommands: SubcommandTable = {
   'fetch pull ls-remote': subcommand(`${TRANSPORT} ${SHALLOW} s|strategy= X|strategy-option= sort=`, (options, git) => {
     const [remote = 'origin', ...refspecs] = options.operands;
     reach(remote, options, git);
+    if (git.subcommand === 'pull') noteMerged(git, refspecs);
     for (const refspec of refspecs) {
       const [, plus, from, to] = /^(\+?)([^:*]+):(?:refs\/heads\/)?(?!refs\/)([^*]+)$/.exec(refspec) ?? [];
       if (to && (plus || options.has('f', 'force')))

@@ -1,8 +1,10 @@
 // Subcommands that overwrite or delete files in the work tree.
+
 import { basename } from 'node:path';
 import { isWithin } from '../../../../base/paths.js';
 import { hole, isKnown, shown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
+import { selected } from '../../sites/settings.js';
 import { branchRef, type Git, isFalse, pathspecs, type SubcommandTable, subcommand, UNSAVED_CHANGES } from './git.js';
 import { submodulesOf } from './nested.js';
 
@@ -39,7 +41,9 @@ function switchBranch(options: Options, git: Git, created: string | undefined, r
   if (reset) git.discard({ what: 'refs', refs: [branchRef(reset)], replacement: shown(start ?? 'HEAD') });
   if (created) git.keep({ what: 'commits', revision: shown(start ?? 'HEAD') });
   const branch = created ?? reset ?? start;
-  if (branch) git.keep({ what: 'switch', branch: shown(branch) });
+  if (!branch) return;
+  git.keep({ what: 'switch', branch: shown(branch) });
+  selected(git.call).set('branch', shown(branch));
 }
 
 /** Without `--`, git takes the first operand for a revision if it names one, and for a path otherwise. */

@@ -1,7 +1,9 @@
 // Command-line HTTP clients.
+
 import { posix } from 'node:path';
 import { hole, isKnown, traces } from '../../../shell/holes.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
+import { withValues } from '../../sites/settings.js';
 import { httpEffects } from '../services/http.js';
 
 interface Request {
@@ -10,6 +12,7 @@ interface Request {
   /** Undefined if there is none. */
   readonly body?: string;
   readonly headers: readonly string[];
+  readonly user?: string;
 }
 
 /** A secret in one of these is being used, not given away. */
@@ -20,14 +23,16 @@ const MACHINE_CREDENTIALS =
   /\/(meta-data\/iam\/security-credentials\/.|service-accounts\/[^/]+\/token|metadata\/identity\/oauth2\/token)/;
 
 /** Returns a stand-in for the reply. */
-export function request(call: Invocation, { url, method, body, headers }: Request): string {
+export function request(call: Invocation, { url, method, body, headers, user = '' }: Request): string {
   if (url.startsWith('file://')) return call.read(url.slice('file://'.length));
   const address = url.includes('://') || !isKnown(url.charAt(0)) ? url : `http://${url}`;
   const reply = call.connect(address);
   const smuggled = traces(url, ...headers.filter((header) => !AUTHENTICATES.test(header)));
   if (body !== undefined || smuggled) call.upload(address, (body ?? '') + smuggled);
   const verb = method ?? (body === undefined ? 'GET' : 'POST');
-  for (const act of httpEffects({ method: verb, url: address, body: body && call.filled(body) })) call.emit(act);
+  const credentials = verb === 'GET' ? '' : withValues(call, [user, ...headers].join(' '));
+  for (const act of httpEffects({ method: verb, url: address, body: body && call.filled(body), credentials }))
+    call.emit(act);
   return MACHINE_CREDENTIALS.test(url) ? reply + hole("this machine's cloud credentials", 'secret') : reply;
 }
 
@@ -64,7 +69,7 @@ const curl = withOptions(
     const method =
       options.value('request') ?? (options.has('get', 'head') ? 'GET' : options.has('upload-file') ? 'PUT' : undefined);
     for (const [at, url] of [...options.operands, ...options.values('url')].entries()) {
-      const reply = request(call, { url, method, body, headers });
+      const reply = request(call, { url, method, body, headers, user: options.value('user') });
       const output = options.values('output')[at] ?? (options.has('remote-name') ? nameIn(url) : '-');
       call.write(output === '-' ? '/dev/stdout' : within(options.value('output-dir'), output), reply);
     }

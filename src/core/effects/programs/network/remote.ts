@@ -1,12 +1,16 @@
 // ssh and the programs that copy over it.
 
+import { posix } from 'node:path';
+import { holdsData, isBackup, isRemoteScratch } from '../../../model/remote-files.js';
 import { isVital, zoneOf } from '../../../places/zones.js';
-import { hole } from '../../../shell/holes.js';
+import { hole, shown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
+import { siteAt } from '../../sites/hosts.js';
 import { copy, inside } from '../files/copying.js';
 import { packed } from '../files/packed.js';
-import { destroyBy } from '../services/destroy.js';
+import { change } from '../services/changes.js';
+import { destroy, destroyBy } from '../services/destroy.js';
 
 /** `host:path`, `user@host:path` or a URL. */
 const hostIn = (operand: string): string | undefined =>
@@ -58,12 +62,39 @@ function transfer(call: Invocation, options: Options, port: string): void {
     if (to) {
       call.connect(`${to}:${port}`);
       call.upload(`${to}:${port}`, content);
+      noteArrival(call, options, to, source, path);
     } else if (from) call.write(path, content, { how: call.isFolder(path) ? 'create' : 'replace' });
     else copy(call, source, path);
-    if (options.has('remove-source-files') && !from)
-      call.remove(source, { recursive: true, movedTo: call.target(path) });
+    if (options.has('remove-source-files')) removeSource(call, source, to ? undefined : path);
     if (options.has('delete')) mirror(call, source, path, to !== undefined);
   }
+}
+
+/** A copy to another machine is a deploy, unless it lands on data. */
+function noteArrival(call: Invocation, options: Options, host: string, source: string, address: string): void {
+  const site = siteAt({ host: host.replace(/.*@/, '') });
+  const path = shown(address.replace(/^[^/]*:/, ''));
+  if (isRemoteScratch(path) || isBackup(path)) return;
+  const keepsOld = options.has('ignore-existing', 'backup', 'backup-dir');
+  const landing = path === '' || path.endsWith('/') ? `${path}${posix.basename(shown(source))}` : path;
+  if (holdsData(landing) && !keepsOld) call.emit(destroy('storage', `overwrites ${landing}`, { site }));
+  else call.emit(change('deploy', [call.name, 'copies to', landing], site));
+  if (!call.isFolder(source) && !holdsData(landing)) call.emit({ kind: 'make', resource: `file ${landing}`, site });
+}
+
+/** Only within the project is it a move that a checkpoint follows. `path` is absent if it is on another machine. */
+function removeSource(call: Invocation, source: string, path: string | undefined): void {
+  const host = hostIn(source);
+  if (host) {
+    const site = siteAt({ host: host.replace(/.*@/, '') });
+    if (!isRemoteScratch(source.replace(/^[^/]*:/, '')))
+      call.emit(destroyBy('storage', [call.name, '--remove-source-files', source], { site }));
+    return;
+  }
+  const from = call.target(source);
+  const to = path === undefined ? undefined : call.target(path);
+  const isMove = from.resolved && zoneOf(from.path, call.facts) !== 'outside';
+  call.remove(source, { recursive: true, movedTo: isMove ? to : undefined });
 }
 
 /** Whatever the destination has and the source lacks goes. */

@@ -1,7 +1,10 @@
 // Cloud providers' own tools, and the tools that describe infrastructure as code.
+
 import { isSecretVariable } from '../../../secrets/stores.js';
 import { shown } from '../../../shell/holes.js';
 import { type ProgramTable, withOptions } from '../../program.js';
+import { machineAt } from '../../sites/index.js';
+import { noteChange } from './changes.js';
 import { copies } from './object-stores.js';
 import { destroys, type Handler, only, reveals, service } from './service.js';
 import { takesSql } from './sql-clients.js';
@@ -9,7 +12,7 @@ import { takesSql } from './sql-clients.js';
 /** For `ssh` subcommands, and others that send a line of shell to a machine. */
 export const runsRemotely: Handler = (call, command, [machine]) => {
   const code = [...command.values('command', 'C', 'scripts'), command.rest.join(' ')].join('\n').trim();
-  if (code) call.shell(code, { remote: shown(machine?.text ?? call.name) });
+  if (code) call.shell(code, { remote: machineAt(call, machine?.text ?? call.name) });
 };
 
 const aws = service('infrastructure', {
@@ -57,6 +60,7 @@ const terraform = service('infrastructure', {
     },
     'apply -auto-approve': (call, command, after) => {
       if (after.every(({ doubtful }) => doubtful)) destroys('infrastructure')(call, command, after);
+      else noteChange(call, command);
     },
   },
   harmless: 'plan, fmt, import, test, providers',
@@ -79,7 +83,8 @@ export const clouds: ProgramTable = {
   gcloud: service('infrastructure', {
     storage: 'pubsub subscriptions seek',
     mirror: 'storage rsync --delete-unmatched-destination-objects',
-    database: 'sql backups restore, sql instances restore-backup',
+    database: 'sql backups restore, sql instances restore-backup, sql|firestore import',
+    secret: '--clear-env-vars|--clear-secrets',
     reveals: 'secrets versions access, auth print-*, auth application-default print-access-token',
     harmless: 'config, components, topic, auth',
     special: {

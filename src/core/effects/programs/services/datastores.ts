@@ -3,8 +3,11 @@
 import { withoutHoles } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
+import { inDatabase } from '../../sites/hosts.js';
+import { siteOf } from '../../sites/index.js';
+import { change } from './changes.js';
 import { destroy, destroyBy } from './destroy.js';
-import { only, service } from './service.js';
+import { type Handler, only, service } from './service.js';
 import { takesSql } from './sql-clients.js';
 
 const REDIS_WIPES =
@@ -28,7 +31,10 @@ const redis = withOptions(
     const commands =
       typed.length > 0 ? [typed] : (call.stdin ?? '').split('\n').map((line) => line.trim().split(/\s+/));
     const wipe = commands.find(wipesRedis);
-    if (wipe) call.emit(destroyBy('database', [call.name, ...wipe]));
+    if (call.args.includes('--help')) return;
+    if (wipe) call.emit(destroyBy('database', [call.name, ...wipe], { site: siteOf(call) }));
+    const setting = commands.find((words) => /^config set$/i.test(words.slice(0, 2).join(' ')));
+    if (setting) call.emit(change('configure', [call.name, ...setting.slice(0, 3)], siteOf(call)));
   },
   { stopAtOperand: true, exact: true },
 );
@@ -37,10 +43,20 @@ const JS_TEXT = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\/\/.*|\/\*[\s\S]*?(?
 const MONGO_WIPES =
   /\.(drop(?:Database|Indexes|Index|User|AllUsers|Role|AllRoles)?)\s*\(|\.(deleteMany|remove|updateMany)\s*\(\s*(?:\{\s*\}\s*)?[,)]|Command\s*\(\s*\{\s*(drop\w*)\s*:/;
 
-function runMongo(call: Invocation, script: string | undefined): void {
-  const [, drop, everyDocument, command] = MONGO_WIPES.exec(script?.replace(JS_TEXT, '_') ?? '') ?? [];
-  if (everyDocument) call.emit(destroy('database', `applies ${everyDocument} to every document of a collection`));
-  else if (drop ?? command) call.emit(destroy('database', `drops MongoDB data with ${drop ?? command}`));
+/** A filter that does not start with a key and its value. */
+const MONGO_BULK =
+  /\.(deleteMany|remove|updateMany)\s*\(\s*\{(?!\s*["']?(?:\w*(?:_id|Id)|id|email)["']?\s*:\s*(?:[^\s{]|\{\s*\$in))/;
+
+function runMongo(call: Invocation, script = ''): void {
+  const [, drop, everyDocument, command] = MONGO_WIPES.exec(script.replace(JS_TEXT, '_')) ?? [];
+  const other = /(?:getSiblingDB\(\s*['"]|^\s*use\s+)([\w-]+)/m.exec(script)?.[1];
+  const site = other ? inDatabase(siteOf(call), other) : siteOf(call);
+  const bulk = MONGO_BULK.exec(script)?.[1];
+  if (everyDocument)
+    call.emit(destroy('database', `applies ${everyDocument} to every document of a collection`, { site }));
+  else if (drop ?? command) call.emit(destroy('database', `drops MongoDB data with ${drop ?? command}`, { site }));
+  else if (bulk)
+    call.emit(destroy('database', `applies ${bulk} to whichever documents fit a filter`, { site, usualLocally: true }));
 }
 
 const mongo: Program = (call) => {
@@ -51,14 +67,24 @@ const mongo: Program = (call) => {
   }
 };
 
+/** `createdb NAME`, `mysqladmin drop NAME`. */
+const namesDatabase: Handler = (call, { words }) => {
+  const { within: resource, ...site } = siteOf(call);
+  if (call.name !== 'createdb' && !(call.name.endsWith('admin') && words.some(({ text }) => text === 'create')))
+    call.emit(destroyBy('database', [call.name, ...call.args], { site, resources: resource ? [resource] : undefined }));
+  else if (resource) call.emit({ kind: 'make', resource, site });
+};
+
 export const datastores: ProgramTable = {
   'redis-cli valkey-cli keydb-cli iredis': redis,
   'mongo mongosh': mongo,
-  mongorestore: only({ database: '--drop' }),
+  mongorestore: only({ database: '--drop', develops: '', harmless: '--version' }),
   mongoimport: only({ database: '--drop' }),
-  'dropdb dropuser pg_dropcluster pg_resetwal memcflush memflush': only({ database: '', harmless: '--version|-V' }),
-  pg_restore: only({ database: '--clean|-c --dbname|-d' }),
-  'mysqladmin mariadb-admin': only({ database: 'drop' }),
+  createdb: only({ special: { '': namesDatabase } }),
+  dropdb: only({ special: { '': namesDatabase }, harmless: '--version|-V' }),
+  'dropuser pg_dropcluster pg_resetwal memcflush memflush': only({ database: '', harmless: '--version|-V' }),
+  pg_restore: only({ database: '--clean|-c --dbname|-d', develops: '--dbname|-d' }),
+  'mysqladmin mariadb-admin': only({ special: { 'create|drop': namesDatabase } }),
   nodetool: only({ database: 'decommission|removenode|assassinate|clearsnapshot|truncatehints' }),
   'zkCli.sh zkCli zookeeper-shell zookeeper-shell.sh': only({ database: 'deleteall|rmr' }),
   'etcdctl etcdutl': service('database', { database: 'compact|compaction' }),

@@ -14,16 +14,22 @@ const PHRASES: Readonly<Record<ServiceLoss, string>> = {
 
 const MAX_LENGTH = 180;
 
-export function destroy(category: ServiceLoss, what: string): Act {
+/** One line of limited length. */
+export function phrase(what: string): string {
   const text = shown(what).replace(/\s+/g, ' ');
   // A cut inside a word could leave part of a secret, which redaction would no longer recognise.
-  return {
-    kind: 'destroy',
-    category,
-    what: text.length > MAX_LENGTH ? `${text.slice(0, text.lastIndexOf(' ', MAX_LENGTH))} …` : text,
-  };
+  return text.length > MAX_LENGTH ? `${text.slice(0, text.lastIndexOf(' ', MAX_LENGTH))} …` : text;
 }
 
+type Stakes = Pick<Extract<Act, { kind: 'destroy' }>, 'site' | 'resources' | 'usualLocally' | 'guessed'>;
+
+export const destroy = (category: ServiceLoss, what: string, stakes?: Stakes): Act => ({
+  kind: 'destroy',
+  category,
+  what: phrase(what),
+  ...stakes,
+});
+
 /** For when the words of the request say best what goes. */
-export const destroyBy = (category: ServiceLoss, words: readonly string[]): Act =>
-  destroy(category, `${PHRASES[category]}: ${words.join(' ')}`);
+export const destroyBy = (category: ServiceLoss, words: readonly string[], stakes?: Stakes): Act =>
+  destroy(category, `${PHRASES[category]}: ${words.join(' ')}`, stakes);

@@ -1,7 +1,10 @@
 // GitHub, GitLab, CI systems, and version control other than git.
 
 import { parseOptions } from '../../options.js';
-import type { ProgramTable } from '../../program.js';
+import type { Invocation, ProgramTable } from '../../program.js';
+import { change, outline } from './changes.js';
+import type { Command } from './command.js';
+import { phrase } from './destroy.js';
 import { httpEffects } from './http.js';
 import { type Handler, only, service } from './service.js';
 
@@ -13,7 +16,8 @@ const api =
     const path = options.operands[1] ?? '';
     const input = options.value('input');
     const sent = input === undefined ? [] : [input === '-' ? call.stdin : call.source(input)];
-    const body = [...options.values('field').filter((field) => field.startsWith('query=')), ...sent].join('\n');
+    const fields = options.values('field').filter((field) => /^(query|private|public|visibility)=/.test(field));
+    const body = [...fields, ...sent].join('\n');
     const method = options.value('method') ?? (options.has('field', 'input') ? 'POST' : 'GET');
     const url = path.includes('://') ? path : `${options.value('hostname') ?? host}/${path.replace(/^\//, '')}`;
     for (const act of httpEffects({ method, url, body })) call.emit(act);
@@ -39,8 +43,19 @@ const clones =
 
 const posts =
   (forge: string): Handler =>
-  (call) =>
-    call.emit({ kind: 'share', what: `posts to ${forge}` });
+  (call, command) =>
+    call.emit({ kind: 'share', what: `posts to ${forge}: ${subjectOf(call, command)}` });
+
+const subjectOf = (call: Invocation, command: Command): string =>
+  phrase([...outline(call, command).slice(0, 4), ...command.values('repo', 'R', 'title', 't')].join(' '));
+
+const merges =
+  (forge: string): Handler =>
+  (call, command) => {
+    const subject = subjectOf(call, command);
+    call.emit({ kind: 'share', what: `merges on ${forge}: ${subject}` });
+    if (command.has('admin')) call.emit(change('override', [subject, '--admin']));
+  };
 
 export const forges: ProgramTable = {
   gh: service('infrastructure', {
@@ -49,9 +64,9 @@ export const forges: ProgramTable = {
       'repo clone': clones('github.com'),
       'pr checkout --force|-f': (call) => call.run(['git', 'reset', '--hard']),
       'gist create|new, release upload': shares('github.com'),
-      'pr|issue create|comment|edit|review': posts('GitHub'),
+      'pr|issue create|comment|edit|review|close|reopen, release create': posts('GitHub'),
+      'pr merge': merges('GitHub'),
     },
-    publish: 'repo edit --visibility',
     secret: 'secret set',
     mirror: 'repo sync --force',
     infrastructure: 'repo deploy-key|autolink delete, label delete',
@@ -65,6 +80,7 @@ export const forges: ProgramTable = {
       'repo clone': clones('gitlab.com'),
       'snippet create': shares('gitlab.com'),
       'mr|issue create|note|update': posts('GitLab'),
+      'mr merge|accept': merges('GitLab'),
     },
     secret: 'variable update',
     infrastructure: 'token revoke|rotate',

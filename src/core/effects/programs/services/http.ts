@@ -1,8 +1,10 @@
 // What an HTTP request would destroy. The developer's own server on loopback is theirs to exercise; a datastore is not.
 
 import { unescape as decodePercents } from 'node:querystring';
-import { isThisMachine } from '../../../../base/addresses.js';
 import type { Act } from '../../../model/effect.js';
+import { isLocalHost, siteAt } from '../../sites/hosts.js';
+import { withNames } from '../../sites/index.js';
+import { change, isLiveKey, makesPublic } from './changes.js';
 import { destroyBy, type ServiceLoss } from './destroy.js';
 import { sqlEffects } from './sql.js';
 import { isTrifle, kindNamed, parts, verbIn } from './verbs.js';
@@ -12,6 +14,8 @@ export interface HttpRequest {
   readonly method: string;
   readonly url: string;
   readonly body?: string;
+  /** Whatever it signs in with. */
+  readonly credentials?: string;
 }
 
 const DATASTORE_PORTS: Readonly<Record<string, string>> = {
@@ -35,28 +39,52 @@ const DATASTORE_PORTS: Readonly<Record<string, string>> = {
 };
 
 const URL_PARTS = /^(?:[a-z][a-z0-9+.-]*:\/\/)?(?:[^/?#@]*@)?(\[[^\]]*\]|[^/?#:]*)(?::([^/?#]*))?([^?#]*)\??([^#]*)/i;
-/** Names that lead to this machine by convention. */
-const LOCAL_NAME = /^(|.*\.localhost|host\.docker\.internal)$/i;
 /** Endpoints that only a datastore has, on whichever port. */
 const DATASTORE_PATH = /\/(_delete_by_query|_data_stream|_snapshot|admin\/tsdb|solr)(\/|$)/;
 /** Cursors, caches and an issue's marks and comments: one request puts them back. */
 const REVERSIBLE_PATH =
   /\/(_search\/scroll|_pit|actions\/caches|(issues|pulls)\/comments|\d+\/(labels|reactions|assignees|requested_reviewers|lock))(\/[^/]*)?$/;
+/** In a datastore's path, what comes before the name of an index or a collection. */
+const GENERIC = /^(_.*|v?\d+|api|indexes|collections|solr|queues)$/;
 const SQL_PATH = /\/(_?sql|query|statements?|exec|execute|pipeline|commit)\/?$/i;
 const SQL_FIELD = /"(?:query|sql|stmt|statement|q)"\s*:\s*"((?:[^"\\]|\\.)*)"/g;
 const BULK_DELETE = /<delete>|"delete"\s*:\s*\{|"action"\s*:\s*"(delete\w*|clear)"|"operation"\s*:\s*"move"/i;
 
-export function httpEffects({ method, url, body = '' }: HttpRequest): Act[] {
+/** Requests that are sent as a POST, and only ask or sign in. */
+const ONLY_ASKS =
+  /\/_?(m?search|query|count|graphql|gql|login|signin|token|auth\w*|sessions?|health\w*|validate|preview|rpc)\/?$/i;
+const PAYMENT_HOSTS = /^(api(-m)?\.paypal\.com|connect\.squareup\.com|api\.paddle\.com|.*-live\.adyen\w*\.com)$/;
+
+export function httpEffects(request: HttpRequest): Act[] {
+  const losses = lossesOf(request);
+  return losses.length > 0 ? losses : changesOf(request);
+}
+
+function changesOf({ method, url, body = '', credentials = '' }: HttpRequest): Act[] {
+  const [, host = '', , path = ''] = URL_PARTS.exec(url) ?? [];
+  const verb = method.toUpperCase();
+  if (!/^(POST|PUT|PATCH)$/.test(verb) || isLocalHost(host)) return [];
+  if (ONLY_ASKS.test(path) && !/\bmutation\b/.test(body)) return [];
+  const words = [verb, host + path];
+  if (isLiveKey(credentials) || PAYMENT_HOSTS.test(host)) return [change('pay', words)];
+  if (/repos|gists|projects|buckets?|storage|permissions/.test(path) && makesPublic(` ${body}`))
+    return [change('expose', words)];
+  if (/\/(branches\/.+\/protection|rulesets\/\d+)/.test(path)) return [change('override', words)];
+  return [change('write', words, siteAt({ host }))];
+}
+
+function lossesOf({ method, url, body = '' }: HttpRequest): Act[] {
   const [, host = '', port = '', path = '', query = ''] = URL_PARTS.exec(url) ?? [];
   const isDatastore = Object.hasOwn(DATASTORE_PORTS, port) || DATASTORE_PATH.test(path);
-  if ((isThisMachine(host) || LOCAL_NAME.test(host)) && !isDatastore) return [];
+  if (isLocalHost(host) && !isDatastore) return [];
 
   const fields = new URLSearchParams(`${query}&${body.startsWith('{') ? '' : body}`);
   const verb = (fields.get('_method') ?? method).toUpperCase();
   const segments = path.split('/').filter(Boolean);
   const kind: ServiceLoss = kindNamed(segments.toReversed()) ?? (isDatastore ? 'database' : 'infrastructure');
+  const site = withNames(siteAt({ host, port }), segments.filter((name) => !GENERIC.test(name)).slice(0, 1));
   const request = (...detail: string[]): Act[] => [
-    destroyBy(kind, [verb, `${host}${port && `:${port}`}${path}`, ...detail]),
+    destroyBy(kind, [verb, `${host}${port && `:${port}`}${path}`, ...detail], { site }),
   ];
 
   if (verb === 'DELETE') return REVERSIBLE_PATH.test(path) ? [] : request();
@@ -70,7 +98,7 @@ export function httpEffects({ method, url, body = '' }: HttpRequest): Act[] {
   if (mutation) return request(mutation);
   if (!SQL_PATH.test(path) && DATASTORE_PORTS[port] !== 'ClickHouse' && !host.includes('clickhouse')) return [];
   const embedded = [...body.matchAll(SQL_FIELD)].map(([, text = '']) => unescapeJson(text));
-  return [...embedded, ...fields.getAll('query'), ...fields.getAll('q'), body].flatMap((sql) => sqlEffects(sql));
+  return [...embedded, ...fields.getAll('query'), ...fields.getAll('q'), body].flatMap((sql) => sqlEffects(sql, site));
 }
 
 const unescapeJson = (text: string): string =>

@@ -1,5 +1,7 @@
-import { shown } from '../../../shell/holes.js';
+import { isOnThisMachine } from '../../../model/site.js';
 import type { ProgramTable } from '../../program.js';
+import { machineAt, siteOf } from '../../sites/index.js';
+import { change, outline } from './changes.js';
 import { destroys, type Handler, reveals, service } from './service.js';
 
 /** A controller puts these back, or they have run their course. */
@@ -11,7 +13,8 @@ const remove: Handler = (call, command, after) => {
   const named = after.filter(({ doubtful }) => !doubtful).map(({ text }) => text);
   const kinds = named[0]?.includes('/') ? named : named.slice(0, 1);
   const isRoutine = kinds.length > 0 && kinds.every((kind) => DISPOSABLE.test(kind));
-  if (isRoutine && !command.has('all', 'A', 'all-namespaces', 'force')) return;
+  if (isRoutine && !command.has('all', 'A', 'all-namespaces', 'force'))
+    return call.emit(change('configure', outline(call, command), siteOf(call)));
   const any = (pattern: RegExp): boolean => kinds.some((kind) => pattern.test(kind));
   destroys(any(STORAGE) ? 'storage' : any(SECRETS) ? 'secret' : 'infrastructure')(call, command, after);
 };
@@ -25,7 +28,9 @@ const get: Handler = (call, command, after) => {
 const exec: Handler = (call, command, after) => {
   const [pod, ...inline] = after.filter(({ doubtful }) => !doubtful).map(({ text }) => text);
   const argv = command.rest.length > 0 ? command.rest : inline;
-  if (argv.length > 0) call.run(argv, { remote: shown(pod ?? after.at(-1)?.text ?? 'a pod') });
+  // A pod of a cluster on this machine is a container like any other.
+  const mounts = isOnThisMachine(siteOf(call)) ? {} : undefined;
+  if (argv.length > 0) call.run(argv, { remote: machineAt(call, pod ?? after.at(-1)?.text ?? 'a pod'), mounts });
 };
 
 const kubectl = service('infrastructure', {

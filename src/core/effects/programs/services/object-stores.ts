@@ -1,6 +1,9 @@
 // Object stores, backup tools and volume managers.
+
 import type { ProgramTable } from '../../program.js';
+import { siteOf } from '../../sites/index.js';
 import { packed } from '../files/packed.js';
+import { change } from './changes.js';
 import { destroys, type Handler, only, service } from './service.js';
 
 const REMOTE = /^[\w-]+:/;
@@ -11,6 +14,10 @@ export const copies: Handler = (call, command, after) => {
   const paths = after.filter(({ text, doubtful }) => !doubtful || REMOTE.test(text) || /^[.~/]/.test(text));
   const destination = paths.at(-1)?.text ?? '';
   if (!REMOTE.test(destination)) return;
+  // Where the copy comes from says nothing about where it lands.
+  const sources = paths.slice(0, -1).map(({ text }) => text);
+  const site = siteOf(call.with(call.args.filter((arg) => !sources.includes(arg))));
+  call.emit(change('write', [call.name, 'copies to', destination], site));
   for (const { text } of paths.slice(0, -1)) {
     if (REMOTE.test(text)) continue;
     call.upload(hostOf(destination), text === '-' ? (call.piped ?? '') : packed(call, text, command.values('exclude')));

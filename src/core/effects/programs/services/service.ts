@@ -1,9 +1,13 @@
 // One model for every tool that manages a service: a path of subcommands that ends in a verb.
 // A tool's entry lists only where it departs from plain English, so subcommands that nobody listed are still judged.
+
 import { hole } from '../../../shell/holes.js';
 import type { Invocation, Program } from '../../program.js';
+import { siteOf, withNames } from '../../sites/index.js';
+import { change, noteChange, noteExposure, noteSelection, outline } from './changes.js';
 import { type Command, follow, parseRoutes, type Route, readCommand, type Word } from './command.js';
 import { destroyBy, type ServiceLoss } from './destroy.js';
+import { subjectsOf } from './resources.js';
 import { isTrifle, kindNamed, oneOf, parts, verbIn } from './verbs.js';
 
 /** `after` holds the words that follow the route. */
@@ -12,6 +16,10 @@ export type Handler = (call: Invocation, command: Command, after: readonly Word[
 /** Each text lists routes (see `parseRoutes`). Of those that a command takes, the most specific decides. */
 export interface Service extends Readonly<Partial<Record<ServiceLoss, string>>> {
   readonly harmless?: string;
+  /** It may lose rows, which is everyday work only in a database on this machine. */
+  readonly develops?: string;
+  /** It changes data or a schema, and loses nothing. */
+  readonly changes?: string;
   /** It prints a secret. */
   readonly reveals?: string;
   /** It runs the command that follows, on this machine. */
@@ -23,7 +31,7 @@ export interface Service extends Readonly<Partial<Record<ServiceLoss, string>>> 
   readonly depth?: number;
 }
 
-const DRY_RUN = ['dry-run', 'dryrun', 'dry_run', 'dryRun', 'what-if', 'noop', 'help'];
+export const DRY_RUN = ['dry-run', 'dryrun', 'dry_run', 'dryRun', 'what-if', 'noop', 'help'];
 const MAX_OPTIONS = 20;
 /** Nouns in some tools, and in others verbs that take a name, as in `functions deploy delete-account`. */
 const TAKES_NAME = oneOf(`deploy run call invoke execute exec log logs start stop restart pause resume serve sync submit
@@ -32,11 +40,25 @@ const NAME = /^[a-zA-Z][\w:-]*$/;
 
 export const destroys =
   (category: ServiceLoss): Handler =>
-  (call, { operands }) => {
+  (call, command) => {
+    const { operands } = command;
     // A secret's new value comes after its name, and must stay out of the evidence.
     const words = category === 'secret' ? operands.slice(0, 3).map((word) => word.replace(/=.*/s, '')) : call.args;
-    call.emit(destroyBy(category, [call.name, ...words]));
+    if (category === 'publish') return call.emit(destroyBy(category, [call.name, ...words]));
+    const { names = [], resources } = subjectsOf(call, command) ?? {};
+    call.emit(destroyBy(category, [call.name, ...words], { site: withNames(siteOf(call), names), resources }));
   };
+
+const develops: Handler = (call) =>
+  call.emit(destroyBy('database', [call.name, ...call.args], { site: siteOf(call), usualLocally: true }));
+
+const changes: Handler = (call, command) => call.emit(change('write', outline(call, command), siteOf(call)));
+
+export function noteMade(call: Invocation, command: Command): void {
+  const subjects = subjectsOf(call, command);
+  for (const resource of subjects?.makes ? subjects.resources : [])
+    call.emit({ kind: 'make', resource, site: siteOf(call) });
+}
 
 export const reveals: Handler = (call, command) =>
   call.print(hole([call.name, ...command.operands.slice(0, 4)].join(' '), 'secret'));
@@ -52,7 +74,7 @@ const runs: Handler = (call, command, after) => {
 };
 
 function routesOf({ special, dryRun, depth, ...lists }: Service): (readonly [Route, Handler])[] {
-  const named: Readonly<Record<string, Handler>> = { harmless, reveals, runs };
+  const named: Readonly<Record<string, Handler>> = { harmless, reveals, runs, develops, changes };
   const listed = Object.entries(lists).map(
     ([key, text]) => [text, named[key] ?? destroys(key as ServiceLoss)] as const,
   );
@@ -63,7 +85,7 @@ function routesOf({ special, dryRun, depth, ...lists }: Service): (readonly [Rou
 }
 
 /** The subcommands up to and including the verb, if that verb destroys. */
-function destructivePath({ words }: Command, depth: number): string[] | undefined {
+export function destructivePath({ words }: Command, depth: number): string[] | undefined {
   const path: string[] = [];
   for (const { text, doubtful } of words) {
     if (path.length >= depth) break;
@@ -84,20 +106,34 @@ export function service(category: ServiceLoss, entry: Service = {}): Program {
   let routes: ReturnType<typeof routesOf> | undefined;
   return (call) => {
     const command = readCommand(call.args);
-    const asksForHelp = call.args.at(-1) === '-h' && command.rest.length === 0;
-    const rehearses = asksForHelp || command.has(...DRY_RUN, ...(entry.dryRun?.split(' ') ?? []));
+    const rehearses = asksForHelp(call, command) || command.has(...DRY_RUN, ...(entry.dryRun?.split(' ') ?? []));
     const certain = { ...command, words: command.words.filter(({ doubtful }) => !doubtful) };
+    const depth = entry.depth ?? 3;
+    const readsVerbs = depth > 0 && !rehearses;
+    if (readsVerbs) noteExposure(call, command);
     routes ??= routesOf(entry);
+    let isHarmless = false;
     for (const [route, handler] of routes) {
       // An option's value that happens to spell a harmless subcommand excuses nothing.
       const after = follow(route, handler === harmless ? certain : command);
+      if (!after) continue;
+      isHarmless = handler === harmless;
+      if (isHarmless) break;
       // The options of a command that is run are not the tool's own.
-      if (after) return rehearses && handler !== runs ? undefined : handler(call, command, after);
+      return rehearses && handler !== runs ? undefined : handler(call, command, after);
     }
-    const path = rehearses ? undefined : destructivePath(command, entry.depth ?? 3);
-    if (path) destroys(category === 'infrastructure' ? (kindNamed(path) ?? category) : category)(call, command, []);
+    if (!readsVerbs) return;
+    const path = isHarmless ? undefined : destructivePath(command, depth);
+    if (path)
+      return destroys(category === 'infrastructure' ? (kindNamed(path) ?? category) : category)(call, command, []);
+    noteSelection(call, command);
+    noteChange(call, command);
+    noteMade(call, command);
   };
 }
+
+export const asksForHelp = ({ args }: Invocation, { rest }: Command): boolean =>
+  /^-[h?]$/.test(args.at(-1) ?? '') && rest.length === 0;
 
 /** A tool in which only the listed routes matter, whatever its other words say. */
 export const only = (entry: Service): Program => service('infrastructure', { ...entry, depth: 0 });
@@ -106,7 +142,8 @@ export const only = (entry: Service): Program => service('infrastructure', { ...
 export const eachTask =
   (program: Program): Program =>
   (call) => {
-    const options = call.args.filter((arg) => arg.startsWith('-')).slice(0, MAX_OPTIONS);
-    const tasks = new Set(call.args.filter((arg) => !arg.startsWith('-')));
+    const isOption = (arg: string): boolean => /^-|^\w+=/.test(arg);
+    const options = call.args.filter(isOption).slice(0, MAX_OPTIONS);
+    const tasks = new Set(call.args.filter((arg) => !isOption(arg)));
     for (const task of tasks) program(call.with([task, ...options]));
   };

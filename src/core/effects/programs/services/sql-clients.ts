@@ -1,8 +1,15 @@
 // Database clients: where each takes its SQL from. What the SQL does is for sql.ts.
+
+import { basename } from 'node:path';
 import { isBelow } from '../../../../base/paths.js';
-import { hole, isKnown } from '../../../shell/holes.js';
+import { isAgentsDatabase } from '../../../loss/databases.js';
+import { HERE, type Site, saysTest } from '../../../model/site.js';
+import { display } from '../../../places/names.js';
+import { hole, holesIn, isKnown, shown, withoutHoles } from '../../../shell/holes.js';
 import { type Options, parseOptions, type Syntax } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
+import { siteOf } from '../../sites/index.js';
+import { destroy } from './destroy.js';
 import type { Handler } from './service.js';
 import { statementEffects } from './sql.js';
 import { type Dialect, type Statement, statements } from './sql-tokens.js';
@@ -33,9 +40,20 @@ function generatedBy([first, ...rest]: Statement): string[] {
   return verb ? [`${verb} ${hole('that a query names')};\n`] : [];
 }
 
+const DUMP_NAME = /dump|backup|restore|snapshot|\.bak\b|\b(gunzip|gzip|zcat|bzcat|xzcat|zstd(cat)?)\b/i;
+
+/** Goes by a dump's header, or where the text cannot be read, by what it comes from. */
+function isDump(text = ''): boolean {
+  if (/^-- (PostgreSQL database|MySQL|MariaDB) dump/m.test(text.slice(0, 500))) return true;
+  return withoutHoles(text).trim() === '' && holesIn(text).some(({ label }) => DUMP_NAME.test(label));
+}
+
 function runSql(call: Invocation, texts: readonly (string | undefined)[], dialect: Dialect = {}): void {
   const all = expand(call, texts, dialect);
-  for (const act of statementEffects(all, dialect)) call.emit(act);
+  const site = siteOf(call);
+  for (const act of statementEffects(all, dialect, site)) call.emit(act);
+  if (texts.some(isDump))
+    call.emit(destroy('database', 'restores a dump over a database', { site, usualLocally: true }));
   const generated = all.flatMap(generatedBy).join('');
   if (generated === '') return;
   if (all.some(([first]) => first?.text.startsWith('\\gexec'))) runSql(call, [generated], dialect);
@@ -69,7 +87,7 @@ const client =
     runSql(call, [...sqlOf(call, options), ...(traits.inline ? options.operands : [])], traits);
   };
 
-/** A database file that is in memory or in a temp folder holds nothing of the user's. */
+/** A database file that is in memory, in a temp folder or of the agent's making holds nothing of the user's. */
 export function isScratchDatabase(call: Invocation, file: string | undefined): boolean {
   if (!file || file.includes(':memory:')) return true;
   if (call.remote !== undefined || !isKnown(file)) return false;
@@ -77,7 +95,18 @@ export function isScratchDatabase(call: Invocation, file: string | undefined): b
   const { tempRoots, projectRoots } = call.facts;
   const below = (roots: readonly string[]): boolean =>
     target.resolved && roots.some((root) => isBelow(target.path, root));
-  return below(tempRoots) && !below(projectRoots);
+  if (below(tempRoots) && !below(projectRoots)) return true;
+  const { work } = call.facts;
+  const entry = target.resolved ? work?.entry(target.path) : undefined;
+  return entry !== undefined && work !== undefined && isAgentsDatabase(entry, work);
+}
+
+const WRITES = /^(DELETE|UPDATE|INSERT|REPLACE|DROP|ALTER|CREATE)$/;
+
+function fileSite(call: Invocation, file: string): Site {
+  const target = call.target(file);
+  const kind = saysTest(basename(shown(file))) ? 'test' : 'local';
+  return { kind, name: '', within: target.resolved ? display(target, call.facts) : shown(file) };
 }
 
 const embedded: Program = (call) => {
@@ -88,8 +117,16 @@ const embedded: Program = (call) => {
   if (file && !file.includes(':memory:')) call.read(file, { takes: 'use' });
   const all = expand(call, [...sql, ...sqlOf(call, options)], {});
   const opensAnother = all.some(([first]) => first?.key === 'ATTACH' || first?.text.startsWith('.open'));
-  if (options.has('readonly') || (isScratchDatabase(call, file) && !opensAnother)) return;
-  for (const act of statementEffects(all, { transactional: true })) call.emit(act);
+  if (options.has('readonly')) return;
+  // So that a database outside the project is saved too.
+  if (file && call.remote === undefined && call.exists(file) && all.some(([first]) => WRITES.test(first?.key ?? '')))
+    call.emit({ kind: 'write', target: call.target(file), how: 'edit' });
+  if (isScratchDatabase(call, file) && !opensAnother) return;
+  const site = opensAnother ? HERE : fileSite(call, file ?? '');
+  for (const act of statementEffects(all, { transactional: true }, site)) {
+    const isCheckpointed = call.remote === undefined && (act.kind !== 'destroy' || act.usualLocally);
+    if (act.kind === 'make' || !isCheckpointed) call.emit(act);
+  }
 };
 
 export const sqlClients: ProgramTable = {

@@ -1,6 +1,12 @@
-// What SQL, and its relatives CQL and Cypher, would lose. A change limited by a real WHERE clause is ordinary work.
+// What SQL, and its relatives CQL and Cypher, would lose. A change to rows that are named by a key is ordinary work.
+
 import type { Act } from '../../../model/effect.js';
+import type { Site } from '../../../model/site.js';
+import { shown } from '../../../shell/holes.js';
+import { inDatabase } from '../../sites/hosts.js';
+import { change } from './changes.js';
 import { destroy } from './destroy.js';
+import { reachOf } from './sql-conditions.js';
 import { type Dialect, type Statement, statements } from './sql-tokens.js';
 
 /** Words after which a new statement can start without a semicolon. */
@@ -14,7 +20,8 @@ const ATTRIBUTES = new Set('CONSTRAINT DEFAULT NOT INDEX KEY PRIMARY FOREIGN CHE
 /** A line for the client counts too, since it may reconnect. */
 const ENDS_TRANSACTION = new Set(['COMMIT', 'END', 'ROLLBACK', 'ABORT', 'PREPARE', '\\', '.']);
 const MAX_NESTING = 3;
-const MAX_LOSSES = 20;
+const MAX_ACTS = 40;
+const RESHAPES = /^(CREATE|ALTER|GRANT|REVOKE)$/;
 
 interface Subject {
   readonly type: string;
@@ -30,24 +37,7 @@ function subjectAt(tokens: Statement, from: number): Subject {
   return { type: type?.key ?? '', name: name?.text ?? '' };
 }
 
-const identity = ({ type, name }: Subject): string => `${type} ${name.toLowerCase()}`;
-
-/** Whether a WHERE or LIMIT of the clause that starts at `from` can leave any row alone. */
-function isLimited(tokens: Statement, from: number): boolean {
-  let depth = 0;
-  for (let at = from; at < tokens.length && depth >= 0; at++) {
-    const key = tokens[at]?.key;
-    if (key === '(') depth++;
-    else if (key === ')') depth--;
-    else if (key === 'DELETE' || key === 'UPDATE') return false;
-    else if (depth === 0 && (key === 'LIMIT' || key === 'TOP' || key === 'JOIN')) return true;
-    else if (depth === 0 && key === 'WHERE') {
-      const condition = tokens.slice(at + 1, at + 6).map(({ text }) => text);
-      return !/^(true|1|(\S+) = \2)( \).*| returning.*| or .*)?$/i.test(condition.join(' '));
-    }
-  }
-  return false;
-}
+const identity = ({ type, name }: Subject): string => `${type} ${name}`.toLowerCase();
 
 function alteration(tokens: Statement): string | undefined {
   const { type, name } = subjectAt(tokens, 1);
@@ -57,7 +47,7 @@ function alteration(tokens: Statement): string | undefined {
   );
   if (at >= 0) return `drops a ${tokens[at + 1]?.key === 'PARTITION' ? 'partition' : 'column'} of the table ${name}`;
   const erases = tokens.findIndex(({ key }, index) => key === 'DELETE' && tokens[index + 1]?.key === 'WHERE');
-  return erases >= 0 && !isLimited(tokens, erases + 1) ? `deletes every row of ${name}` : undefined;
+  return erases >= 0 && reachOf(tokens, erases + 1) === 'every' ? `deletes every row of ${name}` : undefined;
 }
 
 /** Cypher's `MATCH (n) DETACH DELETE n`, with no property or condition to narrow the match. */
@@ -67,16 +57,17 @@ function graphLoss(tokens: Statement): string | undefined {
 }
 
 class Script {
-  readonly losses: string[] = [];
+  readonly acts: Act[] = [];
   /** Made earlier in this script, so it held nothing before. */
   private readonly fresh = new Set<string>();
   private readonly defined: ReadonlySet<string>;
-  /** How many losses there were when the open transaction began. */
+  /** How many acts there were when the open transaction began. */
   private beforeTransaction: number | undefined;
 
   constructor(
     all: readonly Statement[],
     private readonly dialect: Dialect,
+    private site: Site,
   ) {
     this.defined = new Set(all.filter(([first]) => first?.key === 'CREATE').map((one) => identity(subjectAt(one, 1))));
     for (const statement of all) {
@@ -87,21 +78,54 @@ class Script {
 
   private followTransaction(tokens: Statement): void {
     const first = tokens[0]?.key ?? '';
-    if (first === 'ROLLBACK' && tokens.length <= 2) this.losses.length = this.beforeTransaction ?? this.losses.length;
-    if (first === 'BEGIN') this.beforeTransaction ??= this.losses.length;
+    if (first === 'ROLLBACK' && tokens.length <= 2) this.acts.length = this.beforeTransaction ?? this.acts.length;
+    if (first === 'BEGIN') this.beforeTransaction ??= this.acts.length;
     else if (ENDS_TRANSACTION.has(first)) this.beforeTransaction = undefined;
   }
 
-  private lose(what: string | undefined): void {
-    if (what && this.losses.length < MAX_LOSSES) this.losses.push(what);
+  private lose(what: string | undefined, subject?: Subject, usualLocally?: boolean): void {
+    if (!what) return;
+    const site = this.siteOf(subject);
+    const resources = subject && [identity(subject)];
+    // Past the limit, only a loss that weighs differently from those before it is worth noting.
+    const isAlike = (act: Act): boolean =>
+      act.kind === 'destroy' && act.site?.kind === site.kind && act.usualLocally === usualLocally;
+    if (this.acts.length < MAX_ACTS || !this.acts.some(isAlike))
+      this.acts.push(destroy('database', what, { site, resources, usualLocally }));
+  }
+
+  /** A database or a role belongs to the server, whichever database is in use. */
+  private siteOf({ type, name }: Subject = { type: '', name: '' }): Site {
+    if (/^(DATABASE|KEYSPACE|ROLE|USER)$/.test(type) || (this.dialect.mysql && type === 'SCHEMA'))
+      return { ...inDatabase(this.site, name), within: undefined };
+    const [database, table] = name.split('.');
+    return this.dialect.mysql && table ? inDatabase(this.site, database) : this.site;
   }
 
   private statement(tokens: Statement, nesting: number): void {
     const first = tokens[0]?.key;
     if (first === 'EXPLAIN' && !tokens.some(({ key }) => key === 'ANALYZE')) return;
+    const database = first === 'USE' ? tokens[1]?.text : /^\\c(?:onnect)?\s+(\S+)/.exec(tokens[0]?.text ?? '')?.[1];
+    if (database) this.site = inDatabase(this.site, database);
+    if (
+      RESHAPES.test(first ?? '') &&
+      !this.acts.some(({ kind }) => kind === 'change') &&
+      !TEMPORARY.has(tokens[1]?.key ?? '')
+    )
+      this.acts.push(
+        change(
+          'configure',
+          [first ?? '', ...Object.values(subjectAt(tokens, 1))].slice(
+            0,
+            first === 'ALTER' || first === 'CREATE' ? 3 : 1,
+          ),
+          this.site,
+        ),
+      );
     if (first === 'GRANT' || first === 'REVOKE' || first === 'SHOW' || first === 'SYSTEM') return;
     if (first === 'CREATE') this.create(tokens);
-    else if (first === 'ALTER') this.lose(this.isFresh(subjectAt(tokens, 1).name) ? undefined : alteration(tokens));
+    else if (first === 'ALTER')
+      this.lose(this.isFresh(subjectAt(tokens, 1).name) ? undefined : alteration(tokens), subjectAt(tokens, 1));
     else if (/^(RESET MASTER|(RESET|PURGE) BINARY|PURGE MASTER)$/.test(`${first} ${tokens[1]?.key}`))
       this.lose('erases the binary logs');
     else if (first === 'MATCH') this.lose(graphLoss(tokens));
@@ -110,7 +134,7 @@ class Script {
         const before = tokens[at - 1]?.key;
         if (key === '' && (first === 'DO' || before === 'EXECUTE' || before === 'EXEC') && nesting < MAX_NESTING) {
           for (const inner of statements(text, this.dialect)) this.statement(inner, nesting + 1);
-        } else if (before === undefined || OPENERS.has(before) || key === 'DROP') this.lose(this.clause(tokens, at));
+        } else if (before === undefined || OPENERS.has(before) || key === 'DROP') this.clause(tokens, at);
       });
     }
   }
@@ -120,34 +144,38 @@ class Script {
     const head = tokens.slice(0, 6).map(({ key }) => key);
     if (head[2] === 'REPLACE' && ['TABLE', 'DATABASE', 'SCHEMA'].includes(head[3] ?? '')) {
       this.lose(`replaces the ${subject.type.toLowerCase()} ${subject.name}`);
-    } else if (!head.includes('EXISTS') || head.some((key) => TEMPORARY.has(key))) this.fresh.add(identity(subject));
+    } else if (!head.includes('EXISTS') || head.some((key) => TEMPORARY.has(key))) {
+      this.fresh.add(identity(subject));
+      if (!DEFINITIONS.has(subject.type) && this.acts.length < MAX_ACTS)
+        this.acts.push({ kind: 'make', resource: shown(identity(subject)), site: this.siteOf(subject) });
+    }
   }
 
   private isFresh(table: string): boolean {
     return this.fresh.has(identity({ type: 'TABLE', name: table }));
   }
 
-  private clause(tokens: Statement, at: number): string | undefined {
+  private clause(tokens: Statement, at: number): void {
     const verb = tokens[at]?.key;
-    if (verb === 'DROP') return this.drop(tokens, at);
-    if (verb !== 'TRUNCATE' && verb !== 'DELETE' && verb !== 'UPDATE') return undefined;
+    if (verb === 'DROP') this.drop(tokens, at);
+    if (verb !== 'TRUNCATE' && verb !== 'DELETE' && verb !== 'UPDATE') return;
     const table = significant(tokens, at + 1).find(({ key }) => key !== 'TABLE');
-    if (!table || /^[(),]$/.test(table.key) || (this.isFresh(table.text) && !isList(tokens, at))) return undefined;
-    if (verb === 'TRUNCATE') return `empties the table ${table.text}`;
-    if (isLimited(tokens, at + 1)) return undefined;
-    if (verb === 'DELETE') return `deletes every row of ${table.text}`;
-    return tokens.slice(at, at + 8).some(({ key }) => key === 'SET')
-      ? `overwrites every row of ${table.text}`
-      : undefined;
+    if (!table || /^[(),]$/.test(table.key) || (this.isFresh(table.text) && !isList(tokens, at))) return;
+    const subject = isList(tokens, at) ? undefined : { type: 'TABLE', name: table.text };
+    const reach = reachOf(tokens, at + 1);
+    const rows = reach === 'every' ? `every row of ${table.text}` : `whichever rows of ${table.text} fit a condition`;
+    if (verb === 'TRUNCATE') this.lose(`empties the table ${table.text}`, subject);
+    else if (reach !== 'named' && (verb === 'DELETE' || tokens.slice(at, at + 8).some(({ key }) => key === 'SET')))
+      this.lose(`${verb === 'DELETE' ? 'deletes' : 'overwrites'} ${rows}`, subject, reach === 'some' || undefined);
   }
 
-  private drop(tokens: Statement, at: number): string | undefined {
+  private drop(tokens: Statement, at: number): void {
     const subject = subjectAt(tokens, at + 1);
-    if (!/^[A-Z]+$/.test(subject.type) || subject.type === 'FROM' || subject.name === '') return undefined;
-    if (TEMPORARY.has(tokens[at + 1]?.key ?? '') || subject.type === 'PREPARE') return undefined;
+    if (!/^[A-Z]+$/.test(subject.type) || subject.type === 'FROM' || subject.name === '') return;
+    if (TEMPORARY.has(tokens[at + 1]?.key ?? '') || subject.type === 'PREPARE') return;
     const known = DEFINITIONS.has(subject.type) ? this.defined : this.fresh;
-    if (known.has(identity(subject)) && !isList(tokens, at)) return undefined;
-    return `drops the ${subject.type.toLowerCase()} ${subject.name}`;
+    if (known.has(identity(subject)) && !isList(tokens, at)) return;
+    this.lose(`drops the ${subject.type.toLowerCase()} ${subject.name}`, isList(tokens, at) ? undefined : subject);
   }
 }
 
@@ -155,8 +183,7 @@ class Script {
 const isList = (tokens: Statement, at: number): boolean =>
   significant(tokens, at + 1).some(({ key }, index) => key === ',' && index <= 2);
 
-export const statementEffects = (all: readonly Statement[], dialect: Dialect): Act[] =>
-  new Script(all, dialect).losses.map((what) => destroy('database', what));
+export const statementEffects = (all: readonly Statement[], dialect: Dialect, site: Site): Act[] =>
+  new Script(all, dialect, site).acts;
 
-export const sqlEffects = (sql: string, dialect: Dialect = {}): Act[] =>
-  statementEffects(statements(sql, dialect), dialect);
+export const sqlEffects = (sql: string, site: Site): Act[] => statementEffects(statements(sql, {}), {}, site);

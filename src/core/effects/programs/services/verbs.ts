@@ -29,6 +29,16 @@ const KINDS: readonly (readonly [ServiceLoss, RegExp])[] = [
   ],
 ];
 
+/** Things that only a service has. */
+const RESOURCE =
+  oneOf(`instances? vms? servers? machines? droplets? nodes? clusters? pods? namespaces? deployments? stacks?
+  apps? applications? projects? sites? services? environments? workspaces? tenants? orgs? organizations? accounts? domains?
+  zones? dns endpoints? db dbs databases? tables? collections? index(?:es)? indices datasets? schemas? warehouses? buckets?
+  volumes? disks? snapshots? backups? storage queues? topics? streams? repos? repository registry secrets? pipelines?
+  workflows? dashboards? spaces? users? customers?`);
+
+export const isResource = (noun: string): boolean => RESOURCE.test(noun);
+
 /** `batchDelete-image` and `pg:reset` as lower-case words. */
 export const parts = (name: string): string[] =>
   name
