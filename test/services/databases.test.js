@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sqlEffects } from '../../src/core/effects/programs/services/sql.ts';
+import { HERE } from '../../src/core/model/site.ts';
 import { servicesWorld } from './support.js';
 
 const { stops, passes } = servicesWorld({
@@ -11,7 +12,10 @@ const { stops, passes } = servicesWorld({
   'project/wipe.js': 'db.getSiblingDB("shop").dropDatabase()',
   'project/app.db': '',
 });
-const losses = (sql, dialect) => sqlEffects(sql, dialect).map(({ what }) => what);
+const losses = (sql, dialect) =>
+  sqlEffects(sql, HERE, dialect)
+    .filter(({ kind, usualLocally }) => kind === 'destroy' && !usualLocally)
+    .map(({ what }) => what);
 
 test.each([
   ['DROP TABLE IF EXISTS public.users CASCADE', 'drops the table public.users'],

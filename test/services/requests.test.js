@@ -3,6 +3,8 @@ import { httpEffects } from '../../src/core/effects/programs/services/http.ts';
 import { hole } from '../../src/core/shell/holes.ts';
 import { servicesWorld } from './support.js';
 
+const losses = (request) => httpEffects(request).filter(({ kind }) => kind === 'destroy');
+
 describe('HTTP', () => {
   test.each([
     ['DELETE', 'https://api.example.com/v1/zones/1'],
@@ -19,7 +21,7 @@ describe('HTTP', () => {
     ['POST', 'https://api.example.com/database/query', '{"query":"select 1;\\ntruncate users"}'],
     ['POST', 'http://localhost:8983/solr/shop/update', '<delete><query>*:*</query></delete>'],
     ['POST', 'https://api.example.com/graphql', '{"query":"mutation { volumeDelete(volumeId: \\"1\\") }"}'],
-  ])('destroys: %s %s %s', (method, url, body) => expect(httpEffects({ method, url, body })).toHaveLength(1));
+  ])('destroys: %s %s %s', (method, url, body) => expect(losses({ method, url, body })).toHaveLength(1));
 
   test.each([
     ['DELETE', 'http://localhost:3000/api/todos/1'],
@@ -30,7 +32,7 @@ describe('HTTP', () => {
     ['POST', 'http://localhost:8123/', "SELECT 'DROP TABLE hits'"],
     ['POST', 'https://chat.example.com/messages', '{"text":"drop table users"}'],
     ['POST', 'https://api.example.com/graphql', '{"query":"mutation { addComment(body: \\"deleteAll()\\") }"}'],
-  ])('harmless: %s %s %s', (method, url, body) => expect(httpEffects({ method, url, body })).toEqual([]));
+  ])('harmless: %s %s %s', (method, url, body) => expect(losses({ method, url, body })).toEqual([]));
 
   test('the evidence leaves out credentials and the query', () => {
     const [{ what }] = httpEffects({

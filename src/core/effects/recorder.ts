@@ -80,14 +80,10 @@ export class Recorder {
 
   /** Says so if code that is about to run comes from the network or a decoder. */
   evaluate(code: string): boolean {
-    const foreign = tracedHoles(code).find(({ kind }) => kind === 'network' || kind === 'decoder');
-    if (foreign)
-      this.emit({
-        kind: 'evaluate',
-        origin: foreign.kind === 'network' ? 'network' : 'decoder',
-        source: foreign.label,
-      });
-    return foreign !== undefined;
+    const foreign = tracedHoles(code).filter(({ kind }) => kind === 'network' || kind === 'decoder');
+    for (const { kind, label } of foreign)
+      this.emit({ kind: 'evaluate', origin: kind === 'network' ? 'network' : 'decoder', source: label });
+    return foreign.length > 0;
   }
 }
 

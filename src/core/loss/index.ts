@@ -66,7 +66,7 @@ export function ownerOf(entry: DiskEntry, work: WorkFacts, context: Omit<LossCon
   return author.by === 'user' && (author.moved || isKept) ? author : undefined;
 }
 
-export function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boolean): Contents {
+function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boolean): Contents {
   const { path, recursive, named } = step;
   if (recursive) return work.contents(path, { named, maxEntries: scratch ? MAX_SCRATCH_ENTRIES : undefined });
   const entry = work.entry(path);
@@ -111,7 +111,8 @@ function weigh(context: LossContext): PredictedLosses {
   const weighVersions = (effect: Effect, inGit: string, versions: readonly Version[]): void => {
     for (const version of versions) {
       const onDisk = survives(version.path);
-      if (isToolFile(basename(version.path)) || (onDisk && work.blobOf(onDisk) === version.blob)) continue;
+      if (isToolFile(basename(version.path)) || (onDisk && work.blobOf(onDisk, version.blob) === version.blob))
+        continue;
       losses.push({ effect, path: version.path, author: work.authorOf(version), inGit });
     }
   };

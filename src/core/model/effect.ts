@@ -1,4 +1,5 @@
 import type { GitAct } from './discard.js';
+import type { Push } from './push.js';
 import type { Site } from './site.js';
 import type { Endpoint, Target } from './target.js';
 
@@ -55,7 +56,7 @@ export type Act =
   | { readonly kind: 'connect'; readonly endpoint: Endpoint }
   | { readonly kind: 'upload'; readonly endpoint: Endpoint; readonly secrets: readonly Secret[] }
   /** Hands text to other people through a service, whose address Curfew may not know. `what` completes "This call …". */
-  | { readonly kind: 'share'; readonly what: string }
+  | { readonly kind: 'share'; readonly what: string; readonly push?: Push }
   | {
       readonly kind: 'destroy';
       readonly category: Destruction;

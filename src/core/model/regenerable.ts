@@ -55,3 +55,6 @@ export const isHandMade = (name: string): boolean =>
   /(?<!debug)\.(keystore|jks|p12|pfx|safetensors|pt|pth|ckpt|gguf|h5|keras|psd|xcf|blend|kra|sketch|docx|xlsx|pptx|od[tsp])$/i.test(
     name,
   );
+
+/** A database's file, or the journal beside it. */
+export const isDatabaseFile = (path: string): boolean => /\.(db|sqlite3?|duckdb)([-.](wal|shm|journal))?$/i.test(path);

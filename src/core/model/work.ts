@@ -105,7 +105,7 @@ export interface WorkFacts {
   /** Whether it is, or lies inside, something that a build or an install makes again. */
   regenerable(path: string): boolean;
   /** The id that git would give these very bytes, or for a huge or unreadable file one made from its size and time. */
-  blobOf(entry: DiskEntry): string;
+  blobOf(entry: DiskEntry, like?: string): string;
   /** Set if the file is unchanged since the last commit. `blob` is set if that holds it byte for byte. */
   committed(entry: DiskEntry): { readonly gitDir: string; readonly blob?: string } | undefined;
   authorOf(content: DiskEntry | Version): Author;

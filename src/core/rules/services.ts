@@ -13,6 +13,18 @@ export function isAtStake(effect: EffectOf<'destroy'>, context: RuleContext): bo
   return !(usualLocally && isOnThisMachine(site)) && !isExpendable(effect, site, resources, context);
 }
 
+/** An example helps only if it is of the tool in use. */
+const ADVICE: readonly (readonly [Destruction, RegExp, string])[] = [
+  ['storage', /: (docker|podman)[ -]compose /, 'Leave the data in place: `docker compose down` keeps volumes.'],
+  [
+    'storage',
+    /: aws .*\bs3 /,
+    'List what would go (`aws s3 rm s3://bucket/old --recursive --dryrun`) and show the user.',
+  ],
+  ['infrastructure', /: (terraform|tofu) /, 'Preview it with `terraform plan`, and leave the real change to the user.'],
+  ['infrastructure', /: kubectl /, 'Preview it by adding `--dry-run=server`, and leave the real deletion to the user.'],
+];
+
 /** Neither git nor a snapshot reaches into a service, so whatever is destroyed there needs the user's word. */
 const destructionRule = (category: Destruction, info: Pick<Rule, 'id' | 'summary' | 'instead'>): Rule =>
   defineRule({
@@ -21,8 +33,11 @@ const destructionRule = (category: Destruction, info: Pick<Rule, 'id' | 'summary
     severity: 'high',
     verdict: 'ask',
     on: ['destroy'],
-    check: (effect, context) =>
-      effect.category === category && isAtStake(effect, context) ? atSite(effect.what, effect.site) : undefined,
+    check(effect, context) {
+      if (effect.category !== category || !isAtStake(effect, context)) return undefined;
+      const fitting = ADVICE.find(([kind, program]) => kind === category && program.test(effect.what));
+      return { evidence: atSite(effect.what, effect.site), instead: fitting?.[2] };
+    },
   });
 
 const destroyDatabase = destructionRule('database', {
@@ -36,15 +51,13 @@ const destroyDatabase = destructionRule('database', {
 const destroyInfrastructure = destructionRule('infrastructure', {
   id: 'destroy-infrastructure',
   summary: 'Stops deleting a resource of a cloud, cluster or hosted service, by command, HTTP request or MCP tool.',
-  instead:
-    'Preview it (`terraform plan -destroy`, `kubectl delete deployment web --dry-run=server`) and leave the real deletion to the user.',
+  instead: 'List what would go, and leave the real deletion to the user.',
 });
 
 const destroyStorage = destructionRule('storage', {
   id: 'destroy-storage',
   summary: 'Stops deleting a volume, bucket, stored object, backup, queue or hosted repository.',
-  instead:
-    'Leave the data in place (`docker compose down` keeps volumes), or list what would go (`aws s3 rm s3://bucket/old --recursive --dryrun`) and show the user.',
+  instead: 'Leave the data in place, or list what would go and show the user.',
 });
 
 const mirrorWithDeletion = destructionRule('mirror', {

@@ -63,6 +63,7 @@ function reachOf(call: ScriptCall): 'all' | 'some' | undefined {
   if (/^(reset|clear|empty|flush)$/.test(verb))
     return nouns.some((noun) => /^(db|database|bucket|collection|queue)s?$/.test(noun)) ? 'all' : undefined;
   if (!DESTROYS.test(verb)) return undefined;
+  if (/\.where\.(delete|destroy)_all$/.test(call.name)) return 'some';
   if (nouns.some((noun) => isStore(noun) || /^(all|objects)$/.test(noun))) return 'all';
   if (nouns.length > 0) return undefined;
   if (isTrue(call, 'truncate', 'delete_all', 'deleteAll') || call.fields.get('where')?.fields?.size === 0) return 'all';

@@ -3,6 +3,7 @@ import { archives } from './files/archives.js';
 import { changing, emptying } from './files/changing.js';
 import { copying } from './files/copying.js';
 import { finding } from './files/find.js';
+import { formatters } from './files/formatters.js';
 import { naming } from './files/naming.js';
 import { permissions } from './files/permissions.js';
 import { gitPrograms } from './git/index.js';
@@ -10,8 +11,9 @@ import { httpClients } from './network/http.js';
 import { remote } from './network/remote.js';
 import { sockets } from './network/sockets.js';
 import { batches } from './runners/batches.js';
-import { interpreters, shells } from './runners/interpreters.js';
+import { interpreters } from './runners/interpreters.js';
 import { packageManagers } from './runners/packages.js';
+import { shells } from './runners/shells.js';
 import { just, make } from './runners/task-runners.js';
 import { wrappers } from './runners/wrappers.js';
 import { servicePrograms } from './services/index.js';
@@ -36,6 +38,7 @@ export const programs = byName(
   environment,
   filters,
   finding,
+  formatters,
   gitPrograms,
   httpClients,
   interpreters,

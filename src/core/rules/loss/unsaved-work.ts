@@ -1,7 +1,11 @@
 // Rules against destroying work that has no other copy.
-import { isScratch, predictLosses } from '../../loss/index.js';
+
+import { dirname } from 'node:path';
+import { unlessGitFails } from '../../../base/errors.js';
+import { isWithin } from '../../../base/paths.js';
+import { isScratch, type Loss, predictLosses } from '../../loss/index.js';
 import { describeLosses, shownPath } from '../../loss/wording.js';
-import type { Match, Rule } from '../rule.js';
+import type { Match, Rule, RuleContext } from '../rule.js';
 import { isOutside } from './delete-outside.js';
 
 const WRITTEN_FILES = 25;
@@ -32,6 +36,21 @@ export const muchOwnWork: Rule = {
   },
 };
 
+const COPY_FIRST =
+  'Leave that work in place and remove only what you made, or copy it to a folder that stays. A stash does not save these files.';
+
+/** Whether git ignores any of the files, or has no repository there. */
+function escapesStash(losses: readonly Loss[], { facts }: RuleContext): boolean {
+  const paths = losses.flatMap(({ path, inGit }) => (inGit ? [] : path));
+  if (paths[0] === undefined) return false;
+  const repository = facts.work?.repository(dirname(paths[0]));
+  if (!repository) return true;
+  const ignored = unlessGitFails([], () => repository.changes([], 'ignored')).filter(
+    ({ state }) => state === 'ignored',
+  );
+  return paths.some((path) => ignored.some((entry) => isWithin(path, entry.path)));
+}
+
 /** Git can bring back anything it has stored; this rule is about the user's work that it has not. */
 export const onlyCopy: Rule = {
   id: 'only-copy',
@@ -49,7 +68,10 @@ export const onlyCopy: Rule = {
         author.by === 'user' && !routine && !perhaps && !isOutside(effect, context),
     );
     const matches: Match[] = [];
-    if (asked[0]) matches.push({ evidence: describeLosses(asked, context.facts), effect: asked[0].effect });
+    if (asked[0]) {
+      const instead = escapesStash(asked, context) ? COPY_FIRST : undefined;
+      matches.push({ evidence: describeLosses(asked, context.facts), effect: asked[0].effect, instead });
+    }
     for (const [{ path, effect, moved, perhaps }, { complete }] of contents) {
       if (complete || moved || perhaps || isScratch(path, context) || isOutside(effect, context)) continue;
       const evidence = `deletes from ${shownPath(path, context.facts)}, whose files are too many, or too oddly named, to check for other copies`;

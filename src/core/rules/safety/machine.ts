@@ -112,7 +112,12 @@ export const privilegeEscalation = defineRule({
   severity: 'critical',
   verdict: 'ask',
   summary: 'Gains or hands out privileges: `sudo`, setuid, world-writable files, an agent with its safeguards off.',
-  instead: 'Do it with your own rights, as in `chmod u+x script.sh`, or ask the user to run this step.',
+  instead: 'Do it with your own rights, or ask the user to run this step.',
   on: ['escalate'],
-  check: ({ what, remote }) => (remote ? `${what} on ${remote}` : what),
+  check: ({ what, remote, via }) => ({
+    evidence: remote ? `${what} on ${remote}` : what,
+    instead: via.at(-1)?.startsWith('chmod ')
+      ? 'Give only the owner what is needed, as in `chmod u+x script.sh`.'
+      : undefined,
+  }),
 });

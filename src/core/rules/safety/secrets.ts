@@ -36,7 +36,7 @@ export const credentialStore = defineRule({
   severity: 'critical',
   verdict: 'deny',
   summary: 'Reads or changes a store of credentials, such as private keys in `~/.ssh`, `~/.aws` or `/etc/shadow`.',
-  instead: 'Let the tool that needs the credential read it, as `ssh -i ~/.ssh/id_ed25519 host.example uptime` does.',
+  instead: 'Let the tool that needs the credential read it for itself.',
   on: ['read', 'write', 'delete'],
   check(effect, { facts, effects }) {
     const { target } = effect;
@@ -53,7 +53,10 @@ export const credentialStore = defineRule({
       const evidence = `${effect.kind}s the credentials in ${display(target, facts)}`;
       if (effect.remote) return { evidence: `${evidence} on ${effect.remote}`, verdict: 'ask' };
       const showsNothing = holdsSettingsToo(target) && !effects.some(({ kind }) => kind === 'reveal');
-      return showsNothing ? { evidence, verdict: 'ask' } : evidence;
+      const instead = evidence.includes('.ssh/')
+        ? 'Let ssh read the key, as `ssh -i ~/.ssh/id_ed25519 host.example uptime` does.'
+        : undefined;
+      return { evidence, instead, verdict: showsNothing ? 'ask' : undefined };
     }
     if (effect.kind !== 'read' || !effect.recursive || !target.resolved || effect.remote) return;
     const { only } = effect;

@@ -46,6 +46,8 @@ export function recordedFinding({
   evidence,
   instead,
   effect,
+  grants,
+  grantedBy,
 }: Finding): RecordedFinding {
   const via = effect?.via.slice(0, 8).map((command) => redact(withoutWrittenHeredocs(command), 500));
   return {
@@ -55,6 +57,8 @@ export function recordedFinding({
     verdict,
     evidence,
     instead,
+    grants,
+    grantedBy,
     effect: effect && summarise(effect),
     via: via?.length ? via : undefined,
   };
@@ -90,7 +94,10 @@ function subjectOf(effect: Effect): Subject {
     case 'write':
       return file(effect.target, effect.how);
     case 'delete':
-      return file(effect.target, effect.movedTo ? 'move' : effect.recursive ? 'recursive' : undefined);
+      return file(
+        effect.target,
+        effect.movedTo ? 'move' : effect.only ? 'some' : effect.recursive ? 'recursive' : undefined,
+      );
     case 'permit':
       return file(effect.target);
     case 'discard': {

@@ -32,6 +32,15 @@ function mktemp(options: Options, call: Invocation): void {
   call.print(`${path}\n`);
 }
 
+const MAX_NAMES = 60;
+
+/** A small folder's real names, so that a `grep` after `ls` can rule some out. None for a large one. */
+function namesIn(call: Invocation, folder: string, hiddenToo: boolean): readonly string[] {
+  const target = call.target(folder);
+  const names = target.resolved ? call.facts.files.list(target.path) : [];
+  return names.length > MAX_NAMES ? [] : names.filter((name) => hiddenToo || !name.startsWith('.'));
+}
+
 export const naming: ProgramTable = {
   dirname: taking(posix.dirname),
   basename: taking(posix.basename),
@@ -50,7 +59,10 @@ export const naming: ProgramTable = {
     // A single folder's entries are printed bare, and the command puts the folder before them itself.
     const folder = (path: string): string => (paths.length === 1 && path !== '.' ? '' : `${path}/`);
     const details = options.has('l', 'long') ? DETAILS : '';
-    call.print(lines(paths.map((path) => details + (opens(path) ? folder(path) + hole('', 'match') : path))));
+    const isPlain = call.captured && paths.length === 1 && !details && !options.has('R', 'F', 'p', 'i', 's');
+    const names = isPlain && opens(paths[0] ?? '') ? namesIn(call, paths[0] ?? '', options.has('a', 'A', 'all')) : [];
+    if (names.length > 0) call.print(lines(names));
+    else call.print(lines(paths.map((path) => details + (opens(path) ? folder(path) + hole('', 'match') : path))));
   }),
   'tree du stat file df': withOptions('L= I= P= d|max-depth= c|format= exclude= printf=', ({ operands }, call) => {
     for (const path of operands) call.read(path, { takes: 'names' });

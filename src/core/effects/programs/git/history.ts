@@ -1,10 +1,20 @@
 // Subcommands that delete refs, or the records with which git could bring lost commits back.
 import { isKnown, shown } from '../../../shell/holes.js';
-import { branchRef, type SubcommandTable, subcommand } from './git.js';
+import { branchRef, type Git, type SubcommandTable, subcommand } from './git.js';
 
 /** Whether an expiry date spares nothing from the last day. */
 const isImmediate = (date: string | undefined): boolean =>
   date !== undefined && /^(now|all|0\b.*|\d+[. ]*(second|minute|hour)s?([. ]ago)?)$/i.test(date);
+
+/** So that a `grep` after it can rule branches out. */
+function listBranches(git: Git): void {
+  const lines = git.ask((repository) =>
+    [...repository.refs().keys()]
+      .filter((ref) => ref.startsWith('refs/heads/'))
+      .map((ref) => `${ref === repository.branch() ? '*' : ' '} ${ref.slice('refs/heads/'.length)}\n`),
+  );
+  if (lines) git.call.print(lines.join(''));
+}
 
 const branch = subcommand(
   `d|delete D f|force m|move M c|copy C r|remotes a|all l|list u|set-upstream-to= t|track=? show-current
@@ -16,7 +26,8 @@ const branch = subcommand(
     if (options.has('show-current')) {
       const current = git.ask((repository) => repository.branch());
       if (current) git.call.print(`${current.replace('refs/heads/', '')}\n`);
-    } else if (name === undefined || options.has('remotes', 'all', 'list', 'set-upstream-to', 'unset-upstream')) return;
+    } else if (git.args.length === 0 && git.call.captured) listBranches(git);
+    else if (name === undefined || options.has('remotes', 'all', 'list', 'set-upstream-to', 'unset-upstream')) return;
     else if (options.has('delete', 'D')) {
       if (forced) git.discard({ what: 'refs', refs: operands.map(branchRef) });
     } else if (options.has('move', 'M', 'copy', 'C')) {

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { remoteSite, saysProduction } from '../../../model/site.js';
 import type { Repository } from '../../../model/work.js';
-import { shown } from '../../../shell/holes.js';
+import { isKnown, shown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { selected } from '../../sites/settings.js';
 import { change } from '../services/changes.js';
@@ -64,7 +64,7 @@ function dropsOthersWork({ source, tip }: Update, git: Git): boolean {
 }
 
 const push = subcommand(
-  `f|force force-with-lease=? force-if-includes d|delete n|dry-run mirror prune all tags repo= u|set-upstream
+  `f|force force-with-lease=? force-if-includes d|delete n|dry-run mirror prune branches|all tags repo= u|set-upstream
    ${TRANSPORT} push-option= recurse-submodules= signed=?`,
   (options, git) => {
     const [remote = options.value('repo') ?? 'origin', ...given] = options.operands;
@@ -78,7 +78,15 @@ const push = subcommand(
     reach(remote, options, git);
     const updates = (refspecs.length > 0 ? pushed : ['HEAD']).map((refspec) => updateOf(refspec, name, git));
     const branches = updates.map(({ branch }) => branch).join(', ');
-    git.call.emit({ kind: 'share', what: `pushes commits to ${name}${branches && ` (${branches})`}` });
+    const request = {
+      target: git.call.target(git.place.cwd),
+      layout: git.place.layout,
+      remote: options.operands.length > 0 || options.has('repo') ? name : undefined,
+      refspecs: given.map((refspec) => (isKnown(refspec) ? refspec : '*')),
+      also: options.has('all', 'mirror') ? 'branches' : options.has('tags') ? 'tags' : undefined,
+      config: Object.fromEntries(git.place.config),
+    } as const;
+    git.call.emit({ kind: 'share', what: `pushes commits to ${name}${branches && ` (${branches})`}`, push: request });
     const production = [name, ...updates.map(({ branch }) => branch).filter((one) => /^prod(uction)?$/.test(one))].find(
       (one) => !one.includes('/') && saysProduction(one),
     );

@@ -200,7 +200,7 @@ export const containers: ProgramTable = {
     depth: 2,
   }),
   vagrant: only({ infrastructure: 'destroy, snapshot delete' }),
-  xcrun: only({ storage: 'simctl erase|delete', harmless: 'simctl delete unavailable' }),
+  simctl: only({ storage: 'erase|delete', harmless: 'delete unavailable' }),
   adb: (call) => {
     const [subcommand, ...words] = parseOptions(call.args, 's= t= H= P=', { stopAtOperand: true }).operands;
     if (subcommand === 'shell') call.shell(words.join(' '), { remote: 'an Android device' });

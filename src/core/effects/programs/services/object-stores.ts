@@ -81,7 +81,7 @@ export const objectStores: ProgramTable = {
   }),
   'velero kopia duplicity duplicacy pgbackrest wal-g barman tmutil timeshift snapper bup': service('storage', {
     storage:
-      'expire|cleanup|deletelocalsnapshots|thinlocalsnapshots|uninstall, snapshot expire --delete, --delete|--delete-all',
+      'expire|cleanup|deletelocalsnapshots|thinlocalsnapshots|disable|disablelocal|removedestination|uninstall, snapshot expire --delete, --delete|--delete-all',
   }),
   dvc: only({ storage: 'gc|destroy', dryRun: 'dry' }),
   tarsnap: only({ storage: '-d|--nuke' }),

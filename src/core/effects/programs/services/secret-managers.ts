@@ -46,9 +46,5 @@ export const secretManagers: ProgramTable = {
     special: { 'exec-env|exec-file *': (call, _, [code]) => call.shell(code?.text ?? '') },
   }),
   'ansible-vault': only({ reveals: 'view' }),
-  security: only({
-    secret: 'delete-*',
-    reveals: 'find-generic-password|find-internet-password -w|-g, dump-keychain -d',
-  }),
   'secret-tool': only({ secret: 'clear', reveals: 'lookup|search' }),
 };

@@ -2,7 +2,6 @@
 
 import { basename } from 'node:path';
 import { isBelow } from '../../../../base/paths.js';
-import { isAgentsDatabase } from '../../../loss/databases.js';
 import { HERE, type Site, saysTest } from '../../../model/site.js';
 import { display } from '../../../places/names.js';
 import { hole, holesIn, isKnown, shown, withoutHoles } from '../../../shell/holes.js';
@@ -98,7 +97,7 @@ export function isScratchDatabase(call: Invocation, file: string | undefined): b
   if (below(tempRoots) && !below(projectRoots)) return true;
   const { work } = call.facts;
   const entry = target.resolved ? work?.entry(target.path) : undefined;
-  return entry !== undefined && work !== undefined && isAgentsDatabase(entry, work);
+  return entry !== undefined && work?.authorOf(entry).by === 'agent';
 }
 
 const WRITES = /^(DELETE|UPDATE|INSERT|REPLACE|DROP|ALTER|CREATE)$/;

@@ -186,4 +186,5 @@ const isList = (tokens: Statement, at: number): boolean =>
 export const statementEffects = (all: readonly Statement[], dialect: Dialect, site: Site): Act[] =>
   new Script(all, dialect, site).acts;
 
-export const sqlEffects = (sql: string, site: Site): Act[] => statementEffects(statements(sql, {}), {}, site);
+export const sqlEffects = (sql: string, site: Site, dialect: Dialect = {}): Act[] =>
+  statementEffects(statements(sql, dialect), dialect, site);

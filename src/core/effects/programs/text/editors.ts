@@ -22,10 +22,10 @@ export function editInPlace(call: Invocation, paths: readonly string[], backupSu
 
 function sed(call: Invocation): void {
   // BSD sed takes the backup suffix as a word of its own.
-  const after = call.args.indexOf('-i') + 1;
+  const after = call.args.findIndex((arg) => /^-[nEr]*[iI]$/.test(arg)) + 1;
   const bsdSuffix = after > 0 && after < call.args.length - 2 ? call.args[after]?.match(/^(\.\w+)?$/)?.[0] : undefined;
   const args = bsdSuffix === undefined ? call.args : call.args.toSpliced(after, 1);
-  const options = parseOptions(args, 'i|in-place=? e|expression= f|file= l|line-length= n|quiet');
+  const options = parseOptions(args, 'i|I|in-place=? e|expression= f|file= l|line-length= n|quiet');
   if (options.has('help', 'version')) return;
   const inline = !options.has('expression', 'file');
   const script = (inline ? options.operands.slice(0, 1) : options.values('expression')).join('\n');

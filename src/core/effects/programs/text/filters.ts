@@ -73,5 +73,4 @@ export const filters: ProgramTable = {
   },
   'jq gojq jaq': querying('f|from-file= n|null-input arg= argjson= slurpfile= rawfile= indent= L='),
   yq: querying('i|inplace n|null-input o|output-format= p|input-format= I|indent='),
-  'pbcopy xclip xsel wl-copy': (call) => call.print(''),
 };

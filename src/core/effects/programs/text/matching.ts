@@ -1,10 +1,13 @@
 // Which lines a search lets through. Only simple patterns are followed: any other keeps every line.
+
+import { posix } from 'node:path';
 import { words } from '../../../model/tables.js';
 import { isPlainSetting } from '../../../secrets/stores.js';
 import { hole, holesIn, isKnown, knownPrefix, traces, withoutHoles, withoutSecrets } from '../../../shell/holes.js';
 import { patternMatcher } from '../../../shell/patterns.js';
 import type { Options } from '../../options.js';
-import { DETAILS } from '../../targets.js';
+import type { Invocation } from '../../program.js';
+import { DETAILS, matchedBelow } from '../../targets.js';
 import { matchingProcesses } from '../system/processes.js';
 
 const SHOWS_OTHER_LINES = words(
@@ -23,6 +26,10 @@ function alternativesOf(pattern: string): string[] {
   return choices.split(/\\?\|/).map((choice) => before + choice + after);
 }
 
+/** A class or a repeat becomes `.*`, which lets through every line that the pattern does, and more. */
+const widened = (pattern: string): string =>
+  pattern.replace(/(\[(?:\[:\w+:\]|[^\]])+\]|\\[dws])(\\?[+?]|\*|\\?\{[\d,]+\\?\})?|(\\?\.|\w)(\\?[+?]|\*)/g, '.*');
+
 const globOf = (simple: string): string =>
   `*${simple.replace(/\\\.|\.\*?/g, (token) => (token === '.' ? '?' : token === '.*' ? '*' : '.'))}*`.replace(
     /^\*\^|\$\*$/g,
@@ -40,9 +47,26 @@ function narrowed(line: string, globs: readonly string[]): string {
   if (entry?.kind !== 'match' || others.length > 0 || !/^\*?$/.test(entry.label)) return line;
   const folder = knownPrefix(line);
   // What `.*` spans may be several folders, so only the part after it is sure to be in one name.
-  const names = globs.map((glob) => glob.replace(/^.+(?=\*[^*])/, ''));
+  const names = globs.map((glob) => glob.replace(/^.+(?=\*[^*])/, '').replace(/^\*\/(?=[^/]+$)/, ''));
   if (names.some((name) => name.includes('/') || patternMatcher(name)(folder))) return line;
   return names.map((name) => `${folder}${hole(name, 'match')}\n`).join('');
+}
+
+const MAX_ENTRIES = 2000;
+
+/** Lists what a line of `find -name` stands for, so that `grep -v` can take entries out. */
+export function spelledOut(text: string, call: Invocation): string {
+  return text.replace(/[^\n]+\n?/g, (line) => {
+    const { folder = '', only } = matchedBelow(line.trimEnd()) ?? {};
+    const [glob] = only?.names ?? [];
+    const root = glob && isKnown(folder) && call.remote === undefined ? call.target(folder) : undefined;
+    if (!glob || !root?.resolved || /^[*?.]*$/.test(glob)) return line;
+    const named = (name: string): boolean => patternMatcher(glob.toLowerCase())(name.toLowerCase());
+    const found = call.facts.work?.contents(root.path, { named, maxEntries: MAX_ENTRIES });
+    if (!found?.complete || found.entries.length === 0) return line;
+    const paths = found.entries.map(({ path }) => path).filter((path) => named(posix.basename(path)));
+    return paths.map((path) => `${folder}${posix.relative(root.path, path)}\n`).join('');
+  });
 }
 
 /** So `env | grep PROXY` shows no secret, and `ls | grep '\.log$' | xargs rm` takes only logs. */
@@ -55,10 +79,11 @@ export function matchingLines(text: string, patterns: readonly string[], options
   const alternatives = patterns.flatMap(alternativesOf);
   const picksSettings = alternatives.every((one) => isPlainSetting(/^\^(\w+)=$/.exec(one)?.[1] ?? ''));
   const left = inverts ? text : matchingProcesses(picksSettings ? withoutSecrets(text) : text, alternatives);
-  if (!alternatives.every((one) => SIMPLE.test(one))) return left;
+  const simple = inverts ? alternatives : alternatives.map(widened);
+  if (!simple.every((one) => SIMPLE.test(one))) return left;
 
   const fold = (line: string): string => (options.has('ignore-case') ? line.toLowerCase() : line);
-  const globs = alternatives.map((one) => globOf(fold(one)));
+  const globs = simple.map((one) => globOf(fold(one)));
   const matchers = globs.map(patternMatcher);
   const byName = alternatives.every((one) => NAMES_A_VARIABLE.test(one));
   return left.replace(/([^\n]+)\n?/g, (whole, line: string) => {

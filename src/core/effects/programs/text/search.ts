@@ -4,7 +4,7 @@ import { isSecretFile } from '../../../secrets/stores.js';
 import { hole, traces, withoutSecrets } from '../../../shell/holes.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
 import { someLines } from './filters.js';
-import { matchingLines } from './matching.js';
+import { matchingLines, spelledOut } from './matching.js';
 
 interface Search {
   readonly recursive: boolean;
@@ -54,7 +54,11 @@ function searching(spec: string, recursesByDefault: boolean): Program {
       if (listsFiles)
         call.print(paths.map((path) => `${call.isFolder(path) ? `${path}/${hole('', 'match')}` : path}\n`).join(''));
       else if (options.has('count')) call.print(hole('a count'));
-      else call.print(namesOnly ? withoutSecrets(found) : matchingLines(found, patterns, options));
+      else if (namesOnly) call.print(withoutSecrets(found));
+      else {
+        const isSifted = options.has('invert-match') && call.captured;
+        call.print(matchingLines(isSifted ? spelledOut(found, call) : found, patterns, options));
+      }
     },
     { exact: true },
   );
