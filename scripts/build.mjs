@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { emitDeclarations } from './declarations.mjs';
 import { lazyModules } from './lazy-modules.mjs';
+import { BANNER, selfContained } from './self-contained.mjs';
 
 const EXTERNAL = ['@photostructure/sqlite', 'koffi', 'pg', '@anthropic-ai/sdk'];
 
@@ -63,7 +64,7 @@ await bundleAsAscii([HOOK], {
   minify: true,
   lineLimit: 500,
 });
-await bundle(['src/index.ts']);
+await bundle(['src/index.ts'], { plugins: [selfContained], banner: { js: BANNER } });
 // Plugins are ES modules, which only a real `import()` loads.
 await bundle(['src/guard/judge/plugin-host.ts'], {
   format: 'esm',

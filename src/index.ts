@@ -5,4 +5,13 @@ export type { Effect } from './core/model/effect.js';
 export type { Condition, ParameterRule as Rule } from './core/model/restrictions.js';
 export { type PolicyAnswer, PolicyBase, type PolicyEvent } from './guard/judge/policy-base.js';
 export { Guard } from './guard/library/guard.js';
-export type { CheckResult, GuardOptions, Judgement, JudgeOptions, LogEntry, ToolCall } from './guard/library/types.js';
+export type {
+  CheckResult,
+  GuardOptions,
+  Judgement,
+  JudgeOptions,
+  LogEntry,
+  Protected,
+  ProtectOptions,
+  ToolCall,
+} from './guard/library/types.js';

@@ -4,42 +4,68 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { DatabaseSync, DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
+import { attempt, UserError } from './errors.js';
 
 export type SqlValue = string | number | Uint8Array | null;
 
 const PACKAGE = '@photostructure/sqlite';
 
-type Binding = { readonly DatabaseSync: typeof DatabaseSync };
-let binding: Binding | undefined;
+/** What Curfew uses of the binding. */
+interface Connection {
+  readonly isOpen: boolean;
+  readonly isTransaction: boolean;
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  location(): string | null;
+  close(): void;
+}
 
-/** The package's wrapper, like `require.resolve`, takes milliseconds to find a file that loads in 0.4. */
-function loadBinding(): Binding {
-  const load = createRequire(import.meta.url);
-  const root = load.resolve
-    .paths(PACKAGE)
-    ?.map((folder) => join(folder, PACKAGE))
-    .find(existsSync);
+interface Statement {
+  run(...values: SqlValue[]): { readonly changes: number | bigint };
+  all(...values: SqlValue[]): unknown[];
+}
+
+type Binding = new (path: string, options: { timeout: number; readOnly: boolean }) => Connection;
+
+let binding: Binding | undefined;
+let bindingAt = (root: string): Binding => {
   try {
-    const addon = { exports: {} };
+    // The package's wrapper takes milliseconds to find a file that loads in 0.4.
+    const addon = { exports: {} as { DatabaseSync: Binding } };
     process.dlopen(addon, `${root}/prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`);
-    return addon.exports as Binding;
+    return addon.exports.DatabaseSync;
   } catch {
-    // Not the usual system or layout: musl, or a package manager without node_modules.
-    return load(PACKAGE);
+    // Not the usual system, as with musl.
+    return createRequire(import.meta.url)(root).DatabaseSync;
   }
+};
+
+/** Call it before the first connection. `load` gets the place of the binding's package. */
+export function useBinding(load: (root: string) => Binding): void {
+  bindingAt = load;
+}
+
+function packageRoot(): string {
+  const { resolve } = createRequire(import.meta.url);
+  const folders = resolve.paths(PACKAGE)?.map((folder) => join(folder, PACKAGE));
+  // `resolve` is slow, but also knows package managers without node_modules.
+  const root = folders?.find(existsSync) ?? attempt(() => resolve(PACKAGE));
+  if (root) return root;
+  throw new UserError(
+    `Curfew needs the native package ${PACKAGE}, which a bundle cannot hold. Install it beside this program`,
+  );
 }
 
 /** A connection that prepares each statement once. */
 export class Database {
-  private readonly connection: DatabaseSyncInstance;
-  private readonly statements = new Map<string, StatementSyncInstance>();
+  private readonly connection: Connection;
+  private readonly statements = new Map<string, Statement>();
   private wrote = false;
 
   /** `waitMs` is how long a statement waits for another process's lock. */
   constructor(path: string, { waitMs = 5000, readOnly = false } = {}) {
-    binding ??= loadBinding();
-    this.connection = new binding.DatabaseSync(path, { timeout: waitMs, readOnly });
+    binding ??= bindingAt(packageRoot());
+    this.connection = new binding(path, { timeout: waitMs, readOnly });
   }
 
   exec(sql: string): void {
@@ -94,7 +120,7 @@ export class Database {
     this.connection.close();
   }
 
-  private prepared(sql: string): StatementSyncInstance {
+  private prepared(sql: string): Statement {
     const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
     this.statements.set(sql, statement);
     return statement;

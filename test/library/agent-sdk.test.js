@@ -31,4 +31,7 @@ test('the example guards a real Agent SDK session', async () => {
   expect(run.sentToModel).not.toContain('made-up-value');
   expect(run.sentToModel).toContain('looks like a prompt injection');
   expect(new Guard({ dbPath: join(world.stateDir, 'audit.db') }).blockedCount('Bash')).toBe(3);
+  expect(world.curfew(['diff', '--stat']).stdout).toContain('made.txt');
+  expect(world.curfew(['undo', '--session', '--yes']).status).toBe(0);
+  expect(existsSync(join(world.project, 'made.txt'))).toBe(false);
 });

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import type { ParameterRule, Parameters } from '../../core/model/restrictions.js';
 import { ruleSchema } from '../../state/policy/compile/rule-schema.js';
 import { explain, flag, listOf, mapping, text } from '../../state/policy/compile/vocabulary.js';
-import type { CheckResult, GuardOptions } from './types.js';
+import type { CheckResult, GuardOptions, ProtectOptions } from './types.js';
 
 function reader<Output>(name: string, schema: v.GenericSchema<unknown, Output>): (value: unknown) => Output {
   return (value) => {
@@ -26,6 +26,15 @@ export const readOptions: (value: unknown) => GuardOptions = reader(
     { dbPath: v.optional(dbPath), autoLog: v.optional(flag), config: v.optional(text), cwd: v.optional(text) },
     'option',
   ),
+);
+
+const callable = v.custom<never>((value) => typeof value === 'function', 'must be a function');
+
+export const readRun = reader('run', callable);
+
+export const readProtectOptions: (value: unknown) => ProtectOptions = reader(
+  'options',
+  v.pipe(object, mapping({ cwd: v.optional(text), onAsk: v.optional(callable) }, 'option')),
 );
 
 export const readRules: (value: unknown) => ParameterRule[] = reader('rules', listOf(ruleSchema));

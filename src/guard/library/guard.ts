@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { homeOf, stateDirOf } from '../../base/state.js';
 import { injectionSignals, looksInjected } from '../../core/injection/index.js';
 import type { Signal } from '../../core/injection/signal.js';
 import { blocks, concerns, meets, reasonOf } from '../../core/match/parameters.js';
-import type { EventContext, JsonObject, NewEvent } from '../../core/model/event.js';
+import type { Call } from '../../core/model/call.js';
+import type { EventContext, EventDraft, JsonObject } from '../../core/model/event.js';
 import type { ParameterRule, Parameters } from '../../core/model/restrictions.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogReader } from '../../state/log/read/reader.js';
 import { describeCall, fingerprintOf } from '../../state/log/write/describe.js';
-import { LogWriter } from '../../state/log/write/writer.js';
 import { absolutePath } from '../../state/policy/anchor.js';
 import { errorText, explainedErrors } from '../../state/policy/resolve.js';
 import { claudeCall } from '../agents/claude/tools.js';
@@ -17,15 +18,25 @@ import { type JudgeContext, judge, judgeContext } from '../judge/index.js';
 import { askPlugins } from '../judge/plugins.js';
 import * as given from './arguments.js';
 import { readResult } from './arguments.js';
-import type { CheckResult, GuardOptions, Judgement, JudgeOptions, LogEntry, ToolCall } from './types.js';
+import { judgementOf, protect } from './protect.js';
+import { closeWriter, writerFor } from './shared.js';
+import type {
+  CheckResult,
+  GuardOptions,
+  Judgement,
+  JudgeOptions,
+  LogEntry,
+  Protected,
+  ProtectOptions,
+  ToolCall,
+} from './types.js';
 
-/** Curfew for your own agent. Every method is synchronous and works offline. */
+/** Curfew for your own agent. It works offline, and every method but `protect` is synchronous. */
 export class Guard {
   private readonly logPath: string;
   private readonly autoLog: boolean;
   private readonly config: string | undefined;
   private readonly cwd: string;
-  private readonly writer: LogWriter;
   private readonly context: EventContext;
   private readonly warned = new Set<string>();
 
@@ -36,7 +47,6 @@ export class Guard {
     this.autoLog = autoLog;
     this.config = config && place(config);
     this.cwd = place(cwd);
-    this.writer = new LogWriter(this.logPath, { resident: true });
     this.context = { session: randomUUID(), client: 'library', project: this.cwd };
   }
 
@@ -46,24 +56,38 @@ export class Guard {
     const input = given.readParameters(parameters);
     const reason = rules === undefined ? this.objection(tool, input) : firstBlock(given.readRules(rules), tool, input);
     const result = { safe: reason === undefined, reason: reason ?? '' };
-    this.record({ ...this.context, kind: 'check', action, ...result, fingerprint: fingerprintOf(input) });
+    this.record([{ kind: 'check', action, ...result, fingerprint: fingerprintOf(input) }]);
     return result;
   }
 
   /** Judges a shell command or a tool call with the built-in rules and the whole policy. Nothing is run. */
   judge(what: string | ToolCall, { cwd = '.' }: JudgeOptions = {}): Judgement {
-    const { tool, input } = typeof what === 'string' ? { tool: 'Bash', input: { command: what } } : what;
-    const call = claudeCall(given.readAction(tool), input, resolve(this.cwd, cwd));
+    const call = this.callOf(what, cwd);
     const context = this.judgeContext();
-    const { policy } = context;
     const decision = judge(call, context);
-    const safe = decision.verdict === 'pass';
-    const stopped = policy.mode === 'observe' ? 'observed' : 'refused';
-    this.record({ ...this.context, ...describeCall(call, decision), outcome: safe ? 'passed' : stopped });
-    const reasons = decision.findings
-      .filter(({ verdict }) => verdict !== 'pass')
-      .map(({ evidence, instead }) => `This call ${evidence}. ${instead}`);
-    return { ...decision, safe, reason: reasons.join('\n'), mode: policy.mode };
+    const stopped = context.policy.mode === 'observe' ? 'observed' : 'refused';
+    this.record([{ ...describeCall(call, decision), outcome: decision.verdict === 'pass' ? 'passed' : stopped }]);
+    return judgementOf(decision, context);
+  }
+
+  /**
+   * Judges a call and, if it may run, calls `run` between two checkpoints, so that `curfew diff`, `undo` and `report`
+   * cover it. If `run` throws, its changes are recorded and the error is thrown on.
+   */
+  async protect<Result>(
+    what: string | ToolCall,
+    run: () => Result,
+    options: ProtectOptions = {},
+  ): Promise<Protected<Awaited<Result>>> {
+    const { cwd = '.', onAsk } = given.readProtectOptions(options);
+    given.readRun(run);
+    return protect(this.callOf(what, cwd), run, {
+      onAsk,
+      session: this.context.session,
+      context: () => this.judgeContext(),
+      record: (events) => this.record(events),
+      warn: (message) => this.warn(message),
+    });
   }
 
   /** Whether the text looks like a prompt injection. */
@@ -88,7 +112,7 @@ export class Guard {
       ...decision,
       metadata: (kept === undefined ? details : { result: kept, ...details }) as JsonObject | undefined,
     };
-    const [id] = this.writer.append([{ ...this.context, kind: 'check', ...event }]);
+    const [id] = writerFor(this.logPath).append([{ ...this.context, kind: 'check', ...event }]);
     return Number(id);
   }
 
@@ -107,7 +131,12 @@ export class Guard {
 
   /** Releases the log's file. Optional: nothing is lost without it, and the next call opens it again. */
   close(): void {
-    this.writer.close();
+    closeWriter(this.logPath);
+  }
+
+  private callOf(what: string | ToolCall, cwd: string): Call {
+    const { tool, input } = typeof what === 'string' ? { tool: 'Bash', input: { command: what } } : what;
+    return claudeCall(given.readAction(tool), input, resolve(this.cwd, cwd));
   }
 
   private objection(tool: string, input: Parameters): string | undefined {
@@ -130,8 +159,9 @@ export class Guard {
     return loaded;
   }
 
-  private record(event: NewEvent): void {
-    const problem = this.autoLog && this.writer.record([event]);
+  private record(drafts: readonly EventDraft[]): void {
+    const problem =
+      this.autoLog && writerFor(this.logPath).record(drafts.map((draft) => ({ ...this.context, ...draft })));
     if (problem) this.warn(problem);
   }
 
@@ -141,6 +171,9 @@ export class Guard {
   }
 
   private read<Result>(query: (log: LogReader) => Result): Result | undefined {
+    // A connection's files stay open until it is garbage, so a new one is opened only to find out what is wrong.
+    const known = existsSync(this.logPath) ? writerFor(this.logPath).read(query) : undefined;
+    if (known !== undefined) return known;
     const log = LogReader.open(this.logPath);
     try {
       return log && query(log);

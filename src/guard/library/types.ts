@@ -3,7 +3,7 @@ import type { Decision } from '../../core/model/decision.js';
 export interface GuardOptions {
   /** The audit log. By default the one that the hooks write, `~/.curfew/audit.db`. */
   readonly dbPath?: string;
-  /** Whether `check` and `judge` record what they decide. True by default. */
+  /** Whether `check`, `judge` and `protect` record what they decide. True by default. */
   readonly autoLog?: boolean;
   /** A policy file to use instead of `~/.curfew/policy.yaml`. */
   readonly config?: string;
@@ -25,7 +25,7 @@ export interface LogEntry extends CheckResult {
   readonly metadata: Readonly<Record<string, unknown>>;
 }
 
-/** A call with Claude Code's tool names: `Bash`, `Read`, `Write`, `mcp__server__tool`. */
+/** A call of any supported agent's tool. An unknown tool is judged by its arguments. */
 export interface ToolCall {
   readonly tool: string;
   readonly input: unknown;
@@ -41,3 +41,20 @@ export interface Judgement extends Decision, CheckResult {
   /** The policy's mode. Under `observe` the verdict is what it would have been, and the call should run. */
   readonly mode: 'enforce' | 'observe';
 }
+
+export interface ProtectOptions extends JudgeOptions {
+  /** Answers an `ask`: only `true` lets the call run. Without it, such a call does not run. */
+  onAsk?(judgement: Judgement): boolean | Promise<boolean>;
+}
+
+export interface Ran<Result> extends Judgement {
+  readonly ran: true;
+  /** What `run` returned. */
+  readonly result: Result;
+  /** For `curfew undo` and `curfew diff`. Absent if nothing changed. */
+  readonly undoId?: string;
+  /** Set if the call turned out to destroy the user's work. Show it to them, and to the agent. */
+  readonly warning?: string;
+}
+
+export type Protected<Result> = Ran<Result> | (Judgement & { readonly ran: false });
