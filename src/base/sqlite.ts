@@ -60,10 +60,12 @@ function packageRoot(): string {
 export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, Statement>();
+  private readonly waitMs: number;
   private wrote = false;
 
   /** `waitMs` is how long a statement waits for another process's lock. */
   constructor(path: string, { waitMs = 5000, readOnly = false } = {}) {
+    this.waitMs = waitMs;
     binding ??= bindingAt(packageRoot());
     this.connection = new binding(path, { timeout: waitMs, readOnly });
   }
@@ -104,18 +106,21 @@ export class Database {
     return this.connection.location() ?? '';
   }
 
+  /** Makes the database whole in its one file, unless others are using it. Then the next writer does. */
+  foldIn(): void {
+    if (!this.wrote) return;
+    attempt(() => this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
+    attempt(() => this.exec(`PRAGMA busy_timeout = ${this.waitMs}`));
+  }
+
   /**
    * The binding lets go of the file only once its statements are garbage, which may be never. So what SQLite would
-   * do on closing is done here: locks are given up, and the write-ahead log is folded in unless others are using it.
+   * do on closing is done here: locks are given up, and the write-ahead log is folded in.
    */
   close(): void {
     if (!this.connection.isOpen) return;
-    try {
-      if (this.connection.isTransaction) this.exec('ROLLBACK');
-      if (this.wrote) this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
-    } catch {
-      // What was committed is safe where it is, and the next writer folds it in.
-    }
+    if (this.connection.isTransaction) attempt(() => this.exec('ROLLBACK'));
+    this.foldIn();
     this.statements.clear();
     this.connection.close();
   }

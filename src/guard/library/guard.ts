@@ -19,7 +19,7 @@ import { askPlugins } from '../judge/plugins.js';
 import * as given from './arguments.js';
 import { readResult } from './arguments.js';
 import { judgementOf, protect } from './protect.js';
-import { closeWriter, writerFor } from './shared.js';
+import { writerFor } from './shared.js';
 import type {
   CheckResult,
   GuardOptions,
@@ -129,9 +129,9 @@ export class Guard {
     return this.read((log) => log.blockedCount(name)) ?? 0;
   }
 
-  /** Releases the log's file. Optional: nothing is lost without it, and the next call opens it again. */
+  /** Flushes the log, so that its file can be copied or removed. Nothing is lost without it, and the guard stays usable. */
   close(): void {
-    closeWriter(this.logPath);
+    writerFor(this.logPath).flush();
   }
 
   private callOf(what: string | ToolCall, cwd: string): Call {

@@ -18,13 +18,11 @@ export function writerFor(path: string): LogWriter {
   const writer = writers.get(path) ?? new LogWriter(path, { resident: true });
   writers.delete(path);
   writers.set(path, writer);
-  for (const oldest of [...writers.keys()].slice(0, -MAX_OPEN_LOGS)) closeWriter(oldest);
+  for (const [oldest, unused] of [...writers].slice(0, -MAX_OPEN_LOGS)) {
+    unused.close();
+    writers.delete(oldest);
+  }
   return writer;
-}
-
-export function closeWriter(path: string): void {
-  writers.get(path)?.close();
-  writers.delete(path);
 }
 
 export function watcherFor(stateDir: string): Watcher {

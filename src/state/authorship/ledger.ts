@@ -1,11 +1,13 @@
 // The record of who made what, under <state>/authors. It is plain files, so that reading it takes no lock.
 // Whatever it cannot show to be the agent's is the user's.
+
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { attempt } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
+import { isDatabaseFile } from '../../core/model/regenerable.js';
 import type { Author, DiskEntry } from '../../core/model/work.js';
 
 const MAX_CONTENTS = 50;
@@ -41,7 +43,7 @@ export class Ledger {
   }
 
   authorOf(path: string, blob: string): Author {
-    return this.noted(path, blob) ?? { by: 'user' };
+    return this.noted(path, blob) ?? this.makerOfDatabase(path) ?? { by: 'user' };
   }
 
   /** `blob` is asked for only if the path has a history. */
@@ -49,6 +51,8 @@ export class Ledger {
     const history = this.history(entry.path);
     const noted = history.findLast((known) => known.blob === blob())?.author;
     if (noted) return noted;
+    const maker = this.makerOfDatabase(entry.path);
+    if (maker && !isTracked()) return maker;
     return history.at(-1)?.author.by !== 'user' && this.isFromSpan(entry, isTracked)
       ? { by: 'agent', edits: 0 }
       : { by: 'user' };
@@ -78,6 +82,12 @@ export class Ledger {
           rmSync(path, { force: true });
       }
     }
+  }
+
+  /** A server that the agent started goes on writing its database between calls. */
+  private makerOfDatabase(path: string): Author | undefined {
+    const history = isDatabaseFile(path) ? this.history(path.replace(/[-.](wal|shm|journal)$/, '')) : [];
+    return history.at(-1)?.author.by === 'agent' ? { by: 'agent', edits: 0 } : undefined;
   }
 
   private isFromSpan({ path, born, modified }: DiskEntry, isTracked: () => boolean): boolean {

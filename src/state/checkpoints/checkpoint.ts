@@ -12,11 +12,12 @@ import type { ProjectWatch } from './watcher.js';
 
 /** A project that could not be looked through this often in a row gets another try only when a session starts. */
 const MAX_FAILURES = 3;
+const QUICK_SCAN_MS = 100;
 const MAX_NAMED_ENTRIES = 50_000;
 const MAX_BRIEF_ENTRIES = 1000;
 
 export interface CheckpointRequest extends Scope {
-  /** `scan` does not go by the watcher, and `retry` also tries a project that has been too large. */
+  /** `scan` checks on the watcher where that is quick. `retry` always does, and also tries a project that has been too large. */
   readonly thorough?: 'scan' | 'retry';
   /** The step that has just ended, which gets a change sooner than another of its session. */
   readonly ending?: string;
@@ -72,7 +73,13 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
     scan.findRepository(root.path);
     if (exact || (root.failures >= MAX_FAILURES && thorough !== 'retry')) return undefined;
     const changed = watch?.takeChanged();
-    return finishes(() => (changed && root.complete && !thorough ? scan.some(changed) : scan.whole(root.path)));
+    const isQuick = (watch?.scanMs ?? 0) < QUICK_SCAN_MS;
+    if (changed && root.complete && thorough !== 'retry' && !(thorough && isQuick))
+      return finishes(() => scan.some(changed));
+    const start = performance.now();
+    const isWhole = finishes(() => scan.whole(root.path));
+    if (watch) watch.scanMs = performance.now() - start;
+    return isWhole;
   });
 
   const reached = request.named.map((named) => {

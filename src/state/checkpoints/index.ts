@@ -177,7 +177,7 @@ export function markWaiting(options: StoreOptions, session: string, tool: string
   );
 }
 
-/** At a session's start and at each prompt, the project is scanned whatever the watcher says. Returns what is not covered. */
+/** For a session's start and each prompt. Returns what is not covered. */
 export function checkpointProject(
   options: StoreOptions,
   root: string | undefined,

@@ -140,6 +140,7 @@ const pathsInWord = (word: string): string[] => [
 export function lastingEffects(effects: readonly Effect[]): string[] {
   const phrases = effects.flatMap((effect) => {
     if (effect.kind === 'destroy' || effect.kind === 'share' || effect.kind === 'persist') return effect.what;
+    if (effect.kind === 'change') return effect.how === 'test' ? [] : effect.what;
     if (effect.kind === 'run')
       return effect.program === 'git' && effect.args.includes('push') && !effect.args.includes('stash')
         ? 'pushed with git'

@@ -29,6 +29,8 @@ interface Queue {
 export class ProjectWatch {
   /** Every folder is watched, and no event has been lost since the last scan. */
   isReliable = false;
+  /** How long the last scan of the whole project took. */
+  scanMs = 0;
   /** Called soon after a change, for as long as it returns true. */
   onChange: (() => boolean) | undefined;
   private isPossible = true;

@@ -66,6 +66,12 @@ export class LogWriter {
     return LogKey.read(this.path)?.conceal(fingerprint) === stored;
   }
 
+  /** All that closing does for the file, while the connection stays for the next append. */
+  flush(): void {
+    this.delayedFlush.now();
+    this.db?.foldIn();
+  }
+
   close(): void {
     this.delayedFlush.now();
     this.db?.close();
