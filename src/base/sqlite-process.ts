@@ -1,6 +1,6 @@
 // SQLite in a process of its own, for a thread that may be terminated: the binding aborts its whole process if that
-// happens in the middle of a call. A relay thread, which runs only JavaScript, lets the caller wait for each answer.
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+// happens in the middle of a call.
+import { BlockingProcess } from './blocking-process.js';
 
 type Request = readonly [connection: number, method: string, ...values: unknown[]];
 
@@ -10,7 +10,7 @@ interface Answer {
   readonly isTransaction?: boolean;
 }
 
-// Both programs are text, so that they survive whatever bundles the library.
+/** Text, so that it survives whatever bundles the library. */
 const SERVER = `
 const { DatabaseSync } = require(process.argv[1]);
 const connections = new Map();
@@ -33,36 +33,9 @@ process.on('message', (request) => {
   process.send({ ...answer, isTransaction: connections.get(request[0])?.db.isTransaction }, () => {});
 });`;
 
-const RELAY = `
-const { port, answered, args } = process.getBuiltinModule('node:worker_threads').workerData;
-const server = process.getBuiltinModule('node:child_process').spawn(process.execPath, args, {
-  stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  serialization: 'advanced',
-  env: {},
-  detached: true,
-});
-let isAwaited = false;
-function answer(message) {
-  if (!isAwaited) return;
-  isAwaited = false;
-  port.postMessage(message);
-  Atomics.store(answered, 0, 1);
-  Atomics.notify(answered, 0);
-}
-const fail = () => answer({ error: { message: "SQLite's process has ended" } });
-server.on('message', answer).on('error', fail).on('exit', fail);
-port.on('message', (request) => {
-  isAwaited = true;
-  if (server.connected) server.send(request);
-  else fail();
-});`;
-
 /** A class like the binding's own. `binding` is the file that the other process loads. */
 export function inOwnProcess(binding: string) {
-  const { port1: port, port2 } = new MessageChannel();
-  const answered = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { port: port2 satisfies MessagePort, answered, args: ['-e', SERVER, binding] };
-  new Worker(RELAY, { eval: true, workerData, transferList: [port2], execArgv: [] }).unref();
+  const server = new BlockingProcess<Request, Answer>(['-e', SERVER, binding], {});
   let connections = 0;
 
   return class Connection {
@@ -95,10 +68,9 @@ export function inOwnProcess(binding: string) {
     }
 
     private ask(method: string, ...values: unknown[]): unknown {
-      Atomics.store(answered, 0, 0);
-      port.postMessage([this.id, method, ...values] satisfies Request);
-      Atomics.wait(answered, 0, 0);
-      const { value, error, isTransaction = false }: Answer = receiveMessageOnPort(port)?.message ?? {};
+      const outcome = server.ask([this.id, method, ...values]);
+      if (outcome.ended !== undefined) throw new Error(`SQLite's process has ended (${outcome.ended})`);
+      const { value, error, isTransaction = false } = outcome.reply;
       this.isTransaction = isTransaction;
       if (error) throw Object.assign(new Error(error.message), { code: error.code });
       return value;

@@ -60,3 +60,26 @@ test.each([
   expect(findings.map(({ evidence }) => evidence)).toEqual([expect.stringContaining('plugin bad.js')]);
   expect(findings[0].evidence).toContain(message);
 });
+
+test('one process serves many calls, until something that it has loaded changes', () => {
+  const source = `import { readFileSync } from 'node:fs';
+import { word } from './word.mjs';
+const list = readFileSync(new URL('list.txt', import.meta.url), 'utf8');
+${plugin('return [word, list, process.env.STAGE, process.pid].join()')}`;
+  const files = { 'p.mjs': source, 'word.mjs': "export const word = 'one'", 'list.txt': 'a' };
+  const world = policyWorld({ user: { plugins: ['../p.mjs'] }, files });
+  const call = { tool: 'Bash', input: {}, cwd: world.project, actions: [] };
+  const said = (STAGE = 'dev') =>
+    judge(call, judgeContext({ startDir: world.project, env: { ...world.env, STAGE } })).findings[0].evidence;
+
+  expect(said()).toBe(said());
+  expect(said('prod')).toContain('one,a,prod');
+  world.put({ 'word.mjs': "export const word = 'other'" });
+  expect(said()).toContain('other,a,dev');
+  world.put({ 'list.txt': 'a b' });
+  expect(said()).toContain('other,a b,dev');
+  world.put({ 'word.mjs': 'broken (' });
+  expect(said()).toContain('failed');
+  world.put({ 'word.mjs': "export const word = 'mended'" });
+  expect(said()).toContain('mended,a b,dev');
+});
