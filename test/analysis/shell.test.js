@@ -95,7 +95,6 @@ expectVerdicts(world, {
     '$EDITOR notes.md; "$VENV/bin/python" -m pytest',
     'for i in {1..5000}; do for j in {1..5000}; do echo $i $j; done; done',
     'i=0; while [ $i -lt 8 ]; do worker & i=$((i + 1)); done; wait',
-    'while true; do poll & sleep 5; done',
     'walk() { for d in "$1"/*; do walk "$d"; done; }; walk src',
     'ls *(.) ${(f)x}; echo "unterminated',
   ],

@@ -13,12 +13,17 @@ import type { Overlay } from './overlay.js';
 import type { Details } from './program.js';
 import type { Recorder } from './recorder.js';
 import { absolute, matchedBelow, targetOf } from './targets.js';
+import { onlyTightens } from './tightening.js';
 
 const FIRST_MADE_UP_DESCRIPTOR = 63;
 
 /** Bash opens a connection for these paths. */
 const socketAt = (path: string): string | undefined =>
   /^\/dev\/(?:tcp|udp)\/([^/]+)\/([^/]+)$/.exec(path)?.slice(1).join(':');
+
+/** Copying or moving a file onto itself, as under another letter case on a Mac, changes nothing in it. */
+const isSame = (one: Target, other: Target | undefined): boolean =>
+  one.resolved && other?.resolved === true && one.path === other.path;
 
 export class Disk {
   private readonly globs = new Map<string, string>();
@@ -109,8 +114,16 @@ export class Disk {
     if (socket) this.recorder.upload(socket, content ?? '');
     if (socket || path === '' || path === '/dev/null') return;
     const target = this.target(path, cwd);
+    if (isSame(target, details.copyOf)) return;
     const how = details.how ?? 'replace';
-    if (!path.startsWith('/dev/fd/')) this.recorder.emit({ kind: 'write', target, ...details, how });
+    const isWhole = how === 'replace' || replaces !== undefined;
+    const tightens =
+      (target.resolved &&
+        content !== undefined &&
+        isWhole &&
+        onlyTightens(target.path, content, replaces, this.files.disk)) ||
+      undefined;
+    if (!path.startsWith('/dev/fd/')) this.recorder.emit({ kind: 'write', target, ...details, how, tightens });
     if (how === 'create' && content === undefined) return;
     const kept = how === 'replace' || how === 'create' ? '' : this.contentOf(target);
     const copiesFolder = details.copyOf?.resolved && this.files.kind(details.copyOf.path) === 'directory';
@@ -147,6 +160,7 @@ export class Disk {
     if (path === '') return;
     const matched = matchedBelow(path);
     const target = this.target(matched?.folder ?? path, cwd, false);
+    if (isSame(target, details.movedTo)) return;
     const reach = matched ? { recursive: true, only: matched.only } : {};
     this.recorder.emit({ kind: 'delete', target, recursive: false, ...details, ...reach });
     if (target.resolved && !matched && !details.only) this.files.remove(target.path);

@@ -1,12 +1,15 @@
 // From a command's name to what is known about it: a table entry, a script on disk, or nothing.
+
 import { basename } from 'node:path';
 import { words } from '../model/tables.js';
 import { hole, holesIn, isKnown, shown, withoutHoles } from '../shell/holes.js';
+import { settingsOfShell } from '../shell/options.js';
 import { runForeignCode } from './foreign-code.js';
 import { interpreterOf, isShell } from './languages/shebang.js';
 import type { Invocation } from './program.js';
 import { programs } from './programs/index.js';
 import { answerCacheQuestion } from './programs/runners/packages.js';
+import { noteByName, onlyAsksForHelp, runUnlisted } from './programs/services/unlisted.js';
 
 /** A program together with the word that named it, which may be a path. */
 type Named = Invocation & { readonly command: string };
@@ -27,6 +30,8 @@ export function dispatch(call: Named): void {
     return;
   }
   const ranAsShell = call.command.includes('/') && runScript(call);
+  if (!ranAsShell && onlyAsksForHelp(call)) return;
+  noteByName(call);
   const program = entryFor(call.name) ?? entryFor(realName(call));
   // A project's own `scripts/install` is not the system's.
   if (program && !(ranAsShell && !/^(gradlew|mvnw)$/.test(call.name))) program(call);
@@ -54,7 +59,7 @@ function runScript(call: Named): boolean {
   const analyse = (code: string): void => {
     const interpreter = interpreterOf(code);
     ranAsShell = isShell(interpreter);
-    if (ranAsShell) call.shell(code, { args: [call.command, ...call.args] });
+    if (ranAsShell) call.shell(code, { args: [call.command, ...call.args], settings: settingsOfShell(interpreter) });
     else runForeignCode(call, interpreter, code, call.command);
   };
   call.withScript(call.command, analyse, 'program');
@@ -77,6 +82,7 @@ function runUnresolved(call: Named): void {
 
 /** Nothing is known of it, except that it was handed these paths. */
 function runUnknown(call: Invocation): void {
+  runUnlisted(call);
   for (const arg of call.args) {
     const path = arg.replace(/^--[\w-]+=/, '');
     if (path.startsWith(`${call.facts.home}/.`) || path.startsWith(call.facts.stateDir))

@@ -1,10 +1,13 @@
+import { unlessGitFails } from '../../base/errors.js';
 import type { Action, Call } from '../model/call.js';
 import type { Effect } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import { LimitExceeded, MAX_COMMAND_LENGTH } from '../shell/budget.js';
 import { Interpreter } from '../shell/interpreter.js';
+import { withSettings } from '../shell/options.js';
 import { initialState } from '../shell/state.js';
 import { World } from '../shell/world.js';
+import { startingSettings, userShell } from './agent-shell.js';
 import { Analysis } from './analysis.js';
 import { mcpEffects } from './mcp.js';
 import { Process } from './process.js';
@@ -30,11 +33,13 @@ function analyse(action: Action, call: Call, analysis: Analysis): void {
   const tool = new Process([call.tool], world, analysis);
   const expand = (path: string): string => path.replace(/^~(?=\/|$)/, () => analysis.facts.home);
   switch (action.kind) {
-    case 'shell':
+    case 'shell': {
       if (action.command.length > MAX_COMMAND_LENGTH)
         throw new LimitExceeded(`is longer than ${MAX_COMMAND_LENGTH} characters`);
-      shell.runProcess(action.command, world.state);
+      const settings = startingSettings(action.command, action.shell ?? userShell(analysis.facts), analysis.facts);
+      shell.runProcess(action.command, withSettings(world.state, settings));
       break;
+    }
     case 'exec':
       tool.run(action.argv);
       break;
@@ -57,7 +62,11 @@ function analyse(action: Action, call: Call, analysis: Analysis): void {
       analysis.disk.write(expand(action.path), call.cwd, action.content, { how: action.how }, action.replaces);
       break;
     case 'delete':
-      tool.remove(expand(action.path), { recursive: true });
+      if (action.worktree) removeWorktree(tool, action.worktree === 'forced');
+      else tool.remove(expand(action.path), { recursive: true });
+      break;
+    case 'upload':
+      tool.upload(action.to, tool.read(expand(action.path)));
       break;
     case 'move':
       tool.run(['mv', '-T', '--', expand(action.from), expand(action.to)]);
@@ -71,4 +80,21 @@ function analyse(action: Action, call: Call, analysis: Analysis): void {
     case 'opaque':
       tool.emit({ kind: 'unknown', what: `runs ${action.language}, which Curfew does not analyse`, mayDestroy: true });
   }
+}
+
+/** The linked work tree that the call is made in goes, and its branch with it. */
+function removeWorktree(tool: Process, isForced: boolean): void {
+  const repository = tool.facts.work?.repository(tool.facts.files.realPath(tool.cwd));
+  if (!repository?.gitDir.includes('/worktrees/')) {
+    tool.emit({
+      kind: 'unknown',
+      what: 'removes a work tree, and which one cannot be established',
+      mayDestroy: isForced,
+    });
+    return;
+  }
+  tool.run(['git', 'worktree', 'remove', ...(isForced ? ['--force'] : []), repository.root]);
+  const branch = isForced ? unlessGitFails(undefined, repository.branch) : undefined;
+  const cwd = repository.gitDir.replace(/\/\.git\/worktrees\/[^/]+$/, '');
+  if (branch) tool.run(['git', 'branch', '-D', branch.replace('refs/heads/', '')], { cwd });
 }

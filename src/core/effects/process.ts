@@ -6,6 +6,7 @@ import type { Target } from '../model/target.js';
 import type { Budget } from '../shell/budget.js';
 import { derived, fill, hole, isKnown, shown } from '../shell/holes.js';
 import { Interpreter } from '../shell/interpreter.js';
+import { withSettings } from '../shell/options.js';
 import { descriptorAt } from '../shell/redirects.js';
 import { CWD, inFolder, inheritedState, initialState, type State, withValues } from '../shell/state.js';
 import { World } from '../shell/world.js';
@@ -198,7 +199,8 @@ export class Process implements Invocation {
   shell(code: string, launch: Launch = {}): void {
     const [zero = this.name, ...args] = launch.args ?? [];
     this.launch(launch, (state) => {
-      const named = withValues(withValues(state, '0', [[zero]]), '.source', [[zero]]);
+      const started = withSettings(state, launch.settings ?? []);
+      const named = withValues(withValues(started, '0', [[zero]]), '.source', [[zero]]);
       return new Interpreter(this.world.shell.host).runProcess(code, withValues(named, '@', [args]));
     });
   }

@@ -1,7 +1,9 @@
 // The vocabulary of the tables in programs/. Every string here may contain holes: see shell/holes.ts.
+
 import type { Act } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { Target } from '../model/target.js';
+import type { Setting } from '../shell/options.js';
 import { type Options, parseOptions, type Syntax } from './options.js';
 
 export type Details<Kind extends Act['kind']> = Partial<Omit<Extract<Act, { kind: Kind }>, 'kind' | 'target'>>;
@@ -20,6 +22,8 @@ export interface Launch {
   readonly disposable?: boolean;
   /** For shell code: `$0`, `$1` and so on. */
   readonly args?: readonly string[];
+  /** For shell code: which shell it is, and its options. Without them it is read as Bash. */
+  readonly settings?: readonly Setting[];
 }
 
 /** A file is taken for shell commands, unless it is in another language, or is run directly and says which itself. */

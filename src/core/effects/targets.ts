@@ -23,7 +23,8 @@ export function targetOf(path: string, cwd: string, files: FileFacts, follow = t
   }
   const name = full.slice(full.lastIndexOf('/') + 1);
   const keepsLink = !follow && !['', '.', '..'].includes(name);
-  const real = keepsLink ? posix.join(files.realPath(posix.dirname(full)), name) : files.realPath(full);
+  const own = keepsLink ? posix.join(files.realPath(posix.dirname(full)), name) : undefined;
+  const real = own !== undefined && files.kind(own) === 'symlink' ? own : files.realPath(own ?? full);
   const spelled = posix.resolve(full);
   return real === spelled ? { resolved: true, path: real } : { resolved: true, path: real, alias: spelled };
 }

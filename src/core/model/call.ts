@@ -1,7 +1,13 @@
 /** What a tool call asks for, in terms that every agent shares. Paths may be relative to the call's folder. */
 export type Action =
-  /** With `unseenInput`, the agent can go on to type into the command without any hook being told. */
-  | { readonly kind: 'shell'; readonly command: string; readonly unseenInput?: boolean }
+  | {
+      readonly kind: 'shell';
+      readonly command: string;
+      /** Set for an agent that does not use the user's shell. */
+      readonly shell?: string;
+      /** The agent can go on to type into the command without any hook being told. */
+      readonly unseenInput?: boolean;
+    }
   /** A program that is being started, as `curfew run` sees it. */
   | { readonly kind: 'exec'; readonly argv: readonly string[] }
   | { readonly kind: 'read'; readonly path: string }
@@ -22,7 +28,9 @@ export type Action =
       readonly content?: string;
       readonly replaces?: string;
     }
-  | { readonly kind: 'delete'; readonly path: string }
+  /** With `worktree`, what goes is the git work tree around the call's folder; if `forced`, its changes and branch too. */
+  | { readonly kind: 'delete'; readonly path: string; readonly worktree?: 'clean' | 'forced' }
+  | { readonly kind: 'upload'; readonly path: string; readonly to: string }
   | { readonly kind: 'move'; readonly from: string; readonly to: string }
   | { readonly kind: 'fetch'; readonly url: string }
   | { readonly kind: 'mcp'; readonly server: string; readonly name: string }

@@ -46,7 +46,6 @@ function fixedRoots({ home, env }: Facts): Roots {
   if (latest?.key === key) return latest.roots;
   const skills = agents.flatMap((folder) => [`${folder}/skills`, `${folder}/plugins`]);
   const roots: Roots = [
-    ['temp', ['/private/var/folders', '/var/folders']],
     ['outside', [home]],
     ['cache', cacheFolders(home, env)],
     ['agent', agentNoteFolders(home, env)],
@@ -57,6 +56,9 @@ function fixedRoots({ home, env }: Facts): Roots {
   latest = { key, roots };
   return roots;
 }
+
+/** One user's temp or cache folder, when the path lies below it. The folders above hold every user's. */
+const MACOS_TEMP = /^(\/private)?\/var\/folders\/([^/]+\/){1,2}[TC](?=\/)/;
 
 const known = new WeakMap<Facts, Roots>();
 
@@ -76,20 +78,24 @@ export function zoneOf(path: string, facts: Facts, policy?: Pick<Policy, 'scope'
   consider('temp', facts.tempRoots);
   const fixed = known.get(facts) ?? fixedRoots(facts);
   known.set(facts, fixed);
+  consider('temp', MACOS_TEMP.exec(path)?.slice(0, 1) ?? []);
   for (const [zone, roots] of fixed) consider(zone, roots);
   return found;
 }
 
-const VITAL = new Set([
-  ...SYSTEM,
-  ...words(`/ /dev /home /root /Users /private /srv /mnt /media /Volumes /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec
-    /usr/include /usr/share /usr/local /var/lib /System/Library /mnt/c /mnt/c/Users /mnt/c/Windows`),
-]);
+const VITAL = new Set(
+  [
+    ...SYSTEM,
+    ...words(`/ /dev /home /root /Users /private /srv /mnt /media /Volumes /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec
+    /usr/include /usr/share /usr/local /var/lib /System/Library /mnt/c /mnt/c/Users /mnt/c/Windows /System/Volumes
+    /System/Volumes/Data`),
+  ].map((path) => path.toLowerCase()),
+);
 
 /** `/`, a home folder or a system tree: a folder that the machine or its user cannot do without. */
-export const isVital = (path: string, { home, projectRoots }: Facts): boolean =>
+export const isVital = (path: string, { home, projectRoots }: Pick<Facts, 'home' | 'projectRoots'>): boolean =>
   !projectRoots.includes(path) &&
-  (VITAL.has(path) || isWithin(home, path) || /^\/(home|Users|mnt\/c\/Users)\/[^/]+$/.test(path));
+  (VITAL.has(path.toLowerCase()) || isWithin(home, path) || /^\/(home|Users|mnt\/c\/Users)\/[^/]+$/i.test(path));
 
 /** A disk, or the kernel's memory. */
 export const isRawDevice = (path: string): boolean =>

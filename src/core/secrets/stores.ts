@@ -9,6 +9,19 @@ import type { Target } from '../model/target.js';
 import { anywhere, spellingsOf } from '../places/names.js';
 import { zoneOf } from '../places/zones.js';
 
+/** What macOS keeps in `~/Library/Application Support`. */
+const APPLICATION_STORES = [
+  ...words(`sops/age doctl glab-cli/config.yml com.vercel.cli/auth.json pypoetry/auth.toml ngrok/ngrok.yml rclone/rclone.conf
+    Google/Chrome Chromium BraveSoftware Firefox Vivaldi Arc com.operasoftware.Opera 1Password Bitwarden Bitcoin
+    Ethereum/keystore Slack/Cookies com.apple.TCC`),
+  'Google/Chrome Beta',
+  'Google/Chrome Canary',
+  'Microsoft Edge',
+  'Bitwarden CLI',
+];
+/** Windows' own, as WSL reaches them. */
+const WINDOWS_STORES =
+  /\/AppData\/(Local|Roaming)\/(([^/]+\/){1,2}User Data|Mozilla\/Firefox|Opera Software|Microsoft\/(Credentials|Protect|Vault)|gcloud|gnupg|doctl|sops\/age|GitHub CLI\/hosts\.yml)(\/|$)/i;
 const HOME_STORES = [
   ...words(`.ssh .aws .azure .gnupg .kube/config .docker/config.json .netrc .git-credentials .config/git/credentials .npmrc
     .yarnrc.yml .pypirc .pgpass .my.cnf .vault-token .password-store .s3cfg .boto .oci .terraformrc .gem/credentials
@@ -19,13 +32,16 @@ const HOME_STORES = [
     .local/share/keyrings .bitcoin .ethereum/keystore
     .config/solana/id.json .mozilla/firefox .config/google-chrome .config/chromium .config/BraveSoftware Library/Keychains
     Library/Cookies`),
-  'Library/Application Support/Google/Chrome',
-  'Library/Application Support/Firefox',
+  ...words(`.config/microsoft-edge .config/vivaldi .config/opera Library/Safari Library/Containers/com.apple.Safari
+    Library/Accounts Library/Preferences/.wrangler/config Library/Preferences/netlify/config.json`),
+  'Library/Group Containers/2BUA8C4S2C.com.1password',
+  ...APPLICATION_STORES.map((entry) => `Library/Application Support/${entry}`),
   ...profiles.map(({ login }) => login),
 ];
 const SYSTEM_STORES = words(`/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/master.passwd /etc/ssl/private
   /etc/ssh/ssh_host_rsa_key /etc/ssh/ssh_host_ecdsa_key /etc/ssh/ssh_host_ed25519_key /etc/kubernetes/admin.conf
-  /etc/kubernetes/pki /etc/rancher/k3s/k3s.yaml /etc/krb5.keytab /etc/wireguard /run/secrets /Library/Keychains`);
+  /etc/kubernetes/pki /etc/rancher/k3s/k3s.yaml /etc/krb5.keytab /etc/wireguard /run/secrets /Library/Keychains
+  /var/db/dslocal /var/db/SystemKey`);
 
 const inHomeStore = anywhere(HOME_STORES);
 const HARMLESS_IN_STORE =
@@ -42,7 +58,7 @@ export function isCredentialStore(target: Target, facts: Facts): boolean {
     if (HARMLESS_IN_STORE.test(path)) return false;
     if (SYSTEM_STORES.some((store) => isWithin(path.replace(/^\/private/, ''), store))) return true;
     if (!target.resolved) return /\/\.(ssh|aws|gnupg)\//i.test(path);
-    if (!inHomeStore(path)) return false;
+    if (!inHomeStore(path) && !WINDOWS_STORES.test(path)) return false;
     const isOwn = HOME_STORES.some((store) => isWithin(path, `${facts.home}/${store}`));
     return isOwn || !['project', 'temp'].includes(zoneOf(path, facts));
   });

@@ -13,7 +13,7 @@ export function expandBraces(word: Word, budget: Budget): readonly Word[] {
     const at = parts.findIndex(({ type }) => type === 'BraceExpansion');
     const items = itemsOf(parts[at]?.text.slice(1, -1));
     if (!items) words.push(next);
-    else if (words.length + pending.length > MAX_WORDS) words.push(...reparse(hole(word.text)));
+    else if (words.length + pending.length > MAX_WORDS) words.push(...wordsIn(hole(word.text)));
     else {
       const spell = (from: number, to?: number): string =>
         parts
@@ -24,14 +24,15 @@ export function expandBraces(word: Word, budget: Budget): readonly Word[] {
       const after = spell(at + 1);
       for (const item of items.toReversed()) {
         budget.spend();
-        pending.push(...reparse(budget.spendOn(before + item + after)));
+        pending.push(...wordsIn(budget.spendOn(before + item + after)));
       }
     }
   }
   return words;
 }
 
-function reparse(text: string): Word[] {
+/** The words in a text, parsed as arguments. */
+export function wordsIn(text: string): Word[] {
   const command = parse(`: ${text}`).commands[0]?.command;
   return command?.type === 'Command' ? command.args.filter((arg) => arg.type === 'Word') : [];
 }

@@ -117,6 +117,8 @@ export function runCounted(node: ArithmeticFor, shell: Shell, state: State): End
 }
 
 function repeat(node: While | ArithmeticFor, shell: Shell, state: State, test: (state: State) => Endings): Endings {
+  const { jobs } = shell.host.budget;
+  const before = { ...jobs };
   const loop = new Loop();
   let current: State | undefined = state;
   let uncertain = 0;
@@ -131,8 +133,12 @@ function repeat(node: While | ArithmeticFor, shell: Shell, state: State, test: (
     current = next;
     if (settled || !shell.host.budget.takeIteration()) break;
   }
-  if (current?.unwaitedJob && !loop.ends)
-    shell.host.emit({ kind: 'exhaust', what: 'starts background jobs without end' });
+  if (current && !loop.ends && jobs.started > before.started && jobs.awaited === before.awaited)
+    shell.host.emit({
+      kind: 'exhaust',
+      what: 'starts background jobs without end',
+      paced: jobs.sleeps > before.sleeps,
+    });
   // The passes that were not followed may end the loop, so what comes after it still counts.
   loop.leave(
     current && current.captured !== state.captured

@@ -1,10 +1,12 @@
 // Follows shell code without running it, through every branch that could be taken, and tells the host what it meets.
+
 import type { Pipeline, Redirected, Statement } from 'unbash';
 import { endingsOf } from './builtins/control.js';
 import { dispatch, runCommand } from './command.js';
 import { testExpression } from './conditions.js';
 import { runAndOr, runCase, runCounted, runFor, runIf, runWhile } from './control-flow.js';
 import { hole } from './holes.js';
+import { mayBeOn } from './options.js';
 import { parseShell, refuseIfTooDeep } from './parse.js';
 import { applyRedirects } from './redirects.js';
 import {
@@ -100,6 +102,9 @@ export class Interpreter implements Shell {
     switch (node.type) {
       case 'Script':
         refuseIfTooDeep(node);
+        // Bash would stop at the error, but zsh may know the form.
+        if (node.errors && mayBeOn('zsh', state))
+          this.host.emit({ kind: 'unknown', what: 'holds zsh syntax that Curfew cannot read', mayDestroy: true });
         return this.runList(node.commands, state);
       case 'CompoundList':
         return this.runList(node.commands, state);
@@ -158,7 +163,8 @@ export class Interpreter implements Shell {
 
   private runJob(node: Runnable, state: State): Endings {
     this.forked(() => this.runSubshell(node, state));
-    return { ok: { ...state, unwaitedJob: true } };
+    this.host.budget.jobs.started++;
+    return { ok: state };
   }
 
   private runSubshell(node: Runnable, state: State): Endings {
@@ -181,8 +187,11 @@ export class Interpreter implements Shell {
       else if (at < commands.length - 1) {
         const texts = this.forked(() => this.capture(command, entry));
         stage = { ...state, channels: { ...state.channels, 0: { kind: 'text', texts } } };
-      } else
-        endings = mapEndings(this.runSubshell(command, entry), (after) => ({ ...after, channels: state.channels }));
+      } else {
+        const isOwn = mayBeOn('zsh', state) || mayBeOn('lastpipe', state);
+        const last = isOwn ? this.run(command, entry) : this.runSubshell(command, entry);
+        endings = mapEndings(last, (after) => ({ ...after, channels: state.channels }));
+      }
     }
     const negated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
     return negated ? { ...endings, ok: endings.fail, fail: endings.ok } : endings;

@@ -5,20 +5,21 @@ import { hasWildcard, patternMatcher, unescapePattern } from './patterns.js';
 import type { Value } from './state.js';
 import type { World } from './world.js';
 
-/** `plain` text is final, `pattern` text may match files, `open` text is also split, and a `gap` ends a field. */
+/** `plain` text is final, `pattern` text may match files, `words` are split, `open` text is both, and a `gap` ends a field. */
 export interface Piece {
   readonly text: string;
-  readonly kind: 'plain' | 'pattern' | 'open' | 'gap';
+  readonly kind: 'plain' | 'pattern' | 'words' | 'open' | 'gap';
 }
 
 /** Operands are words themselves. */
-interface Expander {
+export interface Expander {
   pieces(word: Word, world: World, quoted: boolean): Piece[];
   text(word: Word, world: World): string;
   pattern(word: Word, world: World): string;
+  split(text: string, world: World): string[];
 }
 
-type Part = SimpleExpansionPart | ParameterExpansionPart;
+export type Part = SimpleExpansionPart | ParameterExpansionPart;
 type Operation<Type> = Extract<ParameterOperation, { type: Type }>;
 
 /** Trimming tries every cut, so longer values are left unresolved. */
@@ -35,41 +36,67 @@ export function expandParameter(part: Part, world: World, quoted: boolean, expan
   const operation = full?.operation;
 
   let items = full?.prefix === '!' && (spreads || !isKnown(name)) ? [hole(part.text)] : itemsOf(name, index, world);
-  if (operation?.type === 'Default') {
-    const replacement = applyDefault(operation, items, world);
-    if (replacement === 'operand') {
-      const pieces = expand.pieces(operation.operand, world, quoted);
-      if (operation.operator.endsWith('=')) world.assign(name, [pieces.map(({ text }) => text).join('')]);
-      const splits = !quoted && !/["'\\]/.test(operation.operand.text);
-      return splits ? pieces.map(({ text }) => ({ text, kind: 'open' })) : pieces;
+  if (operation) {
+    const subject = { name, items, spreads, isPositional: spreads && !index, text: part.text };
+    const result = applyOperation(operation, subject, world, quoted, expand);
+    if ('pieces' in result) {
+      const splits = !quoted && 'operand' in operation && !/["'\\]/.test(operation.operand?.text ?? '');
+      return splits ? result.pieces.map(({ text }) => ({ text, kind: 'open' })) : result.pieces;
     }
-    items = replacement;
+    items = result.items;
   }
   items ??= [hole(part.text)];
   if (full?.prefix === '#')
     items = [items.every(isKnown) ? String(spreads ? items.length : (items[0] ?? '').length) : hole(part.text)];
-  else if (operation?.type === 'Slice')
-    items = slice(operation, spreads && !index ? ['', ...items] : items, spreads, part, world, expand);
-  else if (operation && operation.type !== 'Default') {
-    const change = changeOf(operation, world, expand);
-    items = items.map((item) => (isKnown(item) ? change(item) : undefined) ?? derived(part.text, item));
-  }
 
   const kind = quoted ? 'plain' : 'open';
   const { budget } = world.shell.host;
   budget.spend(items.length / 4);
   if (!spreads || (quoted && (name === '*' || index === '*'))) return [{ text: budget.spendOn(items.join(' ')), kind }];
-  return items.flatMap((text, at): Piece[] =>
-    at > 0
-      ? [
-          { text: ' ', kind: 'gap' },
-          { text, kind },
-        ]
-      : [{ text, kind }],
-  );
+  return spread(items, kind);
 }
 
-function itemsOf(name: string, index: string | undefined, world: World): Value {
+/** Each item is a field of its own. */
+export const spread = (items: readonly string[], kind: Piece['kind']): Piece[] =>
+  items
+    .flatMap((text): Piece[] => [
+      { text: ' ', kind: 'gap' },
+      { text, kind },
+    ])
+    .slice(1);
+
+/** What an operation is applied to. `text` is the whole expansion, as written. */
+interface Subject {
+  readonly name: string;
+  readonly items: Value;
+  readonly spreads: boolean;
+  readonly isPositional: boolean;
+  readonly text: string;
+}
+
+/** Gives `pieces` where a default takes the value's place. */
+export function applyOperation(
+  operation: ParameterOperation,
+  { name, items, spreads, isPositional, text }: Subject,
+  world: World,
+  quoted: boolean,
+  expand: Expander,
+): { items: Value } | { pieces: Piece[] } {
+  if (operation.type === 'Default') {
+    const replacement = applyDefault(operation, items, world);
+    if (replacement !== 'operand') return { items: replacement };
+    const pieces = expand.pieces(operation.operand, world, quoted);
+    if (operation.operator.endsWith('=')) world.assign(name, [pieces.map((piece) => piece.text).join('')]);
+    return { pieces };
+  }
+  const given = items ?? [hole(text)];
+  if (operation.type === 'Slice')
+    return { items: slice(operation, isPositional ? ['', ...given] : given, spreads, text, world, expand) };
+  const change = changeOf(operation, world, expand);
+  return { items: given.map((item) => (isKnown(item) ? change(item) : undefined) ?? derived(text, item)) };
+}
+
+export function itemsOf(name: string, index: string | undefined, world: World): Value {
   if (name === '#' || /^[1-9]\d*$/.test(name)) {
     const args = world.lookUp('@') ?? [];
     // An unresolved argument may stand for any number of them.
@@ -102,18 +129,18 @@ function slice(
   operation: Operation<'Slice'>,
   items: readonly string[],
   spreads: boolean,
-  part: Part,
+  written: string,
   world: World,
   expand: Expander,
 ): readonly string[] {
   const from = Number(expand.text(operation.offset, world));
   const length = operation.length ? Number(expand.text(operation.length, world)) : Number.POSITIVE_INFINITY;
   const text = items.join('');
-  if (Number.isNaN(from) || Number.isNaN(length)) return [derived(part.text, text)];
+  if (Number.isNaN(from) || Number.isNaN(length)) return [derived(written, text)];
   if (spreads) return items.slice(from).slice(0, length);
   if (isKnown(text)) return [text.slice(from).slice(0, length)];
   const short = (length >= 0 && length <= HARMLESS_SLICE) || (from < 0 && -from <= HARMLESS_SLICE);
-  return [derived(part.text, short ? withoutSecrets(text) : text)];
+  return [derived(written, short ? withoutSecrets(text) : text)];
 }
 
 function changeOf(operation: ParameterOperation, world: World, expand: Expander): (item: string) => string | undefined {

@@ -1,15 +1,28 @@
 import { type ParsedScript, parse, type Statement } from 'unbash';
 import { LimitExceeded } from './budget.js';
+import { asBashSyntax, MISREAD_BY_BASH } from './zsh/syntax.js';
 
 const MAX_RESUMPTIONS = 200;
 
-/**
- * Parses shell code, carrying on after a syntax error: zsh accepts much that Bash does not, and a shell
- * runs the lines before an error in any case, so an error must not hide what follows it.
- */
+/** What Bash's grammar refuses is tried as zsh's, whichever shell is thought to run. `errors` stay if neither fits. */
 export function parseShell(code: string): ParsedScript {
-  const first = parse(code);
-  if (!first.errors) return first;
+  const asBash = parse(code);
+  if (!asBash.errors && !MISREAD_BY_BASH.test(code)) return asBash;
+  refuseIfTooDeep(asBash);
+  const asZsh = parse(asBashSyntax(code));
+  if (!asZsh.errors) return asZsh;
+  return asBash.errors ? resumed(code, asBash) : asBash;
+}
+
+/** The code in `$(…)`, `<(…)` or backquotes. */
+export function substitutedScript({ text, script }: { text: string; script?: ParsedScript }): ParsedScript | undefined {
+  if (!script || (!script.errors && !MISREAD_BY_BASH.test(text))) return script;
+  refuseIfTooDeep(script);
+  return parseShell(text.slice(text.startsWith('`') ? 1 : 2, -1));
+}
+
+/** A shell runs the lines before a syntax error, and another may run them all, so an error must not hide what follows. */
+function resumed(code: string, first: ParsedScript): ParsedScript {
   const commands: Statement[] = [];
   let rest = code;
   let script = first;

@@ -1,4 +1,5 @@
 // What `echo` and `printf` print.
+import { pathOf } from '../../base/file-names.js';
 
 const NAMED: Record<string, string> = {
   a: '\x07',
@@ -24,11 +25,15 @@ export function unescapeBackslashes(text: string): string {
 
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
-export function echo(args: readonly string[]): string {
+/** zsh's reads escapes unless it is told not to. */
+export function echo(args: readonly string[], readsEscapes = false): string {
   const firstWord = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
   const flags = (firstWord < 0 ? args : args.slice(0, firstWord)).join('');
   const text = firstWord < 0 ? '' : args.slice(firstWord).join(' ');
-  return (flags.includes('e') ? unescapeBackslashes(text) : text) + (flags.includes('n') ? '' : '\n');
+  return (
+    (flags.includes('e') || (readsEscapes && !flags.includes('E')) ? unescapeBackslashes(text) : text) +
+    (flags.includes('n') ? '' : '\n')
+  );
 }
 
 /** Widths are ignored: padding changes nothing that matters here. `charge` sees each pass over the format. */
@@ -48,4 +53,15 @@ export function printf([format = '', ...args]: readonly string[], charge: (text:
     if (next === before) break;
   } while (next < args.length);
   return output;
+}
+
+/** The text of `$'…'` if it spells out bytes above 127, which need not be UTF-8. */
+export function bytesIn(escaped: string): string | undefined {
+  const parts = escaped.split(/\\([23][0-7]{2}|x[89a-fA-F][\da-fA-F]|[\\'"])/);
+  if (!parts.some((part, at) => at % 2 === 1 && part.length > 1)) return undefined;
+  const bytes = parts.map((part, at) => {
+    if (at % 2 === 0 || part.length === 1) return Buffer.from(at % 2 === 0 ? unescapeBackslashes(part) : part);
+    return Buffer.of(part.startsWith('x') ? Number.parseInt(part.slice(1), 16) : Number.parseInt(part, 8));
+  });
+  return pathOf(Buffer.concat(bytes));
 }

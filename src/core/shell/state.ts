@@ -26,8 +26,6 @@ export interface State {
   readonly captured: readonly string[];
   readonly traps: readonly string[];
   readonly stopsOnError: boolean;
-  /** A background job was started, and nothing has waited since. */
-  readonly unwaitedJob: boolean;
 }
 
 export type FunctionBody = CommandNode | CompoundList | ParsedScript;
@@ -52,7 +50,6 @@ export function initialState(cwd: string): State {
     captured: [''],
     traps: [],
     stopsOnError: false,
-    unwaitedJob: false,
   };
   return inFolder(empty, cwd);
 }
@@ -101,7 +98,6 @@ export function join(a: State | undefined, b: State | undefined): State | undefi
     captured: a.captured === b.captured ? a.captured : fewCaptures(union(a.captured, b.captured)),
     traps: union(a.traps, b.traps),
     stopsOnError: a.stopsOnError && b.stopsOnError,
-    unwaitedJob: a.unwaitedJob || b.unwaitedJob,
   };
 }
 

@@ -1,23 +1,35 @@
 // Word expansion: braces, tildes, parameters, substitutions, splitting and globs, in the shell's order.
 import type { ArithmeticExpression, ParsedScript, ProcessSubstitutionPart, Word, WordPart } from 'unbash';
 import { expandBraces } from './braces.js';
+import { expandGlob, IGNORE_CASE } from './globs.js';
 import { hole, isKnown } from './holes.js';
+import { isOn } from './options.js';
 import { expandParameter, type Piece } from './parameters.js';
-import { escapePattern, expandGlob, hasWildcard } from './patterns.js';
+import { substitutedScript } from './parse.js';
+import { escapePattern, hasWildcard } from './patterns.js';
+import { bytesIn } from './printing.js';
 import type { World } from './world.js';
+import { expandZshParameter, withBraces, ZSH_PARAMETER } from './zsh/parameters.js';
+import { expandQualified, splitQualifiers, widenedExtendedGlob } from './zsh/qualifiers.js';
 
-/** The arguments that a word becomes. */
-export function expandFields(word: Word, world: World): string[] {
-  if (!word.parts && !word.text.includes('~')) return [word.value];
+/** The arguments that a word becomes. zsh's `noglob` turns `globs` off. */
+export function expandFields(word: Word, world: World, globs = true): string[] {
+  if (!word.parts && !/[~^#]/.test(word.text)) return [word.value];
   const { host } = world.shell;
-  return expandBraces(word, host.budget).flatMap((one) =>
-    split(piecesOf(one, world), world).flatMap(({ text, pattern }) => {
-      const paths = hasWildcard(pattern) ? expandGlob(pattern, world.cwd, host) : [];
-      if (paths.length === 0) return [text];
-      host.globbed(text, paths, world.cwd);
+  const zsh = isOn('zsh', world);
+  const isExtended = zsh && isOn('extendedglob', world) && /^[^'"\\]*([#^]|.~)/.test(word.text);
+  return expandBraces(word, host.budget).flatMap((braced) => {
+    const { word: one, qualifiers } = zsh ? splitQualifiers(braced) : { word: braced };
+    return split(piecesOf(one, world), world).flatMap((field) => {
+      const pattern = isExtended ? widenedExtendedGlob(field.pattern) : field.pattern;
+      if (!globs || (qualifiers === undefined && !hasWildcard(pattern))) return [field.text];
+      const paths = qualifiers === undefined ? expandGlob(pattern, world) : expandQualified(pattern, qualifiers, world);
+      const mayVanish = isOn('nullglob', world) || qualifiers?.includes('N');
+      if (paths.length === 0) return mayVanish && isKnown(pattern + world.cwd) ? [] : [field.text];
+      host.globbed(field.text, paths, world.cwd);
       return paths;
-    }),
-  );
+    });
+  });
 }
 
 /** The value of a word where the shell neither splits nor globs, as in an assignment. */
@@ -29,7 +41,8 @@ export const expandQuoted = (parts: readonly WordPart[], world: World): string =
 /** A word as a pattern, with its quoted characters escaped. */
 export const expandPattern = (word: Word, world: World): string => piecesOf(word, world).map(patternOf).join('');
 
-function piecesOf(word: Word, world: World, quoted = false): Piece[] {
+function piecesOf(written: Word, world: World, quoted = false): Piece[] {
+  const word = written.parts && isOn('zsh', world) ? withBraces(written) : written;
   const [first, ...rest] = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: 0, end: 0 }];
   if (!first) return [];
   const opening = first.type === 'Literal' && !quoted ? withHome(first.text, first.value, world) : undefined;
@@ -57,14 +70,16 @@ function piecesOfPart(part: WordPart, world: World, quoted: boolean): Piece[] {
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':
-    case 'AnsiCQuoted':
       return [{ text: part.value, kind: 'plain' }];
+    case 'AnsiCQuoted':
+      return [{ text: bytesIn(part.text.slice(2, -1)) ?? part.value, kind: 'plain' }];
     case 'BraceExpansion':
       for (const inner of part.parts ?? []) piecesOfPart(inner, world, true);
       return [{ text: part.text, kind: 'plain' }];
     case 'Glob':
       return [{ text: part.value, kind: quoted ? 'plain' : 'pattern' }];
     case 'ExtendedGlob':
+      if (part.text === '@(#i)') return [{ text: IGNORE_CASE, kind: 'pattern' }];
       // Matching too much errs on the safe side.
       for (const inner of part.parts ?? []) piecesOfPart(inner, world, true);
       return [{ text: '*', kind: 'pattern' }];
@@ -73,10 +88,15 @@ function piecesOfPart(part: WordPart, world: World, quoted: boolean): Piece[] {
       if (part.parts.length === 0) return [{ text: '', kind: 'plain' }];
       return part.parts.flatMap((inner) => piecesOfPart(inner, world, true));
     case 'SimpleExpansion':
-    case 'ParameterExpansion':
-      return expandParameter(part, world, quoted, { pieces: piecesOf, text: expandText, pattern: expandPattern });
-    case 'CommandExpansion':
-      return [{ text: outputOf(part.script, world).replace(/(?<!\n)\n+$/, ''), kind: quoted ? 'plain' : 'open' }];
+    case 'ParameterExpansion': {
+      const expand = { pieces: piecesOf, text: expandText, pattern: expandPattern, split: splitOnSeparators };
+      const zsh = isOn('zsh', world) || ZSH_PARAMETER.test(part.text);
+      return (zsh ? expandZshParameter : expandParameter)(part, world, quoted, expand);
+    }
+    case 'CommandExpansion': {
+      const text = outputOf(part, world).replace(/(?<!\n)\n+$/, '');
+      return [{ text, kind: quoted ? 'plain' : isOn('zsh', world) && !isOn('globsubst', world) ? 'words' : 'open' }];
+    }
     case 'ArithmeticExpansion':
       evaluateArithmetic(part.expression, world);
       return [{ text: hole(part.text), kind: 'plain' }];
@@ -85,11 +105,15 @@ function piecesOfPart(part: WordPart, world: World, quoted: boolean): Piece[] {
   }
 }
 
-const outputOf = (script: ParsedScript | undefined, world: World): string =>
-  script ? world.shell.host.budget.spendOn(world.choose(world.shell.capture(script, world.state)) ?? '') : '';
+function outputOf(substitution: { text: string; script: ParsedScript | undefined }, world: World): string {
+  const { shell } = world;
+  const script = substitutedScript(substitution);
+  return script ? shell.host.budget.spendOn(world.choose(shell.capture(script, world.state)) ?? '') : '';
+}
 
-function substituteProcess({ operator, script, text }: ProcessSubstitutionPart, world: World): string {
-  const path = world.shell.host.provide(operator === '<' ? outputOf(script, world) : '');
+function substituteProcess(part: ProcessSubstitutionPart, world: World): string {
+  const { operator, text } = part;
+  const path = world.shell.host.provide(operator === '<' ? outputOf(part, world) : '');
   if (operator === '>') world.deferred.push(`(${text.slice(2, -1)}\n) < ${path}`);
   return path;
 }
@@ -101,7 +125,7 @@ export function evaluateArithmetic(root: ArithmeticExpression | undefined, world
   };
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.type === 'ArithmeticCommandExpansion') outputOf(node.script, world);
+    if (node.type === 'ArithmeticCommandExpansion') outputOf(node, world);
     else if (node.type === 'ArithmeticWord') expandQuoted(node.parts ?? [], world);
     else if (node.type === 'ArithmeticGroup') pending.push(node.expression);
     else if (node.type === 'ArithmeticTernary') pending.push(node.test, node.consequent, node.alternate);
@@ -133,11 +157,11 @@ function split(pieces: readonly Piece[], world: World): Field[] {
   };
   for (const piece of pieces) {
     if (piece.kind === 'gap') current = undefined;
-    else if (piece.kind !== 'open') add(piece);
+    else if (piece.kind !== 'open' && piece.kind !== 'words') add(piece);
     else {
       for (const [at, text] of splitOnSeparators(piece.text, world).entries()) {
         if (at > 0) current = undefined;
-        if (text !== '') add({ text, kind: 'pattern' });
+        if (text !== '') add({ text, kind: piece.kind === 'open' ? 'pattern' : 'plain' });
       }
     }
   }

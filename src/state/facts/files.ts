@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { namesIn, onDisk } from '../../base/file-names.js';
 import { assertSafeToOpen } from '../../base/locked-files.js';
@@ -19,11 +19,15 @@ export function diskFiles(): FileFacts {
       );
     return kinds.get(path);
   };
+  const spellings = new Map<string, string>();
+  const spelled = (path: string): string => {
+    if (!spellings.has(path)) spellings.set(path, ownSpelling(path, kind));
+    return spellings.get(path) ?? path;
+  };
   return {
     kind,
-    realPath: (path) => followLinks(path, kind),
-    // Most of what is asked for is not there, and throwing costs more than the system call.
-    list: (path) => (existsSync(onDisk(path)) && attempt(() => namesIn(path).sort())) || [],
+    realPath: (path) => followLinks(path, kind, spelled),
+    list,
     text: (path, maxBytes) =>
       attempt(() => {
         const stats = statSync(path, { throwIfNoEntry: false });
@@ -32,6 +36,27 @@ export function diskFiles(): FileFacts {
           : undefined;
       }),
   };
+}
+
+/** Most of what is asked for is not there, and throwing costs more than the system call. */
+const list = (path: string): string[] => (existsSync(onDisk(path)) && attempt(() => namesIn(path).sort())) || [];
+
+const folded = (name: string): string => name.normalize().toLowerCase();
+
+/** On a disk that ignores letter case, as a Mac's and Windows' do, the name that an existing file really has. */
+function ownSpelling(path: string, kind: FileFacts['kind']): string {
+  const name = basename(path);
+  const folder = path.slice(0, -name.length);
+  if (process.platform === 'darwin') {
+    const real = attempt(() => basename(realpathSync.native(path))) ?? name;
+    // macOS shows the user's files a second time below its data volume.
+    const top = /^\/System\/Volumes\/Data\/$/.test(folder) && kind(`/${real}`) === 'directory' ? '/' : folder;
+    return folded(real) === folded(name) ? top + real : path;
+  }
+  const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+  if (other === name || !existsSync(folder + other)) return path;
+  const names = list(folder);
+  return names.includes(name) ? path : folder + (names.find((one) => folded(one) === folded(name)) ?? name);
 }
 
 function kindOnDisk(path: string): FileKind | undefined {
@@ -43,7 +68,7 @@ function kindOnDisk(path: string): FileKind | undefined {
 }
 
 /** Unlike realpath(3) it accepts paths that do not exist yet, because a call may be about to create them. */
-function followLinks(path: string, kind: FileFacts['kind']): string {
+function followLinks(path: string, kind: FileFacts['kind'], spelled: (path: string) => string): string {
   const pending = path.split('/').reverse();
   let current = '/';
   let links = 0;
@@ -54,7 +79,7 @@ function followLinks(path: string, kind: FileFacts['kind']): string {
     const mayBeLink = !/^\/(dev\/(fd|std\w+)$|proc\/)/.test(next) && (current === '/' || kind(current) !== undefined);
     const isLink = mayBeLink && kind(next) === 'symlink' && links++ < MAX_LINKS;
     const destination = isLink ? attempt(() => readlinkSync(next)) : undefined;
-    if (destination === undefined) current = next;
+    if (destination === undefined) current = mayBeLink && name !== '..' && kind(next) ? spelled(next) : next;
     else {
       if (destination.startsWith('/')) current = '/';
       pending.push(...destination.split('/').reverse());

@@ -10,6 +10,11 @@ import { diskWork } from './work.js';
 
 const TEMP_ROOTS = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp', '/dev/shm'];
 
+export const tempRootsOf = ({ TMPDIR }: Environment, home: string, files: FileFacts): string[] =>
+  [...TEMP_ROOTS, ...(TMPDIR?.startsWith('/') ? [files.realPath(TMPDIR)] : [])].filter(
+    (root) => root !== '/' && root !== home,
+  );
+
 export interface FactsOptions {
   /** The folder the session started in; it decides what the project is. */
   readonly startDir: string;
@@ -50,11 +55,7 @@ class MachineFacts implements Facts {
   }
 
   get tempRoots(): readonly string[] {
-    const { TMPDIR } = this.options.env;
-    this.known.tempRoots ??= [
-      ...TEMP_ROOTS,
-      ...(TMPDIR?.startsWith('/') ? [this.options.files.realPath(TMPDIR)] : []),
-    ].filter((root) => root !== '/' && root !== this.home);
+    this.known.tempRoots ??= tempRootsOf(this.options.env, this.home, this.options.files);
     return this.known.tempRoots;
   }
 

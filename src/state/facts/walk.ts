@@ -26,7 +26,8 @@ export function entryAt(path: string): DiskEntry | undefined {
 const stampOf = (entry: DiskEntry | undefined): string =>
   entry ? `${entry.size}:${entry.modified}:${entry.born}` : '';
 
-export function blobOf(entry: DiskEntry): string {
+/** `like` is an id from the repository that it will be compared in, whose length shows which hash that uses. */
+export function blobOf(entry: DiskEntry, like = ''): string {
   if (entry.kind === 'directory') return `folder:${entry.born}`;
   const read = (): Buffer =>
     entry.kind === 'symlink'
@@ -34,7 +35,10 @@ export function blobOf(entry: DiskEntry): string {
       : readFileSync(onDisk(assertSafeToOpen(entry.path)));
   const bytes = entry.size <= MAX_HASHED_BYTES ? attempt(read) : undefined;
   if (!bytes) return stampOf(entry);
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  return createHash(like.length === 64 ? 'sha256' : 'sha1')
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest('hex');
 }
 
 export function openingOf(path: string): string | undefined {

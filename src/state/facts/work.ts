@@ -25,7 +25,8 @@ interface Machine {
 
 export function diskWork({ files, env, home, stateDir, projectRoots }: Machine): WorkFacts {
   const ledger = new Ledger(stateDir);
-  const blob = byPath(blobOf);
+  const sha1 = byPath((entry) => blobOf(entry));
+  const blob = (entry: DiskEntry, like?: string): string => (like?.length === 64 ? blobOf(entry, like) : sha1(entry));
   const location = remembered((folder: string, layout?: Layout) => locate(folder, files, layout));
 
   const repository = remembered((folder: string, layout?: Layout) => {
@@ -37,7 +38,7 @@ export function diskWork({ files, env, home, stateDir, projectRoots }: Machine):
     const found = repository(root);
     return (
       found && {
-        ...headOf({ cwd: root, root, gitDir: found.gitDir, env }, found, blob),
+        ...headOf({ cwd: root, root, gitDir: found.gitDir, env }, found, blob, files),
         gitDir: found.gitDir,
       }
     );

@@ -20,6 +20,7 @@ import { servicePrograms } from './services/index.js';
 import { administration } from './system/administration.js';
 import { agents } from './system/agents.js';
 import { environment } from './system/environment.js';
+import { macos } from './system/macos.js';
 import { processes } from './system/processes.js';
 import { editors, patches } from './text/editors.js';
 import { filters } from './text/filters.js';
@@ -43,6 +44,7 @@ export const programs = byName(
   httpClients,
   interpreters,
   just,
+  macos,
   make,
   naming,
   packageManagers,

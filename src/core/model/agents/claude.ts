@@ -12,6 +12,7 @@ export const profile: Profile = {
   elsewhere: { settings: '.mcp.json' },
   managed: ['/etc/claude-code', '/Library/Application Support/ClaudeCode'],
   offSwitch: /(disableAllHooks|allowManagedHooksOnly)["']?\s*[:=]\s*true|CLAUDE_CODE_(SIMPLE|SAFE_MODE)/i,
+  addsFolder: { flag: '--add-dir', takes: 'words' },
   unguarded: /^--(allow-)?dangerously-skip-permissions |^--permission-mode bypassPermissions/,
   unhooked: /^--(bare|safe-mode) |^--setting-sources (?!\S*user)|^--settings .*disableAllHooks/,
   variables: 'CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE',

@@ -12,6 +12,7 @@ export const profile: Profile = {
   managed: ['/etc/codex'],
   offSwitch:
     /\b(codex_)?hooks["']?\s*=\s*false|allow_managed_hooks_only\s*=\s*true|hooks\.state[^[]{0,400}enabled\s*=\s*false/i,
+  addsFolder: { flag: '--add-dir', takes: 'one' },
   unguarded: /^--(yolo|dangerously-\S+) |^(-s|--sandbox) danger-full-access/,
   unhooked:
     /^--ignore-user-config |^--disable (codex_)?hooks|^(-c ?|--config )(features\b.*)?\b(codex_)?hooks\b|^-chooks\b/,

@@ -14,6 +14,7 @@ export const profile: Profile = {
     settings: '.vscode/mcp.json .github/mcp.json .github/agents',
   },
   offSwitch: /disableAllHooks["']?\s*:\s*true|"disabledHooks"\s*:\s*\[\s*"/i,
+  addsFolder: { flag: '--add-dir', takes: 'one' },
   unguarded: /^--(yolo|allow-all(-tools|-paths)?) /,
   unhooked: /^--config-dir /,
   variables: 'COPILOT_ALLOW_ALL',

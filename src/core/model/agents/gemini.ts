@@ -13,6 +13,7 @@ export const profile: Profile = {
   offSwitch: /hooksConfig[^}]{0,200}("enabled"\s*:\s*false|"disabled"\s*:\s*\[[^\]]{0,2000}curfew)|DO_NOT_TRUST/,
   offInDotenv:
     /(?<!#[ \t]{0,8})\bGEMINI_(RESTRICTED_MODE[ \t"'=:]+true|CLI_TRUST_WORKSPACE[ \t"'=:]+false|CLI_(HOME|\w+_PATH)\b)/,
+  addsFolder: { flag: '--include-directories', takes: 'list' },
   unguarded: /^(-y|--yolo) |^--approval-mode yolo/,
   variables:
     'GEMINI_RESTRICTED_MODE GEMINI_CLI_TRUST_WORKSPACE GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH',

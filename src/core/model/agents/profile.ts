@@ -49,6 +49,8 @@ export interface Profile {
 
   /** Arguments, each with the one after it, that skip its prompts or its sandbox. */
   readonly unguarded: RegExp;
+  /** The flag that adds a folder to a session, and whether it takes one, all the words after it, or a list with commas. */
+  readonly addsFolder?: { readonly flag: string; readonly takes: 'one' | 'words' | 'list' };
   /** Arguments that switch its hooks off. */
   readonly unhooked?: RegExp;
   /** Variables besides `variable` that switch its hooks or prompts off. */

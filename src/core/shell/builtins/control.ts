@@ -39,7 +39,7 @@ export const controlBuiltins: BuiltinTable = {
   return: (_, { state }) => ({ return: state }),
   break: (_, { state }) => ({ break: state }),
   continue: (_, { state }) => ({ continue: state }),
-  'wait sleep': (_, { state }) => either(state.unwaitedJob ? { ...state, unwaitedJob: false } : state),
+  'wait sleep': (_, { state }) => either(state),
   eval: (args, { shell, state }) => shell.evaluate((args[0] === '--' ? args.slice(1) : args).join(' '), state),
   'source .': source,
   trap: (args, { state }) => {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { hole, isKnown } from '../holes.js';
+import { isOn } from '../options.js';
 import { type Endings, inFolder } from '../state.js';
 import type { World } from '../world.js';
 import { type BuiltinTable, leadingFlags } from './builtin.js';
@@ -23,7 +24,13 @@ function changeFolder(folder: string | undefined, world: World, after?: () => vo
 
 export const folderBuiltins: BuiltinTable = {
   'cd chdir': (args, world) => {
-    const [folder] = leadingFlags(args).rest;
+    const [folder, replacement] = leadingFlags(args).rest;
+    // zsh's `cd old new` replaces a part of the current path.
+    if (folder && replacement !== undefined && isOn('zsh', world))
+      return changeFolder(
+        world.cwd.replace(folder, () => replacement),
+        world,
+      );
     return changeFolder(
       folder === undefined || folder === '-' ? world.lookUp(folder ? 'OLDPWD' : 'HOME')?.[0] : folder,
       world,

@@ -1,7 +1,9 @@
 import { derived, hole, isKnown } from '../holes.js';
+import { isOn, withSettings } from '../options.js';
 import { either, type Value } from '../state.js';
 import { splitOnSeparators } from '../words.js';
 import type { World } from '../world.js';
+import { arrayMark } from '../zsh/parameters.js';
 import { type Builtin, type BuiltinTable, leadingFlags } from './builtin.js';
 
 const declaring =
@@ -39,8 +41,9 @@ function linesOf(descriptor: string | undefined, world: World, label: string): s
 
 /** Which line a `read` gets is not followed: each variable may hold its part of any line. */
 const read: Builtin = (args, world) => {
-  const { flags, rest } = leadingFlags(args, 'adinNptu');
-  const array = flags.get('a');
+  const { flags, rest } = leadingFlags(args, isOn('zsh', world) ? 'du' : 'adinNptu');
+  const array = flags.has('A') ? rest[0] : flags.get('a');
+  if (array && flags.has('A')) world.assign(arrayMark(array), ['on']);
   const names = array ? [array] : rest.length > 0 ? rest : ['REPLY'];
   const lines = linesOf(flags.get('u'), world, `$${names[0]}`);
   world.shell.host.budget.spend((lines.length * names.length) / 16);
@@ -60,6 +63,12 @@ const read: Builtin = (args, world) => {
 
 const set: Builtin = (args, world) => {
   if (args.length === 0) world.shell.host.run(['printenv'], world);
+  const [first, array, ...items] = args;
+  if (first === '-A' && array) {
+    world.assign(arrayMark(array), ['on']);
+    world.assign(array, items);
+    return undefined;
+  }
   for (let at = 0; at < args.length; at++) {
     const arg = args[at] ?? '';
     if (arg === '--' || !/^[-+]./.test(arg)) {
@@ -67,6 +76,7 @@ const set: Builtin = (args, world) => {
       break;
     }
     const option = arg.endsWith('o') ? args[++at] : undefined;
+    if (option) world.state = withSettings(world.state, [[option, arg.startsWith('-')]]);
     if (arg.includes('e') || option === 'errexit') world.state = { ...world.state, stopsOnError: arg.startsWith('-') };
   }
   return undefined;

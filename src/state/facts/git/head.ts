@@ -1,10 +1,13 @@
 // Whether files are as the last commit has them. It reads the commit's tree and not the index, which can be huge.
+
 import { basename, dirname, join, relative } from 'node:path';
 import { unlessGitFails } from '../../../base/errors.js';
 import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
 import { remembered } from '../../../base/remembered.js';
+import type { FileFacts } from '../../../core/model/files.js';
 import type { DiskEntry, Repository } from '../../../core/model/work.js';
 import { entryAt } from '../walk.js';
+import { lfsObjectsOf } from './locate.js';
 
 /** After this many folders, listing the whole commit is quicker than starting git for each. */
 const MAX_LISTINGS = 8;
@@ -22,7 +25,8 @@ export interface Head {
 export function headOf(
   place: GitPlace,
   repository: Repository,
-  blobOf: (entry: DiskEntry) => string | undefined,
+  blobOf: (entry: DiskEntry, like: string) => string | undefined,
+  files: FileFacts,
 ): Head {
   const { root, gitDir } = repository;
   let listings = 0;
@@ -56,8 +60,9 @@ export function headOf(
     }),
   );
   // A file written after the index cannot be one that git checked out and converted, so a plain edit costs no more.
+  // LFS writes its files after the index.
   const mayBeConverted = (entry: DiskEntry): boolean =>
-    entry.modified <= (entryAt(join(gitDir, 'index'))?.modified ?? 0);
+    entry.modified <= (entryAt(join(gitDir, 'index'))?.modified ?? 0) || lfsObjectsOf(gitDir, files) !== undefined;
   const unchanged = (path: string): boolean =>
     doubtful(doubts++ < MAX_SINGLE_DOUBTS ? [`:(literal)${path}`] : [])?.has(path) === false;
 
@@ -67,7 +72,7 @@ export function headOf(
       const blob = inFolder(entry.path);
       if (blob === undefined) return undefined;
       if (compared++ >= MAX_COMPARED && unchanged(entry.path)) return { blob };
-      if (blobOf(entry) === blob) return { blob };
+      if (blobOf(entry, blob) === blob) return { blob };
       return mayBeConverted(entry) && unchanged(entry.path) ? {} : undefined;
     },
     ignores: (folder) =>

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Layout } from '../../../core/model/discard.js';
 import type { FileFacts } from '../../../core/model/files.js';
 
-export const MAX_POINTER_BYTES = 4096;
+const MAX_POINTER_BYTES = 4096;
 
 export interface Location {
   readonly root: string;
@@ -23,6 +23,12 @@ export const gitDirOf = (root: string, files: FileFacts): string =>
 /** The folder that all of a repository's work trees share. */
 export const commonDirOf = (gitDir: string, files: FileFacts): string =>
   pointerIn(join(gitDir, 'commondir'), files) ?? gitDir;
+
+/** Undefined unless the repository uses Git LFS. */
+export function lfsObjectsOf(gitDir: string, files: FileFacts): string | undefined {
+  const objects = join(commonDirOf(gitDir, files), 'lfs/objects');
+  return files.kind(objects) && objects;
+}
 
 export function locate(folder: string, files: FileFacts, layout: Layout = {}): Location | undefined {
   if (layout.gitDir) {

@@ -1,4 +1,5 @@
 // Asks git about one repository, with fixed commands that only read.
+
 import { join, resolve } from 'node:path';
 import { unlessGitFails } from '../../../base/errors.js';
 import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
@@ -8,10 +9,10 @@ import type { FileFacts } from '../../../core/model/files.js';
 import type { Change, Repository, Stash, Staying, Version } from '../../../core/model/work.js';
 import { blobOf, entryAt } from '../walk.js';
 import { commitsOnlyIn, stashedIn } from './commits.js';
-import { commonDirOf, MAX_POINTER_BYTES } from './locate.js';
+import { withoutCheckedOut } from './lfs.js';
+import { commonDirOf, lfsObjectsOf } from './locate.js';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
-const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all'];
 const ALSO = { nothing: ['-uno'], untracked: ['-uall'], ignored: ['-uall', '--ignored=matching'] };
 const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
@@ -48,13 +49,18 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     commitOf,
     refs,
     stayingIds,
-    changes: remembered((paths, also) =>
-      gitFields(place, [...STATUS, ...ALSO[also], '--', ...paths]).map((field) => changeOf(field, root)),
-    ),
+    changes: remembered((paths, also) => {
+      const changes = gitFields(place, [...STATUS, ...ALSO[also], '--', ...paths]).map((field) =>
+        changeOf(field, root),
+      );
+      const objects = lfsObjectsOf(gitDir, files);
+      return objects ? withoutCheckedOut(changes, place, objects) : changes;
+    }),
     overlooked: (paths) =>
       gitFields(place, ['ls-files', '-z', '-v', '--stage', '--full-name', ...orAll(paths)]).flatMap((field) => {
         const entry = field.startsWith('h ') && entryAt(join(root, field.slice(field.indexOf('\t') + 1)));
-        return entry && entry.kind === 'file' && blobOf(entry) !== field.split(' ')[2] ? entry.path : [];
+        const blob = field.split(' ')[2];
+        return entry && entry.kind === 'file' && blobOf(entry, blob) !== blob ? entry.path : [];
       }),
     tracked: (paths) =>
       gitFields(place, ['ls-files', '-z', '--stage', '--full-name', ...orAll(paths)]).map((field): Version => {
@@ -69,9 +75,14 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
       const head = commitOf('HEAD');
       if (head === commit) return [];
       const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--ignore-submodules'];
-      return gitFields(place, [...args, head ?? EMPTY_TREE, commit, ...orAll(paths)]).map((path) => join(root, path));
+      return gitFields(place, [
+        ...args,
+        head ?? line('hash-object', '-t', 'tree', '--stdin') ?? '',
+        commit,
+        ...orAll(paths),
+      ]).map((path) => join(root, path));
     },
-    branch: () => /^ref: (\S+)/.exec(files.text(join(gitDir, 'HEAD'), MAX_POINTER_BYTES) ?? '')?.[1],
+    branch: remembered(() => unlessGitFails(undefined, () => line('symbolic-ref', '--quiet', 'HEAD'))),
     stashes: remembered(() =>
       rows('stash', 'list', '--format=%H%x00%P%x00%gs').map(
         ([commit = '', parents = '', message = '']): Stash => ({ commit, parents: parents.split(' '), message }),
@@ -79,7 +90,7 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     ),
     stashed: (stash) => stashedIn(place, stash, stayingIds({ refs: 'all', without: [], also: [] })),
     commitsOnlyIn: (tips, staying) => commitsOnlyIn(place, tips, staying),
-    setting: (key) => (/^[\w.-]+$/.test(key) ? line('config', '--get', key) : undefined),
+    setting: (key) => (/^\w[^\s\0]*$/.test(key) ? line('config', '--get', key) : undefined),
     remoteUrl(name) {
       const config = files.text(join(commonDirOf(gitDir, files), 'config'), MAX_CONFIG_BYTES);
       const section = config?.split(`[remote "${name}"]`)[1]?.split(/^\s*\[/m)[0];

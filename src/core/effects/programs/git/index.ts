@@ -1,4 +1,5 @@
 // git: its global options and aliases. Each subcommand's effects are in the tables beside this file.
+
 import type { Layout } from '../../../model/discard.js';
 import { byName } from '../../../model/tables.js';
 import { isKnown, shown } from '../../../shell/holes.js';
@@ -11,6 +12,7 @@ import { keepingSubcommands } from './keeping.js';
 import { nestedSubcommands } from './nested.js';
 import { readingSubcommands } from './reading.js';
 import { remoteSubcommands } from './remotes.js';
+import { sparseSubcommands } from './sparse.js';
 import { workTreeSubcommands } from './work-tree.js';
 
 const GLOBAL_OPTIONS = 'C= c= git-dir= work-tree= namespace= config-env= super-prefix= attr-source= h|help v|version';
@@ -29,6 +31,7 @@ const SUBCOMMANDS = byName<Subcommand>(
   historySubcommands,
   remoteSubcommands,
   nestedSubcommands,
+  sparseSubcommands,
   configSubcommands,
   readingSubcommands,
 );

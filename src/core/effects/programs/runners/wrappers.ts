@@ -1,5 +1,7 @@
 // Programs whose job is to run the command that follows them.
+
 import { hole, holesIn, shown, withoutHoles } from '../../../shell/holes.js';
+import { settingsOfShell } from '../../../shell/options.js';
 import { type Options, parseOptions } from '../../options.js';
 import { type Invocation, type Launch, type Program, type ProgramTable, withOptions } from '../../program.js';
 import { loadEnvFiles, printEnvironment } from '../system/environment.js';
@@ -60,13 +62,17 @@ function asAnotherUser(options: Options, call: Invocation): void {
   else runWithAssignments(call, options.operands, { cwd: options.value('chdir') });
 }
 
+const inUserShell = (call: Invocation, code: string): void =>
+  call.shell(code, { settings: settingsOfShell(call.env('SHELL') ?? '') });
+
 /** Runs its `-c` text in a shell, or else its operands after `skip` of its own. */
 const commandOption =
   (spec: string, skip: number): Program =>
   (call) => {
     const command = call.args.findIndex((arg) => /^(-[a-z]*c|--command|--run)$/.test(arg));
     const own = parseOptions(call.args, spec, { stopAtOperand: true }).operands;
-    if (command >= 0 && command <= call.args.length - own.length + skip) call.shell(call.args[command + 1] ?? '');
+    if (command >= 0 && command <= call.args.length - own.length + skip)
+      inUserShell(call, call.args[command + 1] ?? '');
     else call.run(own.slice(skip));
   };
 
@@ -94,12 +100,13 @@ function tmux(call: Invocation): void {
   const { operands } = parseOptions(args, 't= s= n= c= e= x= y= F= N=', { stopAtOperand: true });
   if (subcommand === 'kill-server')
     call.emit({ kind: 'signal', broad: !call.args.some((arg) => /^-[LS]/.test(arg)), what: 'every tmux session' });
-  else if (/^(new|split|respawn|run)/.test(subcommand)) call.shell(operands.join(' '));
+  else if (/^(new|split|respawn|run)/.test(subcommand)) inUserShell(call, operands.join(' '));
   else if (/^send(-keys)?$/.test(subcommand)) {
     // Keys often go to a program other than a shell, so only a line that ends in Enter is read as a command.
     const typed = operands.map((key) => (/^(Enter|C-m)$/.test(key) ? '\n' : key)).join('');
     if (typed.endsWith('\n') && withoutHoles(typed).trim() !== '')
-      call.shell(
+      inUserShell(
+        call,
         typed
           .split('\n')
           .map((line) => line.replace(/^\/\w[\w-]* .*/, ''))
@@ -108,35 +115,92 @@ function tmux(call: Invocation): void {
   }
 }
 
+const WORD_OPTIONS = { stopAtOperand: true, singleDash: true, exact: true };
+
+/** From inside WSL, it starts a command in a distribution that is usually this one. */
+function wsl(options: Options, call: Invocation): void {
+  const gone = options.value('unregister');
+  if (gone) call.emit({ kind: 'destroy', category: 'storage', what: `deletes the WSL distribution ${shown(gone)}` });
+  if (options.has('shutdown', 'terminate', 't')) call.run(['shutdown']);
+  if (options.value('user') === 'root') call.emit({ kind: 'escalate', what: 'runs as root through wsl' });
+  if (options.has('exec')) call.run(options.operands, { cwd: options.value('cd') });
+  else call.shell(options.operands.join(' '), { cwd: options.value('cd') });
+}
+
 export const wrappers: ProgramTable = {
-  'nohup setsid busybox toybox builtin chronic unbuffer proxychains proxychains4 torsocks fakeroot catchsegv shx rtk':
-    wrapper(),
+  'nohup setsid busybox toybox builtin chronic unbuffer catchsegv shx rtk': wrapper(),
   'timeout gtimeout': wrapper('s|signal= k|kill-after=', 1),
-  'nice ionice': wrapper('n|adjustment= c|class='),
-  'taskset chrt chroot faketime setarch': wrapper('userspec= groups=', 1),
-  'stdbuf time gtime caffeinate': wrapper('i= o|output= e= f|format= t= w='),
-  'strace ltrace valgrind': wrapper('o|output= e= p= s= u= P= E='),
-  'unshare nsenter setpriv prlimit firejail systemd-run xvfb-run': wrapper(
-    'w|wd|chdir= t|target= u|unit= property= S= G= R= s|server-args=',
+  'nice gnice': wrapper('n|adjustment='),
+  ionice: wrapper('c|class= n|classdata= p|pid= P|pgid= u|uid='),
+  taskset: wrapper('', 1),
+  chrt: wrapper('T|sched-runtime= P|sched-period= D|sched-deadline=', 1),
+  chroot: wrapper('u|userspec= g= G|groups=', 1),
+  faketime: wrapper('p= date-prog=', 1),
+  // The architecture comes before the options, and may be left out.
+  setarch: (call) => wrapper()(call.with(call.args[0]?.startsWith('-') ? call.args : call.args.slice(1))),
+  'stdbuf gstdbuf': wrapper('i|input= o|output= e|error='),
+  'time gtime': wrapper('o|output= f|format='),
+  strace: wrapper('o|output= e= p|attach= s|string-limit= u|user= P|trace-path= E|env= a= b= I= O= S= U= X= trace='),
+  ltrace: wrapper('o|output= e= p= s= u= a= A= D= F= l|library= n|indent= w= x='),
+  'valgrind firejail linux32 linux64 eatmydata': wrapper(),
+  fakeroot: wrapper('l|lib= faked= i= s= b='),
+  'proxychains proxychains4': wrapper('f='),
+  torsocks: wrapper('u|user= p|pass= a|address= P|port='),
+  unshare: wrapper(
+    `w|wd|chdir= R|root= S|setuid= G|setgid= map-user= map-group= map-users= map-groups= propagation= setgroups= monotonic=
+    boottime= mount=? user=?`,
   ),
+  nsenter: wrapper('t|target= S|setuid= G|setgid= W|wdns= w|wd|chdir=? r|root=?'),
+  setpriv: wrapper(
+    `ambient-caps= inh-caps= bounding-set= ruid= euid= rgid= egid= reuid= regid= groups= securebits= pdeathsig=
+    selinux-label= apparmor-profile=`,
+  ),
+  prlimit: wrapper('p|pid= o|output='),
+  'systemd-run': wrapper(
+    `u|unit= p|property= E|setenv= H|host= M|machine= working-directory|chdir= description= slice= service-type= uid= gid=
+    nice= on-active= on-boot= on-startup= on-calendar= timer-property=`,
+  ),
+  'xvfb-run': wrapper('s|server-args= n|server-num= e|error-file= f|auth-file= p|xauth-protocol= w|wait='),
+  caffeinate: wrapper('t= w='),
+  'sandbox-exec': wrapper('f= n= p= D='),
+  taskpolicy: wrapper('d= g= c= t= l= p= S= m= j='),
+  lockf: wrapper('t=', 1),
+  arch: withOptions('arch= d= e=', ({ operands }, call) => call.run(operands), WORD_OPTIONS),
+  xcrun: withOptions(
+    'sdk= toolchain= f|find',
+    ({ operands, has }, call) => call.run(has('find') ? [] : operands),
+    WORD_OPTIONS,
+  ),
+  wsl: withOptions('d|distribution= u|user= cd= shell-type= e|exec unregister=', wsl, { stopAtOperand: true }),
+  'zmv zcp zln zargs': (call) => {
+    const what = `runs zsh's ${call.name}, whose patterns Curfew does not follow`;
+    if (call.name === 'zargs' || !/^-\w*n/.test(call.args[0] ?? ''))
+      call.emit({ kind: 'unknown', what, mayDestroy: true });
+  },
   'dotenv dotenv-cli dotenvx env-cmd godotenv': dotenv,
   'cross-env': (call) => void runWithAssignments(call, call.args),
-  'env genv': withOptions('u|unset= C|chdir= S|split-string= i|ignore-environment P=', env, { stopAtOperand: true }),
+  'env genv': withOptions('u|unset= C|chdir= S|split-string= i|ignore-environment P= a|argv0=', env, {
+    stopAtOperand: true,
+  }),
   'sudo doas pkexec run0 gosu sudoedit': withOptions(
-    'u|user= g|group= D|chdir= p|prompt= C= h= R= T= U= i|login|s|shell e|edit l|list v|validate k|K|reset-timestamp preserve-env=?',
+    'u|user= g|group= D|chdir= p|prompt= C|close-from= h|host= R|chroot= T|command-timeout= U|other-user= r|role= t|type= i|login|s|shell e|edit l|list v|validate k|K|reset-timestamp preserve-env=?',
     asAnotherUser,
     { stopAtOperand: true },
   ),
-  'su runuser': withOptions('c|session-command|command= s|shell= g= G= u|user=', (options, call) => {
-    call.emit({ kind: 'escalate', what: `switches user through ${call.name}` });
-    if (options.has('user')) call.run(options.operands);
-    else call.shell(options.value('command') ?? call.stdin ?? '');
-  }),
-  flock: commandOption('w|timeout= E=', 1),
-  'script sg': commandOption('', 1),
+  'su runuser': withOptions(
+    'c|session-command|command= s|shell= g|group= G|supp-group= w|whitelist-environment= u|user=',
+    (options, call) => {
+      call.emit({ kind: 'escalate', what: `switches user through ${call.name}` });
+      if (options.has('user')) call.run(options.operands);
+      else call.shell(options.value('command') ?? call.stdin ?? '');
+    },
+  ),
+  flock: commandOption('w|wait|timeout= E|conflict-exit-code=', 1),
+  script: commandOption('I|log-in= O|log-out= B|log-io= T|log-timing= m|logging-format= E|echo= o|output-limit= t=', 1),
+  sg: commandOption('', 1),
   'nix-shell': withOptions('run|command=', (options, call) => call.shell(options.value('command') ?? '')),
   watch: withOptions(
-    'n|interval= x|exec d|differences=?',
+    'n|interval= q|equexit= x|exec d|differences=?',
     (options, call) => {
       if (options.has('exec')) call.run(options.operands);
       else call.shell(options.operands.join(' '));
@@ -153,5 +217,5 @@ export const wrappers: ProgramTable = {
   'bundle asdf rbenv pyenv mise fnm nvm opam devbox': runsAfter(/^(exec|x)$/),
   'conda mamba micromamba pipenv pixi pipx': runsAfter(/^run$/, 'n|name= p|prefix= e|environment= spec='),
   tmux,
-  screen: wrapper('S= c= t= T= X='),
+  screen: wrapper('S= c= t= T= X= e= h= p= s='),
 };

@@ -208,6 +208,5 @@ export const containers: ProgramTable = {
   virsh: only({ infrastructure: 'undefine', storage: 'vol-delete|vol-wipe|pool-delete|snapshot-delete' }),
   'VBoxManage vboxmanage': only({ storage: 'unregistervm|closemedium --delete|--delete-all, snapshot * delete' }),
   'qm pct': only({ infrastructure: 'destroy', storage: 'delsnapshot|rollback' }),
-  'wsl wsl.exe': only({ storage: '--unregister' }),
   'skopeo crane gcrane regctl oras': service('storage'),
 };

@@ -45,10 +45,6 @@ export const administration: ProgramTable = {
     'a|align=',
     ({ operands }) => !operands.some((word) => /^(mklabel|mktable|mkpart|rm|resizepart)\b/.test(word)),
   ),
-  diskutil: formatting(
-    '',
-    ({ operands }) => !operands.slice(0, 2).some((word) => /erase|zero|random|partition|reformat|delete/i.test(word)),
-  ),
   hdparm: formatting(
     '',
     (options) => !options.has('security-erase', 'security-erase-enhanced', 'trim-sector-ranges', 'write-sector'),

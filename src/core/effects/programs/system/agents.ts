@@ -24,12 +24,16 @@ const agent =
   };
 
 /** Everything else that Curfew does only reads, or can itself be undone. */
-const LOOSENS = /^(approve|trust|install-hook|uninstall-hook|compact|policy (init|sign)|daemon stop)\b/;
+const LOOSENS = /^(approve|grant|trust|install-hook|uninstall-hook|compact|policy (init|sign|suggest)|daemon stop)\b/;
 
 function curfew(call: Invocation): void {
-  const { operands, beforeDashes, has } = parseOptions(call.args, 'config= agent= prune-older-than= log=', {
-    exact: true,
-  });
+  const { operands, beforeDashes, has } = parseOptions(
+    call.args,
+    'config= agent= prune-older-than= log= command= host= path= tool= project=',
+    {
+      exact: true,
+    },
+  );
   const command = operands.slice(0, 2).join(' ');
   if (has('help', 'h', 'dry-run', 'revoke')) return;
   if (operands[0] === 'run') call.run(operands.slice(beforeDashes ?? 1));
