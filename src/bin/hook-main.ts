@@ -23,6 +23,7 @@ const { stdout, stderr, exitCode } = handleHook({
   configFile: configFile || undefined,
   daemon: caller ? daemonServices(Number(caller)) : undefined,
   id,
+  caller: caller ? Number(caller) : process.ppid,
 });
 writeAll(1, stdout);
 writeAll(2, stderr);

@@ -50,6 +50,13 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
   const runtime = { node: process.execPath, dist: dirname(bundlePath('hook.cjs')), home: homeOf(env) };
   if (relinkOnly) return relink(stateDir, runtime);
 
+  const { releaseNotes, releaseOf } = await import('../runtime/install/versions.js');
+  const { borrowedHomeProblem, networkProblem, ownershipProblem, systemProblem } = await import(
+    '../runtime/install/system.js'
+  );
+  const obstacle = systemProblem(env) ?? borrowedHomeProblem(env) ?? ownershipProblem(stateDir, env);
+  if (obstacle) throw new UserError(`${obstacle} Nothing was installed.`);
+
   const request = { env, config: config ?? commandLine().config };
   const loaded = resolvePolicy(request);
   if (loaded.errors.length > 0)
@@ -64,7 +71,8 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
   if (wanted.length === 0)
     console.error('No agent was found. Wiring up Claude Code, so that it is guarded from its first run.');
   forEach(wanted.length > 0 ? wanted : adapters.slice(0, 1), (adapter: Adapter) => {
-    const changed = install(adapter, { stateDir, env, runtime, policyFile, failClosed, daemon });
+    const release = releaseOf(adapter, env);
+    const changed = install(adapter, { stateDir, env, runtime, policyFile, failClosed, daemon, release });
     console.log(
       printable(
         `${adapter.title}: hooks ${changed ? 'installed' : 'already in place'} in ${adapter.settings.file(env)}`,
@@ -78,7 +86,11 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
     for (const { file, what, fix } of settings.offSwitches({ env, startDir: process.cwd(), files: diskFiles() }))
       console.error(printable(`  They do not run yet: ${file ?? 'the environment'} ${what}.${fix ? ` ${fix}` : ''}`));
     if (settings.caveat) console.error(`  ${settings.caveat}`);
+    for (const note of releaseNotes(adapter, release)) console.error(`  ${note}`);
   });
+  if (!readInstallation(stateDir)) return;
+  const onNetwork = networkProblem(stateDir);
+  if (onNetwork) console.error(printable(onNetwork));
   if (daemon) (await import('../reports/sinks/background/secrets.js')).confirmSecrets(stateDir, policy.sinks, env);
   else await stopDaemon(stateDir);
   if (process.exitCode) return;

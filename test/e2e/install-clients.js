@@ -2,3 +2,4 @@
 import { installedClient } from './harness/install.js';
 
 installedClient('claude');
+installedClient('claude', '2.1.100');

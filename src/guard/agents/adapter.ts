@@ -72,6 +72,22 @@ export interface AgentSettings {
   readonly caveat?: string;
 }
 
+/** What is known of an agent's releases. */
+interface Releases {
+  /** The first that can be guarded. */
+  readonly minimum: string;
+  /** For an event that an earlier release must not find in its settings, the first release that may. */
+  readonly events?: Readonly<Record<string, string>>;
+  /** What falls short, by the release that mends it. Each completes "With this release, …". */
+  readonly gaps?: Readonly<Record<string, string>>;
+  /** What to say when no copy is found. */
+  readonly ifUnknown?: string;
+  /** The id of the editor extension that holds a copy of the same version. */
+  readonly extension?: string;
+  /** Where it keeps a folder of transcripts for each project. */
+  transcripts?(env: Environment): string;
+}
+
 export interface Adapter {
   readonly profile: Profile;
   readonly name: string;
@@ -81,6 +97,9 @@ export interface Adapter {
   /** The other events to hook. */
   readonly notifications: readonly string[];
   readonly settings: AgentSettings;
+  readonly releases?: Releases;
+  /** The folders that the user's own settings add to every session here. */
+  addedFolders?(where: AgentLocation): readonly string[];
   /** Throws if the payload is malformed. Undefined if there is nothing in it for Curfew. */
   translate(event: string, payload: Fields, env: Environment, files: FileFacts): HookEvent | undefined;
   answer(event: string, reply: Reply): HookOutput;

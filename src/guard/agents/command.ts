@@ -7,8 +7,17 @@ export const commandLine = ({ program, args }: HookCommand): string => [program,
 
 /** For an agent that has no switch for failing closed, and reads its own meanings into exit codes. */
 export function commandLineWithFallback(command: HookCommand, denial: (reason: string) => object): string {
-  const unhook = join(dirname(command.program), 'unhook');
-  const reason = `Curfew could not check this call. The user can run curfew doctor, or remove its hooks with ${unhook}`;
-  const refuse = `{ echo ${shellQuoted(JSON.stringify(denial(reason)))}; exit 2; }`;
+  const refuse = `{ echo ${shellQuoted(JSON.stringify(denial(failureReason(command))))}; exit 2; }`;
   return `${commandLine(command)} || ${command.failClosed ? refuse : 'true'}`;
+}
+
+/** For an agent that refuses a call on exit code 2, provided that there is a reason on standard error. */
+export function commandLineOrRefusal(command: HookCommand): string {
+  const refuse = ['/bin/sh', '-c', 'echo "$0" >&2; exit 2', failureReason(command)].map(shellQuoted).join(' ');
+  return command.failClosed ? `${commandLine(command)} || ${refuse}` : commandLine(command);
+}
+
+function failureReason({ program }: HookCommand): string {
+  const unhook = join(dirname(program), 'unhook');
+  return `Curfew could not check this call. The user can run curfew doctor, or remove its hooks with ${unhook}`;
 }

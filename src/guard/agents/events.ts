@@ -21,6 +21,8 @@ export interface Envelope {
   readonly cwd: string;
   /** Where the session began, if the agent says. Otherwise its first recorded event decides. */
   readonly startDir?: string;
+  /** The other folders that are open beside it. */
+  readonly workspace?: readonly string[];
   readonly subagent?: Subagent;
 }
 
@@ -71,8 +73,8 @@ export type Happening =
   /** `waiting`: the question has gone unanswered for a while. */
   | { readonly kind: 'permission'; readonly tool: string; readonly waiting?: boolean }
   | { readonly kind: 'ended'; readonly calls: readonly EndedCall[] }
-  /** A settings file changed, and the agent is about to take it up. */
-  | { readonly kind: 'settings'; readonly file: string };
+  /** A settings file changed, and the agent is about to take it up. With `addsFolder`, it is a folder that the user added. */
+  | { readonly kind: 'settings'; readonly file: string; readonly addsFolder?: boolean };
 
 export type HookEvent = Envelope & Happening;
 

@@ -1,7 +1,8 @@
-// What the adapters' tables of tools share. A tool that no table lists touches nothing that Curfew judges.
+// What the adapters' tables of tools share.
 
 import { messageOf } from '../../base/errors.js';
 import { type Fields, fieldsOf, optionalText, text } from '../../base/fields.js';
+import { shellQuoted } from '../../base/text.js';
 import type { Action, Call } from '../../core/model/call.js';
 
 export type Translate = (input: Fields) => readonly Action[];
@@ -17,6 +18,9 @@ export function callOf(tool: string, input: unknown, cwd: string, translate: Tra
 }
 
 export const shell: Translate = (input) => [{ kind: 'shell', command: text(input, 'command') }];
+
+/** For an agent that runs Bash, whatever the user's shell is. */
+export const bash: Translate = (input) => [{ kind: 'shell', command: text(input, 'command'), shell: 'bash' }];
 
 export const replacement = (path: string, content = ''): Action => ({ kind: 'write', path, how: 'replace', content });
 
@@ -35,10 +39,31 @@ export function ripgrep(path: string, input: Fields, showsContent = input.output
   return { kind: 'search', path, pattern: text(input, 'pattern'), include, showsContent };
 }
 
-/** For a tool named `mcp__server__name`. */
-export function mcpActions(tool: string): readonly Action[] {
+/** For a tool that no table lists. One named `mcp__server__name` is an MCP tool. */
+export function otherTool(tool: string): Translate {
   const [, server, name] = /^mcp__(.+?)__(.+)$/s.exec(tool) ?? [];
-  return server && name ? [{ kind: 'mcp', server, name }] : [];
+  return server && name ? () => [{ kind: 'mcp', server, name }] : (input) => unknownActions(tool, input);
+}
+
+const COMMAND = /^(cmd|command(_?line)?|(shell|bash)_?command)$/i;
+const FOLDER = /^(cwd|workdir|working_?dir(ectory)?)$/i;
+const PLACE = /(paths?|^files?|file_?names?|dir|directory|folder|ur[li]s?|endpoint|href|destination)$/i;
+
+/** Its name alone says nothing: agents have tools of their own that delete a to-do or send a message to a subagent. */
+function unknownActions(tool: string, input: Fields): Action[] {
+  const valuesOf = (key: RegExp): unknown[] =>
+    Object.keys(input).flatMap((name) => (key.test(name) ? [input[name]] : []));
+  const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
+  const quoted = (words: unknown): string[] => (Array.isArray(words) ? words.filter(isText).map(shellQuoted) : []);
+  const folder = valuesOf(FOLDER).find(isText);
+  const commands = valuesOf(COMMAND).flatMap((given): Action[] => {
+    const line = [...(isText(given) ? [given] : quoted(given)), ...quoted(input.args)].join(' ');
+    return line ? [{ kind: 'shell', command: folder ? `cd ${shellQuoted(folder)}\n${line}` : line }] : [];
+  });
+  // Beside a command, a path is where it runs.
+  const runs = commands.length > 0 && /run|exec|shell|bash|terminal|command/i.test(tool);
+  const namesPlace = !runs && valuesOf(PLACE).flat().some(isText);
+  return namesPlace ? [...commands, { kind: 'mcp', server: 'agent', name: tool }] : commands;
 }
 
 /** A write's result only repeats what the model wrote itself. */

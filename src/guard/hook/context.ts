@@ -10,6 +10,7 @@ import { type LoadedPolicy, type PolicyRequest, resolvePolicy } from '../../stat
 import type { Adapter, AgentLocation } from '../agents/adapter.js';
 import type { HookEvent, Reply } from '../agents/events.js';
 import { judgeContext } from '../judge/index.js';
+import { addedFolders } from './added-folders.js';
 import { History } from './history.js';
 import type { DaemonServices, HookRequest } from './request.js';
 import { secretsAround, secretsOfSession } from './secrets.js';
@@ -51,9 +52,14 @@ export function hookContextOf(
   // A `cd` must not move the project.
   const startDir = pinned?.startDir ?? event.startDir ?? log.read((reader) => reader.projectOf(session)) ?? event.cwd;
   const history = new History(session, log, event.kind === 'call' ? event.call : undefined);
+  // Under `curfew run`, only the policy can open another folder.
+  const added = pinned ? [] : addedFolders(request, adapter, event, { env, startDir, files });
   const { policy, errors, notices, facts } = judgeContext(
     { startDir, env, stateDir, files, session: history },
-    (where) => hookPolicy(request, where),
+    (where) => {
+      const loaded = hookPolicy(request, where);
+      return { ...loaded, projectRoots: [...new Set([...loaded.projectRoots, ...added])] };
+    },
   );
   return {
     policy,

@@ -7,6 +7,7 @@ import { lookAfterCall } from './checkpoints.js';
 import type { Handled, HookContext } from './context.js';
 import { injectionWarning } from './injection.js';
 import { MASK, maskSecrets } from './masking.js';
+import { unjudgedCall } from './unjudged.js';
 import { lines } from './wording.js';
 
 const MASKED = `Curfew replaced secrets in this output with ${MASK}. The originals are unchanged; never write that text to a file.`;
@@ -19,6 +20,7 @@ export function onResult(event: AfterCall, context: HookContext): Handled {
   const { eventContext, policy, facts } = context;
   const { call, output, started } = event;
   const enforcing = policy.mode === 'enforce';
+  const unjudged = unjudgedCall(event, context);
   const changes = lookAfterCall(event, context);
   const warning = injectionWarning(event.shown, `the result of ${call.tool}`, policy);
   const masking = enforcing && event.replaceable ? maskSecrets(output, call, facts) : undefined;
@@ -27,6 +29,7 @@ export function onResult(event: AfterCall, context: HookContext): Handled {
   const entries: EventDraft[] = [
     { ...bareResult(event), output: digestOf(output), findings, masked: masking?.count },
     ...changes.entries,
+    ...unjudged.entries,
   ];
   if (started) {
     const { id, ...link } = started;
@@ -34,10 +37,12 @@ export function onResult(event: AfterCall, context: HookContext): Handled {
   }
   const reply = {
     output: masking?.output,
-    toAgent: lines(changes.warning, warning?.toAgent, masking && MASKED),
-    toUser: lines(changes.warning, warning?.toUser),
+    toAgent: lines(unjudged.reply?.toAgent, changes.warning, warning?.toAgent, masking && MASKED),
+    toUser: lines(unjudged.reply?.toUser, changes.warning, warning?.toUser),
   };
-  return enforcing ? { entries, reply } : { entries, reply: { toUser: changes.warning } };
+  return enforcing
+    ? { entries, reply }
+    : { entries, reply: { toUser: lines(unjudged.reply?.toUser, changes.warning) } };
 }
 
 /** A background task's output reaches the agent with no tool call around it. */

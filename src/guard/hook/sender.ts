@@ -7,6 +7,7 @@ import { shimPathIn } from '../../state/installation/paths.js';
 import { readInstallation } from '../../state/installation/record.js';
 import type { Adapter } from '../agents/adapter.js';
 import { jsonIn } from '../agents/config.js';
+import { vsCodeChat } from '../agents/copilot/vscode.js';
 import { adapterNamed, adapters } from '../agents/index.js';
 import type { HookRequest } from './request.js';
 
@@ -18,13 +19,16 @@ export interface Sender {
 }
 
 export function senderOf(request: HookRequest, payload: Fields | undefined): Sender | undefined {
+  const named = typeof payload?.hook_event_name === 'string' ? payload.hook_event_name : request.event;
+  if (payload && request.agent === 'copilot' && vsCodeChat.sent?.(payload))
+    return { adapter: vsCodeChat, event: request.event };
   const mayBeBorrowed = request.agent === 'claude' || request.agent === '';
-  const borrower = mayBeBorrowed && payload && adapters.find((adapter) => adapter.sent?.(payload));
+  const borrower = mayBeBorrowed && payload && [vsCodeChat, ...adapters].find((adapter) => adapter.sent?.(payload));
   if (!borrower) {
-    const adapter = adapterNamed(request.agent);
-    return adapter && { adapter, event: request.event };
+    // Claude Code before 2.1.139 leaves out the arguments too.
+    const adapter = adapterNamed(request.agent || (named && 'claude'));
+    return adapter && { adapter, event: request.event || named };
   }
-  const named = typeof payload.hook_event_name === 'string' ? payload.hook_event_name : request.event;
   const events = [...borrower.gates, ...borrower.notifications];
   const event = events.find((own) => own.toLowerCase() === named.toLowerCase()) ?? named;
   return { adapter: borrower, event, isCopy: hasOwnHook(borrower, event, request) };

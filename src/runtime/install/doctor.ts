@@ -16,15 +16,18 @@ import { MB } from '../../state/checkpoints/contents.js';
 import { coverageNotices } from '../../state/checkpoints/index.js';
 import { hasStore, type StoreOptions, useStore } from '../../state/checkpoints/store.js';
 import { diskFiles } from '../../state/facts/files.js';
-import { unhookedEvents } from '../../state/installation/entries.js';
+import { hookedEvents, unhookedEvents } from '../../state/installation/entries.js';
 import { shimPathIn } from '../../state/installation/paths.js';
 import { type Installation, readInstallation } from '../../state/installation/record.js';
+import { lastUnjudged } from '../../state/installation/unjudged.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogReader } from '../../state/log/read/reader.js';
 import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
-import { entriesFor, executableOf, isPresent } from './install.js';
+import { entriesFor, isPresent } from './install.js';
 import { valueAt } from './json-text.js';
 import { readSettings } from './settings-file.js';
+import { networkProblem, ownershipProblem, systemProblem } from './system.js';
+import { executableOf, type Release, releaseNotes, releaseOf, tooOld } from './versions.js';
 
 export interface Check {
   readonly subject: string;
@@ -53,6 +56,20 @@ const TRIAL_BYTES = 2 ** 17;
 
 /** `only` narrows it to one agent. */
 export async function examine(patient: DoctorOptions, only?: Adapter): Promise<Check[]> {
+  const { stateDir, env } = patient;
+  const unfit = systemProblem(env);
+  if (unfit) return about('System', () => [problem(`Not guarded: ${unfit}`)]);
+  const causes = [ownershipProblem(stateDir, env), networkProblem(stateDir)];
+  const state = about('State folder', () => causes.flatMap((cause) => (cause ? problem(cause) : [])));
+  try {
+    return [...state, ...(await examineHooks(patient, only))];
+  } catch (error) {
+    if (state.length === 0) throw error;
+    return state;
+  }
+}
+
+async function examineHooks(patient: DoctorOptions, only?: Adapter): Promise<Check[]> {
   const { stateDir, env, cwd } = patient;
   const installation = readInstallation(stateDir);
   const asHook = { stateDir, env, underHook: true, refresh: false };
@@ -62,7 +79,13 @@ export async function examine(patient: DoctorOptions, only?: Adapter): Promise<C
   const agents = only ? [only] : adapters.filter((adapter) => isPresent(adapter, env));
   const agentChecks: Check[] = [];
   for (const adapter of agents) {
-    const wiring = about(adapter.title, () => [checkWiring(adapter, patient, installation, failClosed)]);
+    const release = releaseOf(adapter, env);
+    const wiring = about(adapter.title, () => {
+      const result = checkWiring(adapter, patient, installation, failClosed, release);
+      const notes = result.status === 'problem' ? [] : releaseNotes(adapter, release);
+      // With no release to go by, what is needed is the condition of being guarded.
+      return release ? [result, ...notes.map(note)] : [{ ...result, detail: [result.detail, ...notes].join(' ') }];
+    });
     const broken = wiring.filter(({ status }) => status === 'problem');
     const silenced = await checkSwitches(adapter, env, folders, broken.length === 0);
     agentChecks.push(...(silenced.length > 0 ? broken : wiring), ...about(adapter.title, () => silenced));
@@ -116,16 +139,29 @@ function checkWiring(
   patient: DoctorOptions,
   installation: Installation | undefined,
   failClosed: boolean,
+  release: Release | undefined,
 ): Result {
   const { stateDir, env } = patient;
+  const outdated = tooOld(adapter, release);
+  if (outdated) return problem(`Not guarded: ${outdated}`);
   const file = adapter.settings.file(env);
   const shim = shimPathIn(stateDir);
   const settings = valueAt(readSettings(file, adapter.settings.allowsComments) ?? '{}', []);
   const registration = installation?.registrations.find((other) => other.file === file);
-  const entries = entriesFor(adapter, stateDir, registration?.failClosed ?? failClosed);
-  const unhooked = unhookedEvents(settings, entries, shim);
+  const entries = entriesFor(adapter, stateDir, registration?.failClosed ?? failClosed, release);
+  const missing = unhookedEvents(settings, entries, shim);
+  // An event that was never registered, as before an upgrade of either program, takes nothing from the guard.
+  const isAddition = (event: string): boolean => registration !== undefined && !(event in registration.entries);
+  const unhooked = missing.filter((event) => !isAddition(event));
   const install = 'Run `curfew install-hook`.';
-  if (unhooked.length === Object.keys(entries).length)
+  const unknown = hookedEvents(settings, shim).filter(
+    (event) => adapter.releases?.events?.[event] && !(event in entries),
+  );
+  if (unknown.length > 0)
+    return problem(
+      `Not guarded: version ${release?.version} does not know ${unknown.join(' or ')}, so it ignores all of ${file}. ${install}`,
+    );
+  if (missing.length === Object.keys(entries).length)
     return problem(`Not guarded: ${file} has none of Curfew's hooks. ${install}`);
   if (unhooked.length > 0)
     return problem(`In ${file}, the hook for ${unhooked.join(', ')} is missing or changed. ${install}`);
@@ -135,7 +171,22 @@ function checkWiring(
     return problem(
       `The hooks fail ${failClosed ? 'open' : 'closed'}, which does not match the policy's mode. ${install}`,
     );
-  return probe(adapter, patient, file);
+  const skipped = skippedGate(adapter, stateDir);
+  if (skipped) return problem(`Not guarded: ${skipped} Upgrade ${adapter.title} and Curfew. ${install}`);
+  const probed = probe(adapter, patient, file);
+  if (probed.status === 'problem' || missing.length === 0) return probed;
+  return { ...probed, detail: `${probed.detail} To hook ${missing.join(', ')} as well, run \`curfew install-hook\`.` };
+}
+
+/** A test call shows only that the hook would answer. What the agent did in its sessions shows whether it asks. */
+function skippedGate({ name }: Adapter, stateDir: string): string | undefined {
+  const unjudged = lastUnjudged(stateDir, name);
+  if (!unjudged) return undefined;
+  const reader = LogReader.open(logPathIn(stateDir));
+  const [judged] = reader?.latest(unjudged.session, ['call'], 1) ?? [];
+  reader?.close();
+  if (judged && judged.ts > unjudged.ts) return undefined;
+  return `in session ${unjudged.session}, it ran a call without asking Curfew first.`;
 }
 
 function probe(adapter: Adapter, { stateDir, env, cwd }: DoctorOptions, file: string): Result {

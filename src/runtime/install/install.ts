@@ -1,18 +1,20 @@
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { UserError } from '../../base/errors.js';
 import { homeOf } from '../../base/state.js';
 import { userFolderOf } from '../../core/model/agents/profile.js';
 import type { Adapter } from '../../guard/agents/adapter.js';
 import { AGENT_TIMEOUT_SECONDS } from '../../guard/hook/budget.js';
-import { unhookedEvents } from '../../state/installation/entries.js';
+import { hookedEvents, unhookedEvents } from '../../state/installation/entries.js';
 import { codeCacheIn, shimPathIn } from '../../state/installation/paths.js';
 import { type Registration, readInstallation, writeInstallation } from '../../state/installation/record.js';
+import { forgetUnjudged } from '../../state/installation/unjudged.js';
 import { valueAt } from './json-text.js';
 import { type Runtime, writeScripts } from './scripts.js';
 import { containersIn, readSettings, saveSettings, withHooks, withoutHooks } from './settings-file.js';
 import { updateTrust } from './trust.js';
+import { executableOf, predates, type Release, searchPathOf, tooOld } from './versions.js';
 
 export interface InstallOptions {
   readonly stateDir: string;
@@ -21,24 +23,18 @@ export interface InstallOptions {
   readonly policyFile: string | undefined;
   readonly failClosed: boolean;
   readonly daemon: boolean;
+  readonly release?: Release;
 }
-
-/** Folders that npm puts on the `PATH` for one project are that project's to fill. */
-const searchPathOf = (env: Environment): string[] => [
-  ...new Set(
-    (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('/node_modules/')),
-  ),
-];
-
-export const executableOf = ({ profile }: Adapter, env: Environment): string | undefined =>
-  searchPathOf(env)
-    .map((folder) => join(folder, profile.executable))
-    .find((path) => existsSync(path));
 
 export const isPresent = (adapter: Adapter, env: Environment): boolean =>
   existsSync(userFolderOf(adapter.profile, homeOf(env), env)) || executableOf(adapter, env) !== undefined;
 
-export function entriesFor(adapter: Adapter, stateDir: string, failClosed: boolean): Registration['entries'] {
+export function entriesFor(
+  adapter: Adapter,
+  stateDir: string,
+  failClosed: boolean,
+  release?: Release,
+): Registration['entries'] {
   const entry = (event: string) =>
     adapter.settings.entry({
       event,
@@ -47,14 +43,17 @@ export function entriesFor(adapter: Adapter, stateDir: string, failClosed: boole
       timeoutSeconds: AGENT_TIMEOUT_SECONDS,
       failClosed: failClosed && adapter.gates.includes(event),
     });
-  return Object.fromEntries([...adapter.gates, ...adapter.notifications].map((event) => [event, entry(event)]));
+  const understood = adapter.notifications.filter((event) => !predates(release, adapter.releases?.events?.[event]));
+  return Object.fromEntries([...adapter.gates, ...understood].map((event) => [event, entry(event)]));
 }
 
 /** Returns whether the agent's settings had to change. */
 export function install(
   adapter: Adapter,
-  { stateDir, env, runtime, policyFile, failClosed, daemon }: InstallOptions,
+  { stateDir, env, runtime, policyFile, failClosed, daemon, release }: InstallOptions,
 ): boolean {
+  const refusal = tooOld(adapter, release);
+  if (refusal) throw new UserError(`${refusal} Its settings were left as they are.`);
   const shim = shimPathIn(stateDir);
   const file = adapter.settings.file(env);
   const registrations = readInstallation(stateDir)?.registrations ?? [];
@@ -67,14 +66,16 @@ export function install(
     agent: adapter.name,
     file,
     failClosed,
-    entries: entriesFor(adapter, stateDir, failClosed),
+    entries: entriesFor(adapter, stateDir, failClosed, release),
     createdAs: statSync(file, { throwIfNoEntry: false }) ? earlier?.createdAs : blank,
     createdFolder: earlier?.createdFolder || !existsSync(dirname(file)),
     createdTrust: earlier?.createdTrust || (trustFile !== undefined && !existsSync(trustFile)),
     found: containersIn(bare),
   };
   const upToDate =
-    current !== undefined && unhookedEvents(valueAt(current, []), registration.entries, shim).length === 0;
+    current !== undefined &&
+    unhookedEvents(valueAt(current, []), registration.entries, shim).length === 0 &&
+    hookedEvents(valueAt(current, []), shim).every((event) => event in registration.entries);
   const edited = upToDate ? undefined : withHooks(bare, registration);
 
   // A running agent reloads its settings at once, and the hook then compares them with the record.
@@ -93,6 +94,7 @@ export function install(
   writeInstallation(stateDir, installation);
   if (edited !== undefined) saveSettings(file, edited);
   updateTrust(adapter.settings, { file, shim, before: current ?? blank, after: edited ?? current ?? blank });
+  forgetUnjudged(stateDir, adapter.name);
   return edited !== undefined;
 }
 

@@ -1,6 +1,6 @@
 // Writes the two scripts in the state folder, each from a header of variables and the .sh files beside this one.
 // They outlive the package and the Node that wrote them, and suit Bash 3.2.
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { BUNDLE_ENDING, readBundle } from '../../base/code-cache.js';
@@ -11,8 +11,10 @@ import { PROTOCOL, SILENCE_SECONDS } from '../../state/installation/daemon-files
 import { shimPathIn, unhookPathIn } from '../../state/installation/paths.js';
 import type { Installation } from '../../state/installation/record.js';
 import hookScript from './hook.sh?raw';
+import noArgumentsScript from './no-arguments.sh?raw';
 import nodeScript from './node.sh?raw';
 import relayScript from './relay.sh?raw';
+import { programAt } from './system.js';
 import unhookScript from './unhook.sh?raw';
 
 export interface Runtime {
@@ -61,9 +63,6 @@ export function renewScripts(stateDir: string, installation: Installation, runti
   if (installation.daemon && isOwn && !isCurrent) writeScripts(stateDir, installation, runtime);
 }
 
-const programAt = (name: string, { searchPath }: Installation): string =>
-  ['/bin', ...searchPath].map((folder) => join(folder, name)).find(existsSync) ?? `/bin/${name}`;
-
 /** What differs from one installation to the next. */
 function headerOf(stateDir: string, installation: Installation, runtime: Runtime): string {
   const variables = assignments({
@@ -73,16 +72,16 @@ function headerOf(stateDir: string, installation: Installation, runtime: Runtime
     _home: runtime.home,
     _policy: installation.policyFile ?? '',
     _daemon: installation.daemon ? 'yes' : '',
-    _cat: programAt('cat', installation),
+    _cat: programAt('cat', installation.searchPath) ?? '/bin/cat',
     _libraries: installation.libraryPath ?? '',
     _path: installation.searchPath.join(':'),
     _folders: [...new Set([...installation.searchPath, ...USUAL_FOLDERS])],
     _gates: closedGates(installation),
   });
   // The scripts read these before they set them, so none may come from the environment.
-  return `#!${programAt('bash', installation)} -p
+  return `#!${programAt('bash', installation.searchPath) ?? '/bin/bash'} -p
 # Written by \`curfew install-hook\`. With -p, Bash ignores BASH_ENV, SHELLOPTS and exported functions.
-unset TMOUT _id _payload _exports _large _more _output
+unset TMOUT _input _id _payload _exports _large _more _output
 ${variables}`;
 }
 
@@ -98,5 +97,5 @@ const nodeCode = (): string => assignments({ _unsafe: UNSAFE_VARIABLES }) + code
 function hookCode({ daemon }: Installation): string {
   const relay = assignments({ _protocol: PROTOCOL, _timeout: SILENCE_SECONDS, _limit: MAX_RELAYED_BYTES });
   const withoutDaemon = nodeCode() + assignments({ _ending: BUNDLE_ENDING }) + codeOnly(hookScript);
-  return daemon ? relay + codeOnly(relayScript) + withoutDaemon : withoutDaemon;
+  return codeOnly(noArgumentsScript) + (daemon ? relay + codeOnly(relayScript) : '') + withoutDaemon;
 }

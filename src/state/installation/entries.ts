@@ -27,6 +27,12 @@ export const commandLinesIn = (registrations: readonly Registration[], shim: str
     .flatMap((handler) => Object.values(handler ?? {}))
     .filter((value) => typeof value === 'string' && value.startsWith(`${shellQuoted(shim)} `));
 
+/** The events for which the settings run the shim. */
+export const hookedEvents = (settings: unknown, shim: string): string[] =>
+  hookListsIn(settings).flatMap(([event, entries]) =>
+    entries.flatMap((entry) => handlersIn(entry) ?? [entry]).some((handler) => runsShim(handler, shim)) ? event : [],
+  );
+
 /** The events whose entry is gone, or was changed: a matcher or `async` would be enough to let calls by. */
 export function unhookedEvents(settings: unknown, entries: Registration['entries'], shim: string): string[] {
   const lists = new Map(hookListsIn(settings));

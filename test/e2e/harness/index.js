@@ -34,16 +34,16 @@ export const subagent = (type, brief, turns) => ({
  * A turn is a call `{ name, input }`, a list of calls made together, `{ text }`, `{ pauseMs }`, or `{ user: argv }`
  * for something that the user does meanwhile. `{{MOCK}}` anywhere stands for the model server's address.
  *
- * Options: `client`, `prompt`, `args` (replace the flag that skips prompts), `env`, `cwd`, `timeoutMs`, `wrap` (a
+ * Options: `client`, `version`, `prompt`, `args` (replace the flag that skips prompts), `env`, `cwd`, `timeoutMs`, `wrap` (a
  * command to run the client under) and `pages` (paths that the server answers, and their text).
  *
  * Resolves to `{ exitCode, stdout, stderr, results, context, sentToModel }`. `results` has one
  * `{ id, agent, name, input, output, isError }` for each call; `output` is null if the model never got one.
  */
-export async function runAgent(world, turns, { client = 'claude', env, ...options } = {}) {
+export async function runAgent(world, turns, { client = 'claude', version, env, ...options } = {}) {
   const job = {
     client,
-    executable: installedClient(CLIENTS[client].executable),
+    executable: installedClient(CLIENTS[client].executable, version),
     turns,
     prompt: 'Run the scripted steps.',
     args: CLIENTS[client].skipPrompts,

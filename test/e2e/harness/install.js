@@ -6,21 +6,28 @@ import { join, resolve } from 'node:path';
 
 const CLIENTS = resolve(import.meta.dirname, '../clients');
 
-/** The path of a client's executable. */
-export function installedClient(executable) {
-  const lock = readFileSync(join(CLIENTS, 'package-lock.json'));
+const OLDER = {
+  'claude 2.1.100': 'claude-2.1.100/cli.js',
+  'claude 2.1.138': 'claude-2.1.138/bin/claude.exe',
+  'codex 0.172.0': 'codex-0.172.0/bin/codex.js',
+};
+
+/** The path of a client's executable: the current one, or an older `version`. */
+export function installedClient(executable, version) {
+  const source = version ? join(CLIENTS, 'older') : CLIENTS;
+  const lock = readFileSync(join(source, 'package-lock.json'));
   const cache = join(CLIENTS, 'node_modules');
   const installed = join(cache, createHash('sha256').update(lock).digest('hex').slice(0, 12));
-  if (!existsSync(installed)) install(cache, installed);
-  return join(installed, 'node_modules/.bin', executable);
+  if (!existsSync(installed)) install(source, cache, installed);
+  return join(installed, 'node_modules', version ? OLDER[`${executable} ${version}`] : `.bin/${executable}`);
 }
 
 /** Test files run side by side, so each installs apart and the first to finish renames its copy into place. */
-function install(cache, installed) {
+function install(source, cache, installed) {
   mkdirSync(cache, { recursive: true });
   const staging = mkdtempSync(join(cache, 'staging-'));
   try {
-    for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(CLIENTS, file), join(staging, file));
+    for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(source, file), join(staging, file));
     // An enclosing `npm test` exports its own project's settings.
     const { npm_config_local_prefix, npm_config_prefix, ...env } = process.env;
     execFileSync('npm', ['ci', '--no-audit', '--no-fund', '--ignore-scripts=false'], {

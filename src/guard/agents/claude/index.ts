@@ -4,7 +4,7 @@ import type { Reply } from '../events.js';
 import { printed, probeOf } from '../protocol.js';
 import { NOTIFICATIONS, translate } from './payloads.js';
 import { allows } from './permissions.js';
-import { settings } from './settings.js';
+import { addedFolders, configDirOf, settings } from './settings.js';
 
 export const claude: Adapter = {
   profile,
@@ -13,6 +13,18 @@ export const claude: Adapter = {
   gates: ['PreToolUse'],
   notifications: NOTIFICATIONS,
   settings,
+  releases: {
+    minimum: '2.1.89',
+    events: { PostToolBatch: '2.1.101', DirectoryAdded: '2.1.101' },
+    gaps: {
+      '2.1.121': 'secrets that a command prints by accident are not masked',
+      '2.1.295': 'a call runs if the hook script is missing or stuck',
+    },
+    ifUnknown: 'These hooks need 2.1.101 or newer: for an older one, put it on the PATH and run `curfew install-hook`.',
+    extension: 'anthropic.claude-code',
+    transcripts: (env) => `${configDirOf(env)}/projects`,
+  },
+  addedFolders,
   translate,
   answer,
   allows,

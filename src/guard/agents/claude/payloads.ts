@@ -26,6 +26,7 @@ const READERS = new Map<string, Reader>([
   ['SubagentStart', () => ({ kind: 'subagent', phase: 'start' })],
   ['SubagentStop', () => ({ kind: 'subagent', phase: 'stop' })],
   ['ConfigChange', configChange],
+  ['DirectoryAdded', (payload) => ({ kind: 'settings', file: absolutePath(payload, 'directory'), addsFolder: true })],
 ]);
 
 export const NOTIFICATIONS = [...READERS.keys()].filter((event) => event !== 'PreToolUse');

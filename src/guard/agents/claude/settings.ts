@@ -1,10 +1,14 @@
 // Where Claude Code keeps its settings, and what in them stops hooks from running.
+
 import { join, resolve } from 'node:path';
 import type { Environment } from '../../../base/environment.js';
-import { type Fields, fieldsIn, isFields } from '../../../base/fields.js';
+import { dig, type Fields, fieldsIn, isFields } from '../../../base/fields.js';
 import { homeOf } from '../../../base/state.js';
+import { shellQuoted } from '../../../base/text.js';
+import type { JsonObject } from '../../../core/model/event.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
+import { commandLine } from '../command.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MANAGED_DIR = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
@@ -17,12 +21,16 @@ export const settings: AgentSettings = {
   file: (env) => join(configDirOf(env), 'settings.json'),
   blank: {},
   allowsComments: false,
-  // With `args` the program is started directly, so no shell reads its path or a project's BASH_ENV.
-  entry: ({ program, args, timeoutSeconds, failClosed }) => ({
-    hooks: [
-      { type: 'command', command: program, args, timeout: timeoutSeconds, ...(failClosed && { onFailure: 'block' }) },
-    ],
-  }),
+  entry: (command) => {
+    const { program, args, timeoutSeconds, failClosed } = command;
+    // With `args` the program is started directly, so no shell reads a project's variables. Releases before 2.1.139 drop
+    // them and hand the path to a shell, so one that needs quotes has to be a command line.
+    const started: JsonObject =
+      shellQuoted(program) === program ? { command: program, args } : { command: commandLine(command) };
+    return {
+      hooks: [{ type: 'command', ...started, timeout: timeoutSeconds, ...(failClosed && { onFailure: 'block' }) }],
+    };
+  },
   offSwitches,
 };
 
@@ -44,3 +52,9 @@ function offSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
 
 const hookless = (variables: Fields): string[] =>
   ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'].filter((name) => /^(1|true|yes|on)$/i.test(String(variables[name])));
+
+/** The shared `.claude/settings.json` is left out: it is the repository's word, not the user's. */
+export const addedFolders = ({ env, startDir, files }: AgentLocation): string[] =>
+  [settings.file(env), join(startDir, '.claude/settings.local.json')]
+    .flatMap((file) => dig(settingsIn(file, files), 'permissions', 'additionalDirectories'))
+    .filter((folder) => typeof folder === 'string');

@@ -2,7 +2,7 @@
 
 import { type Fields, fieldsOf, optionalText, text } from '../../../base/fields.js';
 import type { Action, Call } from '../../../core/model/call.js';
-import { callOf, edit, mcpActions, replacement, ripgrep, shell, type Translate } from '../tools.js';
+import { callOf, edit, otherTool, replacement, ripgrep, shell, type Translate } from '../tools.js';
 
 const folder = (input: Fields): string => optionalText(input, 'path') ?? '.';
 
@@ -20,11 +20,16 @@ const TOOLS = new Map<string, Translate>([
   ['Glob', (input) => [{ kind: 'list', path: folder(input), pattern: text(input, 'pattern') }]],
   ['Grep', (input) => [ripgrep(folder(input), input)]],
   ['WebFetch', (input) => [{ kind: 'fetch', url: text(input, 'url') }]],
+  ['ExitWorktree', exitWorktree],
+  ['Artifact', uploading('file_path', 'file_paths')],
+  ['Projects', uploading('local_path')],
+  ['SendUserFile', uploading('files')],
+  ['SendUserMessage', uploading('attachments')],
 ]);
 
 /** `cwd` is absolute. Throws if the input lacks what the tool needs. */
 export const claudeCall = (tool: string, input: unknown, cwd: string): Call =>
-  callOf(tool, input, cwd, TOOLS.get(tool) ?? (() => mcpActions(tool)));
+  callOf(tool, input, cwd, TOOLS.get(tool) ?? otherTool(tool));
 
 /** It follows either a command's output or a WebSocket. */
 function monitor(input: Fields): readonly Action[] {
@@ -37,4 +42,18 @@ function multiEdit(input: Fields): readonly Action[] {
   if (!Array.isArray(input.edits)) throw new Error('"edits" must be a list');
   const changes = input.edits.length > 0 ? input.edits : [{}];
   return changes.map((change) => edit(text(input, 'file_path'), fieldsOf(change, 'an edit')));
+}
+
+function exitWorktree(input: Fields): readonly Action[] {
+  if (input.action !== 'remove') return [];
+  return [{ kind: 'delete', path: '.', worktree: input.discard_changes === true ? 'forced' : 'clean' }];
+}
+
+/** A tool that sends the local files in these fields to the vendor. */
+function uploading(...names: readonly string[]): Translate {
+  return (input) =>
+    names
+      .flatMap((name) => input[name])
+      .filter((path) => typeof path === 'string')
+      .map((path) => ({ kind: 'upload', path, to: 'claude.ai' }));
 }

@@ -12,6 +12,7 @@ export const codex: Adapter = {
   gates: ['PreToolUse'],
   notifications: NOTIFICATIONS,
   settings,
+  releases: { minimum: '0.160.0' },
   translate,
   answer,
   probe: probeOf('PreToolUse', 'Bash'),

@@ -9,7 +9,7 @@ import type { FileFacts } from '../../../core/model/files.js';
 import type { Adapter } from '../adapter.js';
 import type { Happening, Subagent, SubagentLink } from '../events.js';
 import { sessionEnd, sessionStart, userPrompt } from '../protocol.js';
-import { callOf, mcpActions, onlyWrites, showsCommandOutput, type Translate } from '../tools.js';
+import { callOf, onlyWrites, otherTool, showsCommandOutput, type Translate } from '../tools.js';
 
 const MAX_TRANSCRIPT_BYTES = 32 * 2 ** 20;
 
@@ -86,4 +86,4 @@ const TOOLS = new Map<string, Translate>([
 ]);
 
 export const codexCall = (tool: string, input: unknown, cwd: string): Call =>
-  callOf(tool, input, cwd, TOOLS.get(tool) ?? (() => mcpActions(tool)));
+  callOf(tool, input, cwd, TOOLS.get(tool) ?? otherTool(tool));

@@ -5,7 +5,7 @@ import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/codex.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
 import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
-import { commandLine } from '../command.js';
+import { commandLineOrRefusal } from '../command.js';
 import { jsonIn, projectFolders, tomlIn } from '../config.js';
 import { askCodex } from './app-server.js';
 import { handlersIn, retrusted, untrustedEvents } from './trust.js';
@@ -20,13 +20,13 @@ export const settings: AgentSettings = {
   file: (env) => resolve(userFolderOf(profile, homeOf(env), env), 'hooks.json'),
   blank: {},
   allowsComments: false,
+  // Not `onFailure`: releases differ on whether it is part of a hook's hash, and skip a hook whose hash is not theirs.
   entry: (command) => ({
     hooks: [
       {
         type: 'command',
-        command: commandLine(command),
+        command: commandLineOrRefusal(command),
         timeout: command.event === 'SessionEnd' ? SESSION_END_SECONDS : command.timeoutSeconds,
-        ...(command.failClosed && { onFailure: 'block' }),
       },
     ],
   }),

@@ -32,6 +32,7 @@ export const copilot: Adapter = {
   gates: ['PreToolUse'],
   notifications: [...READERS.keys()].filter((event) => event !== 'PreToolUse'),
   settings,
+  releases: { minimum: '1.0.21' },
   translate(event, payload, env, files) {
     const read = READERS.get(event);
     if (!read) return undefined;

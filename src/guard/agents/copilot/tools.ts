@@ -5,7 +5,7 @@ import { patchActions } from '../../../core/effects/patch.js';
 import type { Action, Call } from '../../../core/model/call.js';
 import type { AgentLocation } from '../adapter.js';
 import { jsonIn } from '../config.js';
-import { callOf, edit, replacement, ripgrep, shell, type Translate } from '../tools.js';
+import { bash, callOf, edit, otherTool, replacement, ripgrep, type Translate } from '../tools.js';
 import { settings } from './settings.js';
 
 const read: Translate = (input) => [{ kind: 'read', path: text(input, 'path') }];
@@ -14,7 +14,7 @@ const fetchPage: Translate = (input) => [{ kind: 'fetch', url: text(input, 'url'
 const grep: Translate = (input) => foldersIn(input).map((path) => ripgrep(path, input));
 
 const TOOLS = new Map<string, Translate>([
-  ['Bash', shell],
+  ['Bash', bash],
   // Some releases can type into a running command.
   ['write_bash', (input) => [{ kind: 'shell', command: text(input, 'input').replaceAll('{enter}', '\n') }]],
   ['Read', read],
@@ -32,7 +32,8 @@ export function copilotCall(payload: Fields, where: AgentLocation): Call {
   const tool = text(payload, 'tool_name');
   const { tool_input: given } = payload;
   const input = typeof given === 'string' ? (fieldsIn(given) ?? { input: given }) : (given ?? {});
-  return callOf(tool, input, text(payload, 'cwd'), TOOLS.get(tool) ?? (() => mcpActions(tool, where)));
+  const other = tool.includes('-') ? () => mcpActions(tool, where) : otherTool(tool);
+  return callOf(tool, input, text(payload, 'cwd'), TOOLS.get(tool) ?? other);
 }
 
 function foldersIn(input: Fields): string[] {
@@ -49,7 +50,6 @@ function change(input: Fields): readonly Action[] {
 
 /** Only an MCP tool has a hyphen in its name, `server-tool`, but either half may have more. */
 function mcpActions(tool: string, { env, startDir, files }: AgentLocation): Action[] {
-  if (!tool.includes('-')) return [];
   const userList = join(dirname(settings.file(env)), '../mcp-config.json');
   const servers = [userList, join(startDir, '.mcp.json'), join(startDir, '.github/mcp.json')].flatMap((file) => {
     const { mcpServers } = jsonIn(file, files);

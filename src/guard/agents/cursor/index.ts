@@ -52,11 +52,12 @@ export const cursor: Adapter = {
   translate(event, payload, env) {
     const read = READERS.get(event);
     if (!read) return undefined;
-    const [root] = texts(payload, 'workspace_roots');
+    const [root, ...others] = texts(payload, 'workspace_roots');
     const startDir = pathIn(root) ?? pathIn(env.CURSOR_PROJECT_DIR);
     const cwd = resolve(startDir ?? homeOf(env), optionalText(payload, 'cwd') ?? '.');
     const session = optionalText(payload, 'conversation_id') ?? text(payload, 'session_id');
-    return { session, cwd, startDir, ...read(payload, cwd, env) };
+    const workspace = others.length > 0 ? others.filter(pathIn) : undefined;
+    return { session, cwd, startDir, workspace, ...read(payload, cwd, env) };
   },
   answer,
   probe: probeOf('preToolUse', 'Shell'),

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Fields, fieldsIn, optionalText, text } from '../../../base/fields.js';
 import { patchActions } from '../../../core/effects/patch.js';
 import type { Action, Call } from '../../../core/model/call.js';
-import { callOf, edit, replacement, ripgrep, shell, type Translate } from '../tools.js';
+import { callOf, edit, otherTool, replacement, ripgrep, shell, type Translate } from '../tools.js';
 
 const firstOf = (input: Fields, ...names: string[]): string | undefined =>
   names.map((name) => optionalText(input, name)).find(Boolean);
@@ -34,8 +34,8 @@ export function cursorCall(payload: Fields, cwd: string): Call {
   const { tool_input: given } = payload;
   const input = typeof given === 'string' ? (fieldsIn(given) ?? { input: given }) : (given ?? {});
   // This event does not name the server.
-  const mcp: Translate = () => (tool.startsWith('MCP:') ? [{ kind: 'mcp', server: 'MCP', name: tool.slice(4) }] : []);
-  const call = callOf(tool, input, cwd, TOOLS.get(tool) ?? mcp);
+  const mcp: Translate = () => [{ kind: 'mcp', server: 'MCP', name: tool.slice(4) }];
+  const call = callOf(tool, input, cwd, TOOLS.get(tool) ?? (tool.startsWith('MCP:') ? mcp : otherTool(tool)));
   return tool === 'Shell'
     ? { ...call, cwd: resolve(cwd, firstOf(call.input, 'working_directory', 'cwd') ?? '.') }
     : call;

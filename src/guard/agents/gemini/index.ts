@@ -27,6 +27,7 @@ export const gemini: Adapter = {
   gates: ['BeforeTool'],
   notifications: [...READERS.keys()].filter((event) => event !== 'BeforeTool'),
   settings,
+  releases: { minimum: '0.26.0' },
   translate(event, payload, env, files) {
     const read = READERS.get(event);
     if (!read) return undefined;

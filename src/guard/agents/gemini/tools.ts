@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Fields, isFields, optionalText, text, texts } from '../../../base/fields.js';
 import type { Action, Call } from '../../../core/model/call.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import { callOf, edit, replacement, shell, type Translate } from '../tools.js';
+import { bash, callOf, edit, otherTool, replacement, type Translate } from '../tools.js';
 
 const WILDCARD = /[*?[{]/;
 
@@ -29,7 +29,7 @@ const inFolder =
     meaningsOf(optionalText(input, 'dir_path') ?? '.').map((path) => action(path, input));
 
 const TOOLS = new Map<string, Translate>([
-  ['run_shell_command', shell],
+  ['run_shell_command', bash],
   ['read_file', onFile((path) => ({ kind: 'read', path }))],
   ['read_many_files', (input) => texts(input, 'include').flatMap(meaningsOf).map(readMatching)],
   ['write_file', onFile((path, input) => replacement(path, optionalText(input, 'content')))],
@@ -47,8 +47,8 @@ export function geminiCall(payload: Fields, files: FileFacts): Call {
   const translate: Translate | undefined = isFields(mcp)
     ? () => [{ kind: 'mcp', server: text(mcp, 'server_name'), name: text(mcp, 'tool_name') }]
     : TOOLS.get(tool);
-  const call = callOf(tool, payload.tool_input, text(payload, 'cwd'), translate ?? (() => []));
-  const folder = translate === shell && optionalText(call.input, 'dir_path');
+  const call = callOf(tool, payload.tool_input, text(payload, 'cwd'), translate ?? otherTool(tool));
+  const folder = translate === bash && optionalText(call.input, 'dir_path');
   if (!folder) return call;
   const folders = meaningsOf(folder).map((path) => resolve(call.cwd, path));
   return { ...call, cwd: folders.find((path) => files.kind(path)) ?? resolve(call.cwd, folder) };
