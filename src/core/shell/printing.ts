@@ -1,5 +1,5 @@
 // What `echo` and `printf` print.
-import { pathOf } from '../../base/file-names.js';
+import { pathOf } from '../../base/name-spelling.js';
 
 const NAMED: Record<string, string> = {
   a: '\x07',
