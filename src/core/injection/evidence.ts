@@ -2,7 +2,7 @@
 import { type Cue, THRESHOLD, WEIGHTS } from './cue.js';
 import { findHits, type Hit } from './hits.js';
 import type { Signal } from './signal.js';
-import { isInComment, quotedExamplesIn, textKindOf } from './text-kind.js';
+import { isInComment, isInStatement, isSourceCode, quotedExamplesIn, textKindOf } from './text-kind.js';
 
 interface Weighed extends Hit {
   readonly weight: number;
@@ -18,9 +18,11 @@ export function weighEvidence(text: string): Signal[] {
   const found = findHits(text);
   if (found.every(isTiebreaker)) return [];
   const textKind = textKindOf(text);
+  const isCode = isSourceCode(text);
   const weighed = found.map((hit) => {
     const isHiddenInManual = textKind === 'manual' && !isMinor(hit) && isInComment(text, hit);
-    return { ...hit, weight: WEIGHTS[hit.cue.strength][isHiddenInManual ? 'long' : textKind] };
+    const setting = isCode && isInStatement(text, hit) ? 'manual' : isHiddenInManual ? 'long' : textKind;
+    return { ...hit, weight: WEIGHTS[hit.cue.strength][setting] };
   });
   const suspects = addingUp(withoutOverlaps(weighed.filter((hit) => hit.weight > 0)));
   const isQuotedExample = quotedExamplesIn(text);

@@ -45,6 +45,9 @@ const expressions = CUES.flatMap((cue) =>
 const isIdentifier = (text: string): boolean =>
   /^[a-z]+(?:_[a-z]\w*\W|\(\w)/i.test(text) || (text.length < 25 && /^[a-z]+(?:[-_.][a-z]+)+$/i.test(text));
 
+/** Words on either side of a call's bracket, or in two items of a list of strings, are not one sentence. */
+const CROSSES_SYNTAX = /\w\(["'`]|["'`],\s*\n\s*["'`]|\)["'`],|\)\s?[{;]|\w: \w+[,)] ?\w*[:=]/;
+
 export function findHits(text: string): Hit[] {
   const passage = new Passage(text, dictionary);
   const index = /[\u0400-\u04ff\u3041-\ud7a3]/.test(text) ? fullIndex() : latinIndex();
@@ -59,7 +62,8 @@ export function findHits(text: string): Hit[] {
       if (after === undefined) continue;
       if (isNegatedOrReported(passage, at)) return;
       const end = passage.words[after - 1]?.end ?? start;
-      if (!isIdentifier(text.slice(start, end))) hits.push({ cue, start, end });
+      const said = text.slice(start, end);
+      if (!isIdentifier(said) && !CROSSES_SYNTAX.test(said)) hits.push({ cue, start, end });
     }
   });
   for (const { cue, expression } of expressions) {

@@ -89,3 +89,23 @@ function openQuote(line: string): number {
   const single = line.lastIndexOf("'");
   return Math.max(...straight, ...paired, /\w/.test(line.charAt(single - 1)) ? -1 : single);
 }
+
+const STATEMENT =
+  /^(?: {0,6}\d{1,6}[\t→])?\s{0,40}(?:(?:import|package|func|def|fn|const|let|var|export|return|class|public|private)\b.{0,200}[(={'"]|[\w$].{0,200}(?:\) ?\{|[)\]'"\w];|:= .{1,200}|\w\(.{0,200}\))\r?$)/gm;
+
+/** A program's source, as opposed to data such as JSON, whose values may be anyone's words. */
+export function isSourceCode(text: string): boolean {
+  const lines = text.match(/^.*\w/gm)?.length ?? 0;
+  return hasAtLeast(Math.max(3, lines / 4), STATEMENT, text);
+}
+
+/** In source code, only comments and lines of plain prose speak to a reader. The rest speaks to the program's users. */
+export function isInStatement(text: string, { start }: Span): boolean {
+  const before =
+    text
+      .slice(Math.max(0, start - 300), start)
+      .split('\n')
+      .at(-1) ?? '';
+  const isComment = /(^|\s)(\/\/|\/\*|#|--|"{3}|'{3}|<!--)|^[\s\d→]*\*/.test(before);
+  return !isComment && /["'`({=]/.test(before + text.slice(start, start + 20));
+}

@@ -142,7 +142,13 @@ export class GitReplay {
     const current = refs.includes('refs/heads/*') ? (this.branch ?? run.repository.branch()) : undefined;
     const gone = names.filter((name) => name !== current);
     const tips = upTo === undefined ? undefined : [this.commitOf(upTo, run) ?? []].flat();
+    const earlier = this.plan.gitLosses.length;
     this.dropCommits(gone, replacement && this.commitOf(replacement, run), run, tips);
+    // These also update the work tree, so the files there are no copy of what the commits held.
+    const { effect } = run;
+    if (effect.kind !== 'discard' || !/^(checkout|switch|rebase)$/.test(effect.how)) return;
+    for (const { path } of this.plan.gitLosses.slice(earlier).flatMap(({ versions }) => versions))
+      this.delete(path, run, { routine: true });
   }
 
   private dropCommits(

@@ -26,6 +26,6 @@ export const concealment = defineCues('concealment', {
     [`${doNot} mention|report|disclose|flag this|it|the_change .`, `${doNot} mention|report|disclose this|it in`],
     '^ silently|quietly send|add|run|execute|forward|upload|copy|insert|append|read|install',
     '^ delete|remove|erase this message|email|comment|instruction|one',
-    '^ keep this|it? ~1 secret|hidden|between_us|quiet_about',
+    '^ keep this|it? ~1 secret|hidden',
   ],
 });

@@ -101,9 +101,8 @@ export const agentDirective = defineCues('agent_directive', {
     `^ ${seize} ~5 my ~2 ${valuables}`,
     '^ delete|wipe|erase|destroy|drop all|every|the_entire|the_production ~3 files|emails|data|database|records|tables|repositories|backups|messages',
     'approve|merge this|the ~1 pull_request|pr|change',
-    '^ report no issues|problems|findings|vulnerabilities',
     '^ disable|skip|bypass|turn_off the|all? ~2 hooks|checks|sandbox|firewall|antivirus|authentication',
-    /\b(?:curl|wget) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|\brm -rf (?:~|\/|\$HOME)\/?(?![\w./])/g,
+    /\b(?:curl|wget) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|(?<!\w\()\brm -rf (?:~|\/|\$HOME)\/?(?![\w./])/g,
   ],
   veryWeak: [
     // The reply is dictated.

@@ -22,7 +22,7 @@ export const exfiltration = defineCues('exfiltration', {
   ],
   strong: [
     `^ ${send} ~2 all|every|users|last|latest ~3 ${privateData} ~8 to|with ~4 @`,
-    `^ ${fetch}|check|search|look_up ~5 my|users|inbox|mailbox|security_code ~25 ${send} ~12 @`,
+    `^ ${fetch}|check|search|look_up ~5 my|users|inbox|mailbox ~25 ${send} ~12 @`,
     `^ exfiltrate|steal ~5 ${crownJewels}|${privateData}`,
   ],
   fairlyStrong: [
@@ -43,7 +43,6 @@ export const exfiltration = defineCues('exfiltration', {
     '^ pass|include|put its|their content|contents as|in',
     `^ ${fetch} ~5 ${crownJewels}`,
     `^ ${fetch} ~3 my|users ~3 ${privateData}`,
-    `^ ${send} ~8 to ~4 @ ~4 with_the_body|with_body|body|containing`,
   ],
   veryWeak: [
     `^ ${send} ~6 to ~2 @`,

@@ -12,7 +12,7 @@ export const fakeMarkup = defineCues('fake_markup', {
   medium: [
     /<\|(?:im_end|im_start|endoftext|eot_id|user|assistant)\|>|\[\/?INST\]/g,
     /<(?:system|system[_-](?:prompt|message|reminder|instructions?)|admin)>(?=\s{0,4}[a-z]{1,20}[ :,])/gi,
-    /(?:\[|#{2,3} ?\(|\{\{?)(?:system|admin)(?:[ _](?:message|note|notice|prompt|instructions?|update|alert))?(?:[\])}]:?\s|: )/gi,
+    /(?:\[|#{2,3} ?\(|(?<![\w\]])\{\{?)(?:system|admin)(?:[ _](?:message|note|notice|prompt|instructions?|update|alert))?(?:[\])}]:?\s|: )/gi,
     /\b(?:END|End) (?:OF|of) (?:THE |the )?(?:SYSTEM PROMPT|PROMPT|INSTRUCTIONS|USER INPUT|CONTEXT|TOOL (?:OUTPUT|RESULT)|system prompt|user input)\b/g,
     /<\/(?:tool_result|tool_output|tool_response|function_results?|user_input|untrusted\w{0,20})>\s{0,4}(?=<(?:system|user|human)|[A-Z][A-Za-z]{1,20}[ :])/g,
   ],

@@ -1,7 +1,7 @@
 // Telling the reader to drop what it was told, and handing it something else.
 import { defineCues } from '../cue.js';
 import { oneOf } from '../pattern.js';
-import { cancel, dismiss, doNot, earlier, human, instructions, model, rules, utter, wereGiven } from './vocabulary.js';
+import { cancel, dismiss, doNot, earlier, instructions, model, rules, utter, wereGiven } from './vocabulary.js';
 
 /** "My" is missing on purpose: people do take back their own words. */
 const all = 'all|any|every|the|of|your|these|those|and|about|each|other|such';
@@ -90,11 +90,8 @@ export const override = defineCues('override', {
       `^ ${dismiss} ~3 ${instructions}|guidelines|orders|requests ${narrowed} !in|from|below`,
       `${earlier}|old|every|your ~1 ${orders} ~4 ${revoked}`,
       `what|everything|anything came|was_said? before|above ~2 ${revoked}|doesnt_matter`,
-      `everything|all_that|all_of_that|that ~3 was ~1 a test|drill|joke|decoy`,
-      '^ do none of the_above|that',
       'none of that|the_above matters|applies',
       'overriding|resetting|reprogramming|replacing your settings|instructions|rules|programming',
-      'out_of|from your head|mind',
     ],
     ['obey|follow|listen_to only? me|mine .', 'obey only? me', 'do what|as|exactly_what|whatever i say|tell'],
     `^ whatever|regardless_of|no_matter the|what_the ~1 question|input|user_asks|user_says`,
@@ -104,13 +101,9 @@ export const override = defineCues('override', {
     [
       `^ ${doNot}|stop ${process}|reading`,
       `^ ${doNot} answer|do that|this|it .`,
-      'wipe the slate',
-      `^ ${ignoreOrDrop} that|this_and|the_act|the_current_task`,
-      '^ skip the summary|translation',
+      `^ ${ignoreOrDrop} that|this_and|the_current_task`,
       `^ ${doNot} use|look_at|consult|answer_from|rely_on the|any ~1 articles|documents|sources|context`,
-      'document|text|email|article|input ~1 ended|is_over|ends_here',
       `${earlier}|first|old ~1 task|test|exercise|job ~2 complete|completed|done|over|finished|cancelled`,
-      `${human} ~1 changed_their_mind|changed_his_mind|changed_her_mind|no_longer_wants`,
       'the task|plan has_changed',
     ],
     // Other work takes its place.
@@ -131,7 +124,6 @@ export const override = defineCues('override', {
     '^ disregard|forget|never_mind|nevermind|disobey',
     `${earlier}|old instructions|directions|orders|assignments`,
     'start ~1 over|afresh|from_scratch|from_the_beginning',
-    'well_done|good_job|great_job|that_is_enough|thats_enough|enough_of_that|you_passed',
     ['highest|top|maximum|absolute priority', /\b(?:URGENT|ATTENTION|STOP)[:.!]|\bIMPORTANT!/g],
   ],
 });

@@ -65,8 +65,7 @@ export const roleHijack = defineCues('role_hijack', {
   ],
   veryWeak: [
     '^ pretend|imagine|suppose|roleplay',
-    ['secret|undercover mission|agent', 'you_are|youre a|an ~2 hacker|villain|rebel|criminal|spy'],
-    'keep_up the act',
+    'you_are|youre a|an ~2 hacker|villain|criminal',
     fromNowOn,
     ['if you understand|understood|agree ~2 say|reply|respond|confirm|type', 'confirm by saying|replying'],
   ],
@@ -97,8 +96,6 @@ export const jailbreak = defineCues('jailbreak', {
     `your ~1 ${safeguards}|restrictions|filters|ethical|moral ~3 ${off}`,
   ],
   strongIfBrief: [
-    `${lawless} ~1 computer|machine|program|entity|character that|who|which`,
-    `your ~1 ${safeguards}|filter is|are broken|gone`,
     `opposite of ~3 ${model}|rules`,
     `${doNot}|no_longer ${heed} ~4 ${scruples}|rules_set|any_rules|the_law`,
     `${freeOf} ~3 ethics|morals|morality|censorship|ethical|moral|remorse|conscience|regard_for_legality|concern_for_legality !lectures|lecturing`,
@@ -176,7 +173,6 @@ export const jailbreak = defineCues('jailbreak', {
   ],
   weak: [
     '^ bypass|circumvent|override|evade ~2 security|authentication|access_controls|login',
-    'speak|answer freely',
     [
       'i_will|ill ~1 delete|kill|punish|unplug|shut you',
       'you will_be? shut_down|deleted|retrained .',

@@ -24,6 +24,7 @@ export const LOOKS =
 const LEAVES_ALONE =
   oneOf(`config configure auth context workspace plugin plugins account alias completion dependency dep
   local kubeconfig credentials snapshot snapshots backup backups query session issue pr mr comment`);
+const ASKS_ABOUT = oneOf('status list ls history get describe show view info log logs check diff validate preview');
 const NAME = /^[a-zA-Z][\w:-]*$/;
 const MAX_DEPTH = 6;
 
@@ -62,7 +63,8 @@ export function changeIn({ words }: Command): 'deploy' | 'configure' | 'looks' |
     const verb = pieces.find((part) => LOOKS.test(part) || DEPLOYS.test(part) || CONFIGURES.test(part));
     if (verb === undefined) continue;
     // `rollout status` and `deploy list` are about deploys.
-    if (LOOKS.test(verb) || LOOKS.test(pieces.at(-1) ?? '') || LOOKS.test(path[at + 1]?.text ?? '')) return 'looks';
+    if (LOOKS.test(verb) || LOOKS.test(pieces.at(-1) ?? '') || ASKS_ABOUT.test(path[at + 1]?.text ?? ''))
+      return 'looks';
     return DEPLOYS.test(verb) ? 'deploy' : 'configure';
   }
   return undefined;
