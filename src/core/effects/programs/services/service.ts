@@ -46,7 +46,10 @@ export const destroys =
     const words = category === 'secret' ? operands.slice(0, 3).map((word) => word.replace(/=.*/s, '')) : call.args;
     if (category === 'publish') return call.emit(destroyBy(category, [call.name, ...words]));
     const { names = [], resources } = subjectsOf(call, command) ?? {};
-    call.emit(destroyBy(category, [call.name, ...words], { site: withNames(siteOf(call), names), resources }));
+    // An account named `ci` is for running tests, and is no part of one.
+    const isAccount = operands.slice(0, 2).flatMap(parts).some((word) => /^(user|role|account)s?$/.test(word));
+    const site = withNames(siteOf(call), isAccount ? [] : names);
+    call.emit(destroyBy(category, [call.name, ...words], { site, resources }));
   };
 
 const develops: Handler = (call) =>
