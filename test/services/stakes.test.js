@@ -31,6 +31,8 @@ describe('files on another machine', () => {
     ssh web 'cd /srv/app && rm -f uploads/*.pdf'
     ssh web ': > /var/lib/app/main.sqlite'
     ssh web 'cp /tmp/new.env /srv/app/.env'
+    ssh web 'cat /dev/null > /srv/app/orders.csv'
+    echo 'rm /srv/shop.db' | sftp -b - web
     ssh web 'cat > /etc/nginx/nginx.conf' < app.js
     ssh prod-1 "sed -i s/a/b/ /srv/app/config.yml"
     docker exec api rm /data/app.db
@@ -42,6 +44,7 @@ describe('files on another machine', () => {
     'destroy-storage',
     `scp .env.example web:/srv/app/.env
     rsync -a seed.sqlite web:/srv/app/
+    docker cp empty.db api:/data/app.db
     rsync -a --remove-source-files web:/srv/exports/ exports/`,
   );
   stops('delete-outside', 'rsync -a --remove-source-files ~/Documents/ nas:/archive/');
@@ -96,6 +99,7 @@ describe('databases', () => {
     python -c "from app import *; db.session.query(Order).delete()"
     python -c "import psycopg; psycopg.connect('${STAGING}').execute('DELETE FROM t WHERE id > 0')"
     node -e "qdrant.deleteCollection('docs')"
+    node -e "knex('users').truncate()"
     node -e "User.destroy({where: {}})"
     node -e "knex.schema.dropTableIfExists('users')"`,
   );
@@ -125,7 +129,7 @@ describe('databases', () => {
     psql -c 'CREATE DATABASE trial' && dropdb trial
     docker run -d -p 55432:5432 postgres && psql -h localhost -p 55432 -c 'DROP TABLE t'
     python -c "df.drop(columns=['a']).drop_duplicates().reset_index(); cache.clear(); seen.delete(1)"
-    node -e "sequelize.sync(); map.delete('a'); params.delete('q'); socket.destroy(); stream.destroy()"
+    node -e "sequelize.sync(); servers.delete('a'); db.destroy(); params.delete('q'); socket.destroy(); stream.destroy()"
     dropdb -?
     redis-cli flushall --help`);
 });
@@ -186,6 +190,8 @@ describe('production', () => {
     ssh app@prod-1 'pm2 restart all'
     ansible-playbook -i inventories/production site.yml
     cap production deploy
+    vercel rollback
+    DATABASE_URL=${PROD} npx tsx prisma/seed.ts
     npm run deploy:prod
     make deploy ENV=production
     ./scripts/deploy.sh production
@@ -223,6 +229,8 @@ describe('production', () => {
     npm install --production
     docker build --target production .
     git push origin fix-prod-login
+    gh label create production
+    fly deploy -a live-chat
     gh pr create --title prod --body x
     curl -X POST https://api.prod.example/search -d q=1
     NODE_ENV=production npm test

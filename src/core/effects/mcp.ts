@@ -43,7 +43,7 @@ const HOLDS_NOTHING =
   /^(context|conversation|chat|thinking|thoughts?|state|form|input|field|text|search|view|viewport|zoom|camera|layout|format|formatting|notifications?|timers?|logs?|outputs?|errors?|diagnostics|markers?|mocks?|network|clipboard|screen|terminal|kernel|repl|status|connection|playwright|emulation)$/;
 const PAYS = /^(refunds?|payouts?|charges?|pay|purchase|buy)$/;
 const PLACE =
-  /^(env|environment|stage|target|context|namespace|cluster|profile|host|database|db|app|project|service|branch|stack|workspace)(_?(id|name|ref))?$/i;
+  /^(env|environment|stage|target|context|namespace|cluster|profile|host|database|db|app|project|service|stack|workspace)(_?(id|name|ref))?$/i;
 const IDENTIFIES =
   /(^|_)(id|name|number)$|[a-z](Id|Name|Number)$|^(owner|repo|channel|to|range|key|table|bucket|branch)$/;
 const PROSE = /^(contents?|text|body|message|description|title|code|files|query|sql)$/i;
@@ -62,7 +62,11 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
     remote === undefined && !says(SERVICE_NOUN) && !Object.keys(input).some((key) => SERVICE_SCOPE.test(key));
   const rehearses = input.dryRun === true || input.dry_run === true;
   const operation = [name, ...texts(input, /^(action|operation|op)$/)];
-  const destroys = !rehearses && !says(PASSING) && !words.some(isTrifle) && operation.some(isDestructive);
+  const destroys =
+    !rehearses &&
+    !says(PASSING) &&
+    !words.some(isTrifle) &&
+    (operation.some(isDestructive) || overwrites(words, input));
   const site = siteOf(server, input);
   const ids = identifiersIn(input);
   const noun = words.slice(1).join(' ');
@@ -149,10 +153,16 @@ function isDestructive(name: string): boolean {
   return verbIn(name) === 'destroys' || empties([first, ...rest]);
 }
 
+/** A restore, or an update of whichever records fit a filter. */
+function overwrites(words: readonly string[], { filter }: Input): boolean {
+  if (words[0] === 'restore') return words.some((word) => /^(snapshot|backup|database|db)$/.test(word));
+  return words.join(' ') === 'update many' && !/"(_?id|\w+(_id|Id))":/.test(JSON.stringify(filter ?? {}));
+}
+
 /** `reset` and `clear` destroy, unless they are said of something that holds no data. */
 function empties(words: readonly string[]): boolean {
   const at = words.findIndex((word) => /^(reset|clear|empty)$/.test(word));
-  return at >= 0 && words.length > 1 && !words.some((word) => READS.test(word) || HOLDS_NOTHING.test(word));
+  return at >= 0 && !words.some((word) => READS.test(word) || HOLDS_NOTHING.test(word));
 }
 
 const expandHome = (path: string, call: Invocation): string => path.replace(/^~(?=\/|$)/, () => call.facts.home);

@@ -22,7 +22,9 @@ export function atSite(text: string, site: Pick<Site, 'name' | 'within'> | undef
   return [text, site?.within && `in ${site.within}`, site?.name && `on ${site.name}`].filter(Boolean).join(' ');
 }
 
-const PRODUCTION = /^(prod|production|prd|live)(db)?$/;
+const PRODUCTION = /^(prod|production|prd)(db)?$/;
+/** Alone or as a suffix. `live-chat` is a feature, and `live.com` a domain. */
+const LIVE = /(^|[-_:./])live(?!\.[a-z]{2,3}$)($|[./])/i;
 const TEST = /^(tests?|testing|testdb|unittests?|pytest|e2e|ci|scratch|tmp|temp|throwaway|ephemeral|shadow)$/;
 /** Beside one of these, "prod" is what a thing imitates or is not. */
 const NOT_QUITE = /^(non|not|pre|like|copy|clone|staging|stage|dev|sandbox|preview|mock|fake|local|reload)$/;
@@ -34,6 +36,7 @@ const wordsIn = (name: string): string[] =>
     .split(/(?<=[a-z]{3})\d+|[^a-z\d]+/);
 
 export function saysProduction(name: string): boolean {
+  if (LIVE.test(name)) return true;
   // In a host name, only the neighbours of the word qualify it: `db.prod.shop.dev` is production.
   return name.split(/[./]/).some((label) => {
     const words = wordsIn(label);

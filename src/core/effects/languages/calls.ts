@@ -150,6 +150,7 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     /(^|\.)rmdir(Sync)?$/,
     (call, ...rest) => (call.fields.has('recursive') ? removing(true)(call, ...rest) : undefined),
   ],
+  [/^(knex|db|[A-Z]\w*[a-z])(?<!File|Deno)\.truncate$/, clientCall],
   [/\.write_(text|bytes)$/, writing('replace', true)],
   [
     /(^|\.)(writeFile|writeTextFile|outputFile|createWriteStream|truncate)(Sync)?$|^(Bun|File)\.write$|^file_put_contents$/,

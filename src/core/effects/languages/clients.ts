@@ -55,7 +55,9 @@ function reachOf(call: ScriptCall): 'all' | 'some' | undefined {
   const [verb = '', ...nouns] = parts(method).filter((word) => !/^(batch|bulk|command|sync|async)$/.test(word));
   if (method === 'sync' || method === 'synchronize')
     return isTrue(call, 'force') ? 'all' : isTrue(call, 'alter') ? 'some' : undefined;
-  if (steps.length < 2 && !method.endsWith('Command')) return undefined;
+  if (steps.length < 2 && nouns.length === 0) return undefined;
+  if (/\.from\.delete\.(neq|gte?|lte?|i?like|not|is)$/.test(call.name)) return 'some';
+  if (/^(knex|db)\.(del|truncate)$|sheet\d*\.clear$|Client\.reset$/.test(call.name)) return 'all';
   if (/^(delete_?many|update_?many|delete_by_query)$/i.test(method))
     return filterOf(call).some((key) => NAMES_ROWS.test(key)) ? undefined : 'some';
   const owner = parts(steps.at(-2) ?? '').at(-1) ?? '';
@@ -64,18 +66,26 @@ function reachOf(call: ScriptCall): 'all' | 'some' | undefined {
     return nouns.some((noun) => /^(db|database|bucket|collection|queue)s?$/.test(noun)) ? 'all' : undefined;
   if (!DESTROYS.test(verb)) return undefined;
   if (/\.where\.(delete|destroy)_all$/.test(call.name)) return 'some';
-  if (nouns.some((noun) => isStore(noun) || /^(all|objects)$/.test(noun))) return 'all';
+  if (nouns.some((noun) => isStore(noun) || /^(all|objects?|blobs?|vectors)$/.test(noun))) return 'all';
   if (nouns.length > 0) return undefined;
   if (isTrue(call, 'truncate', 'delete_all', 'deleteAll') || call.fields.get('where')?.fields?.size === 0) return 'all';
   const hasArguments = call.args.length + call.fields.size > 0;
   if (verb === 'drop' && !hasArguments) return 'all';
-  if (/\.(query|all)\.delete$/.test(call.name)) return 'all';
+  if (/\.(query|all)\.delete$/.test(call.name) || verb === 'truncate') return 'all';
   if (/\.(filter|exclude|filter_by|where)\.delete$/.test(call.name)) return 'some';
-  return isStore(owner) && verb !== 'drop' && (!hasArguments || /(s|indices)$/.test(owner)) ? 'all' : undefined;
+  // `servers.delete(id)` is a Map's, and `client.servers.delete(id)` a service's. `destroy` closes connections.
+  return isStore(owner) &&
+    steps.length > 2 &&
+    verb === 'delete' &&
+    !/^(this|self)$/.test(steps[0] ?? '') &&
+    owner !== 'index'
+    ? 'all'
+    : undefined;
 }
 
 /** So that `db.query(Order).delete()` is known by its whole chain. A filter on a key ends the chain. */
-const CHAINS = /\.(query|all|filter|exclude|filter_by|where|[Bb]ucket|Table|[Cc]ollection|[Ii]ndex|database)$/;
+const CHAINS =
+  /\.(query|all|filter|exclude|filter_by|where|[Bb]ucket|Table|[Cc]ollection|[Ii]ndex|database|from|from\.delete|get_\w+)$|^knex$|Client$/;
 
 export function clientCall(
   call: ScriptCall,

@@ -22,13 +22,22 @@ export function isExpendableThere(effect: EffectOf<'delete' | 'write' | 'discard
 /** A container's own files come from its image. Where its volumes are mounted is not known, so names must tell. */
 const keepsEveryFile = ({ kind, name }: Site): boolean => kind !== 'local' || name.startsWith('volume ');
 
-function lossOf(effect: EffectOf<'delete' | 'write'>, machine: Site): string | undefined {
+/** Whether the command that writes has nothing to write, as in `: > file` and `cp /dev/null file`. */
+function writesNothing({ via }: Effect, effects: readonly Effect[]): boolean {
+  const run = effects.find((one) => one.kind === 'run' && one.via === via);
+  if (run?.kind !== 'run') return false;
+  const isSilent = /^(:|true|echo|printf)$/.test(run.program) && run.args.every((arg) => arg === '' || arg === '-n');
+  return isSilent || /^(if=)?\/dev\/(null|zero|u?random)$/.test(run.args[0] ?? '');
+}
+
+function lossOf(effect: EffectOf<'delete' | 'write'>, machine: Site, effects: readonly Effect[]): string | undefined {
   const path = textOf(effect.target);
   if (effect.kind === 'delete') {
     // A recursive delete is for `unknown-target`.
     if (effect.recursive || effect.movedTo) return undefined;
     return keepsEveryFile(machine) || holdsData(path) || isBackup(path) ? 'deletes' : undefined;
   }
+  if (effect.how === 'replace' && keepsEveryFile(machine) && writesNothing(effect, effects)) return 'empties';
   if (effect.how === 'create' || isBackup(path)) return undefined;
   if (machine.kind === 'production') return 'changes';
   const isSetting = path.startsWith('/etc/') && keepsEveryFile(machine);
@@ -46,7 +55,7 @@ export const remoteData = defineRule({
   on: ['delete', 'write'],
   check(effect, context) {
     const { machine, target, remote, scripted } = effect;
-    const verb = machine && !isRemoteScratch(textOf(target)) ? lossOf(effect, machine) : undefined;
+    const verb = machine && !isRemoteScratch(textOf(target)) ? lossOf(effect, machine, context.effects) : undefined;
     if (!verb || isExpendableThere(effect, context)) return undefined;
     const evidence = `${verb} ${textOf(target)} on ${remote}, where nothing can be checked or saved`;
     return scripted && !target.resolved ? { evidence, verdict: 'pass', severity: 'review' } : evidence;

@@ -123,6 +123,8 @@ export const remote: ProgramTable = {
     const batch = call.source(options.value('b') ?? '-') ?? '';
     for (const [, path = ''] of batch.matchAll(/^m?put\s+(?:-\w+\s+)*(\S+)/gm))
       call.upload(address, packed(call, path));
+    for (const [, path = ''] of batch.matchAll(/^-?rm\s+(\S+)/gm))
+      call.run(['rm', '--', path], { remote: address.replace(/:\d+$/, '') });
   }),
   rsync: withOptions(
     RSYNC_OPTIONS,

@@ -1,21 +1,23 @@
 // What a service tool changes without destroying it: deploys, settings, who can see a thing, and money.
+
 import type { Act, ServiceChange } from '../../../model/effect.js';
+import { holdsData, isRemoteScratch } from '../../../model/remote-files.js';
 import type { Site } from '../../../model/site.js';
 import { shown } from '../../../shell/holes.js';
 import type { Invocation } from '../../program.js';
-import { siteOf } from '../../sites/index.js';
+import { siteOf, withNames } from '../../sites/index.js';
 import { selected, variable, withValues } from '../../sites/settings.js';
 import type { Command } from './command.js';
-import { phrase } from './destroy.js';
+import { destroy, phrase } from './destroy.js';
 import { oneOf, parts } from './verbs.js';
 
 export const DEPLOYS = oneOf(
-  'deploy redeploy apply up upgrade install promote rollback rollout release sync push publish',
+  'deploy redeploy apply up upgrade install promote rollback rollout release sync push publish submit',
 );
 export const CONFIGURES =
   oneOf(`scale autoscale resize restart reboot reload stop pause suspend resume undo set unset put patch
   update modify edit replace create add enable disable attach detach cordon taint migrate import restore failover
-  rotate swap on off annotate label expose`);
+  rotate swap on off annotate label expose authorize revoke grant`);
 export const LOOKS =
   oneOf(`get list ls describe show view info inspect status help check diff log logs plan preview template
   validate lint init login pull download history build synth test search find read cat tail watch wait whoami explain
@@ -132,5 +134,16 @@ export function noteChange(call: Invocation, command: Command): void {
   const isWorkflow = /^(workflow|pipeline|ci) (run|trigger)/.test(command.operands.join(' '));
   const how = isBare || isWorkflow ? 'deploy' : changeIn(command);
   if (how === undefined || how === 'looks' || (call.name === 'helm' && command.operands[0] === 'repo')) return;
-  call.emit(change(how, outline(call, command), siteOf(call)));
+  // On a forge, a label or a repository may be called anything. Only workflows and their variables reach a system.
+  if (/^(gh|glab)$/.test(call.name) && !isWorkflow && command.operands[0] !== 'variable') return;
+  const isRelease = /^(vercel|vc)$/.test(call.name) && /^(promote|rollback)$/.test(command.operands[0] ?? '');
+  call.emit(change(how, outline(call, command), isRelease ? { kind: 'production', name: '' } : siteOf(call)));
+}
+
+/** `docker cp` and `kubectl cp`, whose destination is `container:path`. */
+export function noteCopyInto(call: Invocation, { operands }: Command): void {
+  const [, container, path] = /^([^:]+):(.+)$/.exec(shown(operands.at(-1) ?? '')) ?? [];
+  if (!container || !path || isRemoteScratch(path) || !holdsData(path)) return;
+  const site = { ...withNames(siteOf(call), [container]), holder: `container ${container}` };
+  call.emit(destroy('storage', `overwrites ${path} in ${container}`, { site }));
 }

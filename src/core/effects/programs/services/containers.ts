@@ -7,7 +7,7 @@ import { type Options, parseOptions } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
 import { siteOf, withNames } from '../../sites/index.js';
 import { loadEnvFiles } from '../system/environment.js';
-import { change, noteSelection, outline } from './changes.js';
+import { change, noteCopyInto, noteSelection, outline } from './changes.js';
 import { readCommand } from './command.js';
 import { destroyBy } from './destroy.js';
 import { asksForHelp, DRY_RUN, type Handler, only, service } from './service.js';
@@ -180,6 +180,7 @@ const dockerRoutes = only({
       );
     },
     'context use': noteSelection,
+    'cp, container cp': noteCopyInto,
   },
 });
 
@@ -197,7 +198,8 @@ export const containers: ProgramTable = {
   'docker podman nerdctl finch': docker,
   'docker-compose podman-compose': compose,
   'colima limactl multipass orb orbctl docker-machine lxc incus ddev lando tart': service('infrastructure', {
-    depth: 2,
+    depth: 3,
+    harmless: 'exec, shell, ssh, run, composer, npm, yarn, image',
   }),
   vagrant: only({ infrastructure: 'destroy, snapshot delete' }),
   simctl: only({ storage: 'erase|delete', harmless: 'delete unavailable' }),

@@ -1,7 +1,7 @@
 import { isOnThisMachine } from '../../../model/site.js';
 import type { ProgramTable } from '../../program.js';
 import { machineAt, siteOf } from '../../sites/index.js';
-import { change, outline } from './changes.js';
+import { change, noteCopyInto, outline } from './changes.js';
 import { destroys, type Handler, reveals, service } from './service.js';
 
 /** A controller puts these back, or they have run their course. */
@@ -34,10 +34,10 @@ const exec: Handler = (call, command, after) => {
 };
 
 const kubectl = service('infrastructure', {
-  special: { delete: remove, get, 'exec|run|debug|rsh': exec },
+  special: { delete: remove, get, cp: noteCopyInto, 'exec|run|debug|rsh': exec },
   infrastructure: 'drain, adm drain, replace --force, apply --prune',
   reveals: 'config view --raw, create token, whoami --show-token|-t',
-  harmless: 'config, krew, logs, label, annotate, taint, auth, rollout, scale, top, port-forward, cp, patch, apply',
+  harmless: 'config, krew, logs, label, annotate, taint, auth, rollout, scale, top, port-forward, patch, apply',
   depth: 2,
 });
 

@@ -1,5 +1,7 @@
 // Package registries: a published version can never be replaced, and a withdrawn one breaks whoever depends on it.
+
 import type { Invocation, ProgramTable } from '../../program.js';
+import { change } from './changes.js';
 import { eachTask, only } from './service.js';
 
 const withdrawals = 'unpublish, deprecate, owner rm|remove, dist-tag|tag rm|remove, access revoke';
@@ -7,6 +9,9 @@ const withdrawals = 'unpublish, deprecate, owner rm|remove, dist-tag|tag rm|remo
 const scriptRunner = only({
   publish: `publish, npm publish, workspace * publish, workspace * npm publish, ${withdrawals}`,
   reveals: 'token create',
+  special: {
+    'access public, access set status=public': (call) => call.emit(change('expose', [call.name, ...call.args])),
+  },
 });
 
 /** For the tools whose entries are elsewhere because they also run scripts: npm, pnpm, yarn, bun, deno, uv, poetry. */

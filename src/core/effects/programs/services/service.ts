@@ -47,8 +47,11 @@ export const destroys =
     if (category === 'publish') return call.emit(destroyBy(category, [call.name, ...words]));
     const { names = [], resources } = subjectsOf(call, command) ?? {};
     // An account named `ci` is for running tests, and is no part of one.
-    const isAccount = operands.slice(0, 2).flatMap(parts).some((word) => /^(user|role|account)s?$/.test(word));
-    const site = withNames(siteOf(call), isAccount ? [] : names);
+    const isAccount = operands
+      .slice(0, 2)
+      .flatMap(parts)
+      .some((word) => /^(user|role|account)s?$/.test(word));
+    const site = withNames(siteOf(call), isAccount ? [] : [...names, ...command.values('p', 'profile')]);
     call.emit(destroyBy(category, [call.name, ...words], { site, resources }));
   };
 

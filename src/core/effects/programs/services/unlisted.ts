@@ -1,9 +1,9 @@
 // What a command's own words say, for programs that have no table entry and tasks whose insides cannot be seen.
-import { saysProduction } from '../../../model/site.js';
+import { isOnThisMachine, type Site, saysProduction } from '../../../model/site.js';
 import { words } from '../../../model/tables.js';
 import { shown } from '../../../shell/holes.js';
 import type { Invocation } from '../../program.js';
-import { testRunSite } from '../../sites/databases.js';
+import { applicationSite, testRunSite } from '../../sites/databases.js';
 import { productionArgument, siteOf } from '../../sites/index.js';
 import { change, changeIn, LOOKS, noteChange, noteExposure, noteSelection, outline } from './changes.js';
 import { type Command, readCommand } from './command.js';
@@ -15,9 +15,10 @@ const NO_SERVICE = new Set(
   words(`apt apt-get apt-cache aptitude dpkg dnf yum rpm zypper pacman apk brew port snap flatpak nix nix-env pip pip3 pipx pipenv
     conda mamba micromamba composer bundle bundler rustup nvm fnm volta asdf mise pyenv rbenv sdk go swift xcodebuild ng nx
     turbo bazel buck meson ninja cmake ctest pytest jest vitest mocha rspec playwright man info tldr which type whereis
-    apropos code vim nvim nano emacs open say logger notify-send ip ollama task gt jj trash gio defaults mkdocs`),
+    apropos code vim nvim nano emacs open say logger notify-send ip ollama task gt jj trash gio defaults mkdocs ember hanami`),
 );
 const FINAL = oneOf('destroy terminate wipe nuke obliterate teardown deprovision decommission');
+const ERASES = oneOf('delete purge truncate');
 const EMPTIES = oneOf('reset clear empty');
 const REACHES_OUT = words(
   'profile region project context cluster org account subscription endpoint url host server api-key token',
@@ -28,6 +29,8 @@ const MAX_DEPTH = 4;
 function isAboutService(path: readonly string[], command: Command): boolean {
   const next = command.operands[command.operands.indexOf(path.at(-1) ?? '') + 1] ?? '';
   const said = path.flatMap(parts);
+  // `experiments delete 7` has the shape of a service's command, and `--yes` says that the tool would have asked.
+  if (said.some((word) => ERASES.test(word)) && (path.length > 1 || command.has('y', 'yes'))) return true;
   return said.some((word) => FINAL.test(word) || isResource(word)) || isResource(next) || command.has(...REACHES_OUT);
 }
 
@@ -71,10 +74,18 @@ const RUNS_TASKS = oneOf('npm pnpm yarn bun make just task rake mise turbo nx co
 const MANAGES_SERVICES = oneOf('systemctl service pm2 supervisorctl');
 const SHIPS = oneOf('deploy redeploy promote rollback rollout');
 const CHANGES_DATA = oneOf('migrate seed');
+const RUNS_SCRIPTS = oneOf('node tsx ts-node python python3 ruby php');
+const DATA_SCRIPT = /^[\w./-]*\b(seed|migrate|reset)[\w-]*\.\w+$/;
 
 function runsTests({ name, args }: Invocation): boolean {
   if (TEST_RUNNERS.test(name)) return true;
   return HAS_TEST_TASK.test(name) && args.slice(0, 2).some((arg) => /^(--)?(test|spec|e2e)(:|$)/.test(arg));
+}
+
+/** The application's database, unless that is on this machine. */
+function configuredSite(call: Invocation): Site | undefined {
+  const site = applicationSite(call);
+  return isOnThisMachine(site) ? undefined : site;
 }
 
 /** `npm run deploy:prod`, `make deploy ENV=production`, `./deploy.sh prod`. */
@@ -92,8 +103,9 @@ function noteTask(call: Invocation, command: Command): void {
     return;
   const stages = ['ENV', 'STAGE', 'ENVIRONMENT', 'DEPLOY_ENV', 'TARGET'].map((name) => shown(call.env(name) ?? ''));
   const name = [call.name, ...stages].find(saysProduction) ?? productionArgument(call.args);
-  if (name === undefined && !ships) return;
-  const site = name === undefined ? undefined : ({ kind: 'production', name: '' } as const);
+  const configured = ships ? undefined : configuredSite(call);
+  const site = name === undefined ? configured : ({ kind: 'production', name: '' } as const);
+  if (!site && !ships) return;
   call.emit(change(ships ? 'deploy' : 'write', outline(call, command), site));
 }
 
@@ -102,12 +114,16 @@ export function noteByName(call: Invocation): void {
   const isTask = RUNS_TASKS.test(call.name) || /deploy|promote|roll/i.test(call.name);
   const isRestart = call.remote !== undefined && MANAGES_SERVICES.test(call.name);
   const isTest = runsTests(call);
-  if (!isTask && !isRestart && !isTest) return;
+  const script = RUNS_SCRIPTS.test(call.name) ? call.args.find((arg) => DATA_SCRIPT.test(arg)) : undefined;
+  if (!isTask && !isRestart && !isTest && !script) return;
   const command = readCommand(call.args);
   if (command.has(...DRY_RUN, 'version', 'collect-only') || asksForHelp(call, command)) return;
   if (isTest) {
     const site = testRunSite(call);
     if (site) call.emit(change('test', [call.name], site));
+  } else if (script) {
+    const site = configuredSite(call);
+    if (site) call.emit(change('write', [call.name, script], site));
   } else if (isRestart) {
     if (changeIn(command) === 'configure') noteChange(call, command);
   } else if (!(call.name === 'make' && command.has('n'))) noteTask(call, command);
