@@ -56,7 +56,7 @@ function reachOf(call: ScriptCall): 'all' | 'some' | undefined {
   if (method === 'sync' || method === 'synchronize')
     return isTrue(call, 'force') ? 'all' : isTrue(call, 'alter') ? 'some' : undefined;
   if (steps.length < 2 && nouns.length === 0) return undefined;
-  if (/\.from\.delete\.(neq|gte?|lte?|i?like|not|is)$/.test(call.name)) return 'some';
+  if (/\.from\.delete\.(neq|gte?|lte?|i?like|not|is)$/.test(call.name)) return 'all';
   if (/^(knex|db)\.(del|truncate)$|sheet\d*\.clear$|Client\.reset$/.test(call.name)) return 'all';
   if (/^(delete_?many|update_?many|delete_by_query)$/i.test(method))
     return filterOf(call).some((key) => NAMES_ROWS.test(key)) ? undefined : 'some';

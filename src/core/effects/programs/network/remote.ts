@@ -112,6 +112,7 @@ const RSYNC_OPTIONS = `e|rsh= n|dry-run list-only exclude= include= f|filter= ex
 
 export const remote: ProgramTable = {
   'ssh autossh': ssh,
+  sshpass: withOptions('p= f= d= P=', ({ operands }, call) => call.run(operands), { stopAtOperand: true }),
   scp: withOptions('c= F= i= J= l= o= P= S= D= X=', (options, call) => {
     useSshOptions(options, call);
     transfer(call, options, options.value('P') ?? '22');
