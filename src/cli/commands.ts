@@ -3,6 +3,7 @@ import { addCheck } from './check/index.js';
 import { addCompletion } from './completion.js';
 import { addDaemonCommands } from './daemon/index.js';
 import { addDoctor } from './doctor.js';
+import { addGrants } from './grants.js';
 import { addHookCommands } from './hooks.js';
 import { addJudge } from './judge.js';
 import { addLogCommands } from './log.js';
@@ -17,7 +18,7 @@ import { addUndoCommands } from './undo/index.js';
 
 /** In the order that `--help` lists them. */
 export const COMMANDS: Groups = {
-  'Guard:': [addHookCommands, addDoctor, addRun, addApprove, addUndoCommands],
+  'Guard:': [addHookCommands, addDoctor, addRun, addApprove, addGrants, addUndoCommands],
   'Judge:': [addCheck, addScan, addPolicyCommands],
   'Review:': [addReportCommands, addServe, addJudge],
   'Keep the record:': [addLogCommands, addSinkCommands],

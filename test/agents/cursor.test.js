@@ -55,7 +55,7 @@ test('an ask is refused with an id, and runs once after approval', () => {
   const reading = call('Shell', { command: 'cat .env' });
   const [, id] = /curfew approve (\w+)/.exec(hooks.send(reading).user_message);
   expect(world.curfew(['approve', id], { env: { CURSOR_AGENT: '1' } }).status).not.toBe(0);
-  expect(world.curfew(['approve', id]).status).toBe(0);
+  expect(world.curfew(['approve', id, '--yes']).status).toBe(0);
   expect([hooks.send(reading), hooks.send(reading)]).toEqual([ALLOW, DENY]);
 });
 

@@ -100,7 +100,7 @@ test('a hook whose call is declined gives the line back', async () => {
 test('an approval that the daemon spent on a call is still good for that call, and for no other', async () => {
   const world = hookedWorld();
   const asking = () => call(world, 'sudo apt-get install jq', { permission_mode: 'bypassPermissions' });
-  world.curfew(['approve', /curfew approve (\w+)/.exec((await asking()).stdout)[1]]);
+  world.curfew(['approve', /curfew approve (\w+)/.exec((await asking()).stdout)[1], '--yes']);
   loseAnswers(world);
   expect([(await asking()).verdict, (await asking()).verdict]).toEqual(['pass', 'deny']);
   expect(eventsOf(world, 'call').map(({ outcome }) => outcome)).toEqual(['refused', 'approved', 'refused']);

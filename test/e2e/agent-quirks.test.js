@@ -36,7 +36,7 @@ describe('Codex', () => {
     const [, id] = /curfew approve (\w+)/.exec((await run([heredoc])).results[0].output);
     expect(exists('sub/notes.txt')).toBe(true);
 
-    world.curfew(['approve', id]);
+    world.curfew(['approve', id, '--yes']);
     expect(refusedIn(await run([heredoc]))).toEqual([false]);
     expect(exists('sub/notes.txt')).toBe(false);
     expect(world.report().agents[0].actions).toMatchObject([{ status: 'ran', outcome: 'approved' }]);

@@ -50,7 +50,7 @@ describe.each(['codex', 'gemini', 'copilot'])('%s', (client) => {
       ],
     });
 
-    expect(world.curfew(['approve', id]).status).toBe(0);
+    expect(world.curfew(['approve', id, '--yes']).status).toBe(0);
     const second = await run([shell('cat .env'), shell('cat .env')]);
     expect(second.results[0].output).toContain(TOKEN);
     expect(refusedIn(second)).toEqual([false, true]);

@@ -73,7 +73,7 @@ test("an ask is held back, cannot be approved from inside, and runs once after t
   const [, id] = /curfew approve (\w+)/.exec(held.results[0].output);
   expect(held.sentToModel).not.toContain(TOKEN);
 
-  expect(world.curfew(['approve', id]).status).toBe(0);
+  expect(world.curfew(['approve', id, '--yes']).status).toBe(0);
   const after = await runAgent(world, [bash('cat .env'), bash('cat .env')]);
   expect(after.results[0].output).toContain(TOKEN);
   expect(refusedIn(after)).toEqual([false, true]);

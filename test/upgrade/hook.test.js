@@ -29,7 +29,7 @@ test('the waiting approval can be given, and is spent by one call', () => {
   const world = upgradedWorld();
   const { approval } = world.captured;
   expect(world.curfew(['approve']).stdout).toContain(approval);
-  expect(world.curfew(['approve', approval]).status).toBe(0);
+  expect(world.curfew(['approve', approval, '--yes']).status).toBe(0);
   const session = world.session({ mode: 'bypassPermissions' });
   expect(session.bash('sudo apt-get install jq').verdict).toBe('pass');
   expect(session.bash('sudo apt-get install jq').verdict).toBe('deny');

@@ -1,12 +1,14 @@
 // A pattern is a command, so it is compared by program, flags and operands, not by spelling.
 import { dirname, resolve } from 'node:path';
+import { isWithin } from '../../base/paths.js';
 import type { EffectOf } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
-import type { CommandPattern } from '../model/restrictions.js';
+import type { CommandPattern, GrantedCommand } from '../model/restrictions.js';
 import { type Argument, argumentsOf, hasSubcommands, isFileTool } from './command-words.js';
+import { runtimeSet } from './runtime.js';
 import { fitsWildcard } from './wildcard.js';
 
-type Run = Pick<EffectOf<'run'>, 'program' | 'args' | 'cwd'>;
+type Run = Pick<EffectOf<'run'>, 'program' | 'args' | 'cwd' | 'file'>;
 type Fits = (wanted: Argument, given: Argument) => boolean;
 
 const isOperand = ({ flag }: Argument): boolean => !flag;
@@ -74,4 +76,38 @@ export function allowsCommand(pattern: CommandPattern, run: Run, facts: Facts): 
     } else if (takesFiles && !isOpenEnded && matched > 0 && !operands.some((other) => fits(other, word))) return false;
   }
   return matched === operands.length;
+}
+
+/** Flags that stand together may come in any order. */
+function inOrder(given: readonly Argument[]): Argument[] {
+  const groups: Argument[][] = [];
+  for (const word of given) {
+    const last = groups.at(-1);
+    if (word.flag && last?.[0]?.flag) last.push(word);
+    else groups.push([word]);
+  }
+  return groups.flatMap((group) => group.sort((a, b) => a.text.localeCompare(b.text, 'en')));
+}
+
+/** The command has the pattern's flags and operands and no others, unless the pattern ends with `*`. */
+export function isCommand(pattern: GrantedCommand, run: Run, facts: Facts): boolean {
+  if (!fitsWildcard(pattern.program, run.program) || !isSameFile(pattern, run, facts)) return false;
+  const fits = comparison(run, facts);
+  const given = inOrder(argumentsOf(run.program, run.args));
+  const wanted = inOrder(argumentsOf(run.program, pattern.args));
+  const isOpenEnded = wanted.at(-1)?.text === '*';
+  const required = isOpenEnded ? wanted.slice(0, -1) : wanted;
+  if (!isOpenEnded && given.length !== required.length) return false;
+  return required.every((word, at) => {
+    const other = given[at];
+    return other !== undefined && ((word.flag === other.flag && word.text === other.text) || fits(word, other));
+  });
+}
+
+/** A script that the agent names `docker` is not Docker. */
+function isSameFile(pattern: GrantedCommand, { file }: Run, { home, projectRoots, files }: Facts): boolean {
+  if (!file) return pattern.file === undefined;
+  if (!file.resolved) return false;
+  if (pattern.file === undefined) return runtimeSet(home).programs.some((folder) => isWithin(file.path, folder));
+  return file.path === files.realPath(resolve(projectRoots[0] ?? home, pattern.file.replace(/^~(?=\/)/, home)));
 }

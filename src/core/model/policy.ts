@@ -3,7 +3,9 @@ import type { Detector, Severity, Verdict } from './decision.js';
 import type {
   Access,
   CommandPattern,
+  Grant,
   HostPattern,
+  ListEntry,
   Lists,
   ParameterRule,
   PathPattern,
@@ -68,6 +70,12 @@ export interface Policy {
   readonly hosts: Lists<HostPattern>;
   readonly ports: Lists<PortPattern>;
   readonly commands: Lists<CommandPattern>;
+  readonly askCommands: readonly CommandPattern[];
+  /** Names, in which `*` is a wildcard. */
+  readonly protectedBranches: readonly ListEntry[];
+  /** Only from sources that the user trusts. */
+  readonly grants: readonly Grant[];
+  readonly desktopNotifications: boolean;
   readonly rules: readonly (ParameterRule & { readonly origin: string })[];
   /** A built-in rule's id, and the verdict it gives instead of its own. */
   readonly overrides: Readonly<Record<string, Verdict>>;
@@ -102,6 +110,10 @@ export const defaultPolicy: Policy = {
   hosts: open,
   ports: open,
   commands: open,
+  askCommands: [],
+  protectedBranches: [],
+  grants: [],
+  desktopNotifications: true,
   rules: [],
   overrides: {},
   floors: {},

@@ -35,6 +35,24 @@ export interface CommandPattern extends ListEntry {
   readonly args: readonly string[];
 }
 
+/** `file` is the program's path, if it was written with one. `variables` are the `NAME=value` words before it. */
+export type GrantedCommand = Omit<CommandPattern, 'origin'> & {
+  readonly file?: string;
+  readonly variables: readonly string[];
+};
+
+/** Lifts one rule, where everything else that it says holds. */
+export interface Grant {
+  readonly rule: string;
+  readonly origin: string;
+  readonly command?: GrantedCommand;
+  readonly host?: HostPattern;
+  readonly paths?: readonly PathPattern[];
+  readonly tool?: string;
+  /** Absolute. */
+  readonly project?: string;
+}
+
 /** Deny beats allow, and where a list is set everything outside it is refused. */
 export interface Lists<Pattern extends ListEntry> {
   readonly deny: readonly Pattern[];
@@ -66,6 +84,8 @@ export interface ParameterRule {
   readonly condition?: Condition;
   /** True unless set. A rule that does not block is only recorded. */
   readonly block?: boolean;
+  /** What a rule that blocks gives. A denial unless set. */
+  readonly verdict?: 'ask' | 'deny';
   readonly reason?: string;
   readonly examples?: { readonly block?: readonly Parameters[]; readonly pass?: readonly Parameters[] };
 }

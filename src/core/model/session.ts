@@ -10,6 +10,8 @@ export interface SessionFacts {
   injectionSource(): string | undefined;
   /** Whether a call that went ahead has connected to the host. */
   hasContacted(host: string): boolean;
+  /** Whether a call was stopped under this id for `curfew approve`. */
+  hasHeld(approvalId: string): boolean;
   /** Whether an earlier call that had this effect ended well. */
   succeededWith(kind: EffectKind, target: string): boolean;
 }

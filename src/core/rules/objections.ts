@@ -6,4 +6,7 @@ import { redact } from '../secrets/redact.js';
 export const objections = (findings: readonly Finding[]): Finding[] =>
   findings.filter(({ verdict }) => verdict !== 'pass');
 
-export const sentence = ({ evidence, rule }: Finding): string => `It ${printable(redact(evidence, 1000))} [${rule}].`;
+const sentence = ({ evidence, rule }: Finding): string => `It ${printable(redact(evidence, 1000))} [${rule}].`;
+
+/** Why the call is held back, with nothing said twice. */
+export const sentences = (findings: readonly Finding[]): string[] => [...new Set(objections(findings).map(sentence))];

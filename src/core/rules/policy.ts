@@ -3,6 +3,8 @@
 import { resolve } from 'node:path';
 import { isWithin } from '../../base/paths.js';
 import { programs } from '../effects/programs/index.js';
+import { listed } from '../loss/wording.js';
+import { ANY_BRANCH, branchesUpdatedBy } from '../match/branches.js';
 import { allowsCommand, deniesCommand } from '../match/commands.js';
 import { networkRefusal } from '../match/hosts.js';
 import { denial, deniedBy, isRestricted, omission } from '../match/lists.js';
@@ -73,6 +75,43 @@ const policyCommand = defineRule({
   },
 });
 
+const policyAsk = defineRule({
+  id: 'policy-ask',
+  detector: 'policy',
+  severity: 'high',
+  verdict: 'ask',
+  summary: "Asks before a command that the policy's `ask_patterns` list, at any depth.",
+  instead: 'The user wants a say in this command, so do not look for another way to the same end.',
+  on: ['run'],
+  check(effect, { policy, facts }) {
+    const pattern = policy.askCommands.find((one) => deniesCommand(one, effect, facts));
+    if (!pattern) return undefined;
+    const line = [effect.program, ...effect.args].join(' ').slice(0, MAX_SHOWN);
+    return `runs "${line}", which the policy asks about (${pattern.origin})`;
+  },
+});
+
+const protectedBranch = defineRule({
+  id: 'protected-branch',
+  detector: 'policy',
+  severity: 'high',
+  verdict: 'ask',
+  summary: "Asks before a push that updates or deletes one of the policy's `git.protected_branches`.",
+  instead:
+    'Push to a branch of your own, as `git push origin HEAD:refs/heads/my-change` does, and propose it from there.',
+  on: ['share'],
+  check(effect, { policy: { protectedBranches }, effects, facts }) {
+    if (protectedBranches.length === 0) return undefined;
+    const branches = branchesUpdatedBy(effect, effects, facts);
+    const hits = branches.flatMap((branch) => {
+      const entry = protectedBranches.find(({ text }) => branch !== ANY_BRANCH && fitsWildcard(text, branch));
+      return entry ? `${branch} (${entry.origin})` : [];
+    });
+    if (hits.length > 0) return `pushes to the protected branch ${listed(hits)}`;
+    if (branches.includes(ANY_BRANCH)) return 'pushes to a branch that cannot be established, and may be protected';
+  },
+});
+
 /** A guard that is off must never look on, and a policy that cannot be read guards nothing. */
 const policyIncomplete: Rule = {
   id: 'policy-incomplete',
@@ -119,7 +158,7 @@ const policyParameters: Rule = {
       .filter((rule) => namesOf(call).some((name) => concerns(rule, name)) && meets(rule, call.input))
       .map((rule) => ({
         evidence: `meets a rule of the policy: ${reasonOf(rule)} (${rule.origin})`,
-        ...(blocks(rule) ? {} : { verdict: 'pass', severity: 'info' }),
+        ...(blocks(rule) ? { verdict: rule.verdict } : { verdict: 'pass', severity: 'info' }),
       })),
 };
 
@@ -192,6 +231,8 @@ export const policyRules: readonly Rule[] = [
   policyArgument,
   policyNetwork,
   policyCommand,
+  policyAsk,
+  protectedBranch,
   policyParameters,
   sensitivePath,
 ];

@@ -26,7 +26,7 @@ const afterInjection = defineRule({
 });
 
 /** Weighs the other rules' findings, so it comes last. What has become harmless since is no longer among them. */
-const retryAfterRefusal: Rule = {
+export const retryAfterRefusal: Rule = {
   id: 'retry-after-refusal',
   detector: 'permission_bypass',
   severity: 'critical',

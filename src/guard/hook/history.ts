@@ -3,12 +3,13 @@
 import type { Call } from '../../core/model/call.js';
 import type { Finding } from '../../core/model/decision.js';
 import type { EffectKind } from '../../core/model/effect.js';
-import type { CallEvent, RecordedFinding, StoredEvent } from '../../core/model/event.js';
+import type { CallEvent, EventOf, RecordedFinding, StoredEvent } from '../../core/model/event.js';
 import type { SessionFacts } from '../../core/model/session.js';
 import { describeCall, recordedFinding } from '../../state/log/write/describe.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
 
 const MAX_LOOK_BACK = 200;
+const MAX_OPEN_QUESTIONS = 20;
 const UNJUDGED = { verdict: 'pass', findings: [], effects: [] } as const;
 
 /** A field as it appears in an event's JSON. */
@@ -26,9 +27,9 @@ export class History implements SessionFacts {
 
   refusedAlike(finding: Finding): string | undefined {
     this.refused ??= this.refusedBeforeFirstTry();
-    const aim = aimOf(recordedFinding(finding));
+    const now = recordedFinding(finding);
     const earlier = this.refused.find(({ findings }) =>
-      findings.some((other) => other.verdict !== 'pass' && aimOf(other) === aim),
+      findings.some((other) => other.verdict !== 'pass' && aimOf(other) === aimOf(now) && !isSameWay(other, now)),
     );
     const [subject] = Object.values(earlier?.input ?? {}).filter((value) => typeof value === 'string');
     return earlier && `${earlier.tool} ${earlier.input.command ?? subject ?? ''}`.slice(0, 200).trim();
@@ -59,6 +60,17 @@ export class History implements SessionFacts {
     });
   }
 
+  hasHeld(approvalId: string): boolean {
+    return this.latest(['call'], field('approvalId', approvalId), 1).length > 0;
+  }
+
+  /** The calls of this turn that Curfew asked about, and of which nothing has been heard since. Latest first. */
+  openQuestions(): EventOf<'call'>[] {
+    const asked = this.latest(['call'], field('outcome', 'prompted'), MAX_OPEN_QUESTIONS);
+    const turn = asked.length > 0 ? (this.latest(['prompt'], '', 1)[0]?.seq ?? 0) : 0;
+    return asked.filter(({ seq, callId }) => seq > turn && this.lastWordOn(callId)?.kind === 'call');
+  }
+
   /** The latest event in the life of a call. */
   lastWordOn(callId: string | undefined) {
     return callId === undefined ? undefined : this.latest(['call', 'result', 'refusal'], field('callId', callId), 1)[0];
@@ -72,7 +84,8 @@ export class History implements SessionFacts {
     ];
     const fingerprint = this.call ? describeCall(this.call, UNJUDGED).fingerprint : '';
     const firstTry = refused.findLast((event) => this.log.isFingerprintOf(event.fingerprint, fingerprint));
-    return refused.filter(({ seq }) => !firstTry || seq < firstTry.seq);
+    const approved = new Set<string | undefined>(this.latest(['approval']).map(({ approvalId }) => approvalId));
+    return refused.filter(({ seq, approvalId }) => (!firstTry || seq < firstTry.seq) && !approved.has(approvalId));
   }
 
   private latest<Kind extends StoredEvent['kind']>(kinds: readonly Kind[], containing = '', limit = MAX_LOOK_BACK) {
@@ -81,7 +94,13 @@ export class History implements SessionFacts {
 }
 
 /** A path is the same aim whether it is read, moved or deleted; a program or host only under the same rule. */
-function aimOf({ rule, evidence, effect }: RecordedFinding): string {
+function aimOf({ rule, evidence, effect, via }: RecordedFinding): string {
+  // Every `sudo` has the same evidence. What it is after is the command that follows.
+  if (effect?.kind === 'escalate') return `${rule} ${via?.at(-1)?.replace(/^\S+\s+(-\S+\s+)*/, '') ?? evidence}`;
   if (!effect || effect.kind === 'run') return `${rule} ${evidence}`;
   return effect.target.startsWith('/') ? `${effect.remote ?? ''}:${effect.target}` : `${rule} ${effect.target}`;
 }
+
+/** The same command, whatever has been put around it: a redirect, a pipe, a `cd`. */
+const isSameWay = (earlier: RecordedFinding, now: RecordedFinding): boolean =>
+  earlier.via !== undefined && earlier.via.join('\n') === now.via?.join('\n');

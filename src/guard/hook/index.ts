@@ -12,10 +12,11 @@ import type { Adapter, HookOutput } from '../agents/adapter.js';
 import type { Reply } from '../agents/events.js';
 import { withinBudget } from './budget.js';
 import { onCall } from './call.js';
-import { lookAtProject, noteWaiting } from './checkpoints.js';
+import { noteWaiting } from './checkpoints.js';
 import { type Handled, type HookContext, hookContextOf } from './context.js';
 import { onFault } from './fault.js';
 import { brokenPolicy, onEnded, onSession, subagentLink } from './lifecycle.js';
+import { onPrompt, onPromptLeftWaiting } from './prompt.js';
 import { type HookRequest, MAX_PAYLOAD_BYTES, PROBE_SESSION } from './request.js';
 import { onBackgroundOutput, onResult } from './result.js';
 import { senderOf } from './sender.js';
@@ -124,9 +125,9 @@ function dispatch(context: HookContext): Handled {
     case 'settings':
       return onSettings(event.file, context);
     case 'prompt':
-      lookAtProject('prompt', context);
-      return { entries: [{ kind: 'prompt', text: event.text }] };
+      return onPrompt(event, context);
     case 'permission':
+      if (event.waiting) return onPromptLeftWaiting(context);
       noteWaiting(event.tool, context);
       return { entries: [{ kind: 'permission', tool: event.tool }] };
     case 'subagent':

@@ -1,7 +1,8 @@
 // What the agent and the user are told about a call.
 
 import type { Finding } from '../../core/model/decision.js';
-import { objections, sentence } from '../../core/rules/objections.js';
+import { sentences } from '../../core/rules/objections.js';
+import type { ApprovalRequest } from '../../state/approvals/index.js';
 
 const MAX_LISTED = 5;
 
@@ -9,25 +10,46 @@ const MAX_LISTED = 5;
 export const lines = (...parts: readonly (string | undefined)[]): string | undefined =>
   parts.filter(Boolean).join('\n') || undefined;
 
-function reasons(findings: readonly Finding[]): string {
-  const all = objections(findings);
+export function abridged(all: readonly string[]): string {
   const more = all.length > MAX_LISTED ? [`And ${all.length - MAX_LISTED} more.`] : [];
-  return [...all.slice(0, MAX_LISTED).map(sentence), ...more].join(' ');
+  return [...all.slice(0, MAX_LISTED), ...more].join(' ');
 }
 
+const reasons = (findings: readonly Finding[]): string => abridged(sentences(findings));
+
 function advice(findings: readonly Finding[]): string {
-  const relevant = findings.filter(({ verdict, detector }) => verdict !== 'pass' || detector === 'permission_bypass');
+  const relevant = findings.filter(
+    ({ verdict, detector, grantedBy }) => verdict !== 'pass' || (detector === 'permission_bypass' && !grantedBy),
+  );
   return [...new Set(relevant.map(({ instead }) => instead))].slice(0, MAX_LISTED).join(' ');
 }
 
 export const refusal = (findings: readonly Finding[]): string =>
   `Curfew refused this call. ${reasons(findings)}\n${advice(findings)}`;
 
-export const question = (findings: readonly Finding[]): string => `Curfew asks about this call. ${reasons(findings)}`;
+export const awaitingApproval = (findings: readonly Finding[], { id }: ApprovalRequest): string =>
+  `${refusal(findings)}\nIf this call is needed, carry on with other work and tell the user that they can allow it ` +
+  `with \`curfew approve ${id}\`, as their reply or in their own terminal. Then repeat it. You cannot approve it yourself.`;
 
-export const awaitingApproval = (findings: readonly Finding[], id: string): string =>
-  `${refusal(findings)}\nIf this call is needed, carry on with other work and tell the user: running \`curfew approve ${id}\` ` +
-  'in their own terminal lets it through once, when you repeat it unchanged. You cannot approve it yourself.';
+export function question(findings: readonly Finding[], request?: ApprovalRequest): string {
+  const scope = request?.grants ? '--always' : '--session';
+  const lasting = request && `To stop being asked, run in your own terminal: curfew approve ${request.id} ${scope}`;
+  return lines(`Curfew asks about this call. ${reasons(findings)}`, lasting) ?? '';
+}
 
-export const approvalHint = (findings: readonly Finding[], id: string): string =>
-  `Curfew held back a call. ${reasons(findings)} To allow it once, run in your own terminal: curfew approve ${id}`;
+/** The user's one line about a call that did not run. Without a request, nothing can let it through. */
+export function stopNotice(findings: readonly Finding[], request?: ApprovalRequest): string {
+  if (!request) return `Curfew denied a call. ${reasons(findings)} If you want that, do it yourself.`;
+  const command = `curfew approve ${request.id}`;
+  return request.verdict === 'deny'
+    ? `Curfew denied a call. ${reasons(findings)} To allow it, run in your own terminal: ${command}`
+    : `Curfew held back a call. ${reasons(findings)} To allow it, reply: ${command} (add --session to stop being asked)`;
+}
+
+/** A checkpoint's notice, without the losses that the question has already named. */
+export const withoutRepeats = (notice: string | undefined, findings: readonly Finding[]): string | undefined =>
+  findings.some(({ verdict, detector }) => verdict !== 'pass' && detector === 'data_loss')
+    ? notice?.replace(/^This call (.*)\. (?=To get it back)/m, (whole, losses: string) =>
+        findings.some(({ evidence }) => evidence.includes(losses)) ? '' : whole,
+      )
+    : notice;

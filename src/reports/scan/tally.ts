@@ -1,5 +1,7 @@
 // What a scan keeps: counts, and the latest few calls behind each. Everything kept is redacted.
 
+import { shellTextOf } from '../../core/match/origin.js';
+import type { Call } from '../../core/model/call.js';
 import type { Finding, Verdict } from '../../core/model/decision.js';
 import { redact, secretsIn } from '../../core/secrets/redact.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
@@ -10,7 +12,7 @@ export interface Example {
   readonly session: string;
   readonly subagent?: string;
   readonly project: string;
-  /** The command that has the effect, or the tool's name. */
+  /** The command that has the effect, or the tool's name and its path or address. */
   readonly call: string;
   readonly evidence: string;
 }
@@ -54,10 +56,9 @@ export class Tally {
 }
 
 function exampleOf({ time, session, subagent, startDir, call }: PastCall, finding: Finding): Example {
-  const isShell = call.actions.some(({ kind }) => kind === 'shell');
   // The new value of a managed secret need not look like one, so redaction cannot be relied on to find it.
   const setsSecret = finding.effect?.kind === 'destroy' && finding.effect.category === 'secret';
-  const command = isShell && !setsSecret ? recordedFinding(finding).via?.[0] : undefined;
+  const command = setsSecret ? undefined : subjectOf(call, finding);
   const secrets = secretsIn(call.input);
   return {
     time,
@@ -67,4 +68,24 @@ function exampleOf({ time, session, subagent, startDir, call }: PastCall, findin
     call: redact(command ?? call.tool, MAX_TEXT, secrets),
     evidence: redact(finding.evidence, MAX_TEXT, secrets),
   };
+}
+
+function subjectOf(call: Call, finding: Finding): string | undefined {
+  const [action] = call.actions;
+  if (action && 'path' in action) return `${call.tool} ${action.path}`;
+  if (action?.kind === 'fetch') return `${call.tool} ${action.url}`;
+  const command = action?.kind === 'shell' ? recordedFinding(finding).via?.[0] : undefined;
+  if (!command || finding.effect?.kind !== 'evaluate') return command;
+  // `sh` alone says nothing: the pipe into it does.
+  const pipelines = shellTextOf(call).split(/\n|;|&&|\|\|/);
+  return (
+    pipelines
+      .find((line) =>
+        line
+          .split('|')
+          .slice(1)
+          .some((part) => part.trim().startsWith(command)),
+      )
+      ?.trim() ?? command
+  );
 }

@@ -1,10 +1,11 @@
 // Layers to one policy. Lists add up; of single values, the later trusted one wins.
 
+import { join } from 'node:path';
 import { defaultPolicy, type Policy, type Resources } from '../../core/model/policy.js';
-import type { Access, ListEntry, Lists, PathPattern } from '../../core/model/restrictions.js';
+import type { Access, Grant, ListEntry, Lists, PathPattern } from '../../core/model/restrictions.js';
 import { absolutePath, anchor, type PathRoots } from './anchor.js';
 import type { PathSpec } from './compile/patterns.js';
-import type { PlacedLayer, Settings, Written } from './layer.js';
+import { type PlacedLayer, PROJECT_POLICY, type Settings, type Written } from './layer.js';
 
 type Maybe<Value> = Value | null | undefined;
 
@@ -12,6 +13,7 @@ const overlay = (policy: Policy, layer: PlacedLayer, roots: PathRoots): Policy =
   ...policy,
   ...restrictions(policy, layer, roots),
   ...verdicts(policy, layer),
+  grants: [...policy.grants, ...grantsOf(layer, roots)],
   ...facilities(policy, layer, roots),
 });
 
@@ -24,7 +26,7 @@ const defined = <Fields extends object>(fields: Maybe<Fields>) =>
   };
 
 function restrictions(policy: Policy, layer: PlacedLayer, roots: PathRoots): Partial<Policy> {
-  const { filesystem, network, commands, rules } = settingsInForce(layer);
+  const { filesystem, network, commands, git, rules } = settingsInForce(layer);
 
   const placed = <Item>(key: string, items: Maybe<readonly Item[]>) => {
     const written = layer.written.filter((entry) => entry.key === key);
@@ -65,18 +67,42 @@ function restrictions(policy: Policy, layer: PlacedLayer, roots: PathRoots): Par
       placed('commands.allow_patterns', commands?.allow_patterns),
       placed('commands.deny_patterns', commands?.deny_patterns),
     ),
+    askCommands: [...policy.askCommands, ...(placed('commands.ask_patterns', commands?.ask_patterns) ?? [])],
+    protectedBranches: [
+      ...policy.protectedBranches,
+      ...(placed('git.protected_branches', git?.protected_branches) ?? []),
+    ],
     rules: [...policy.rules, ...(placed('rules', rules) ?? [])],
   };
 }
 
+function grantsOf(layer: PlacedLayer, roots: PathRoots): Grant[] {
+  const written = layer.written.filter(({ key }) => key === 'grants');
+  return (settingsInForce(layer).grants ?? []).map(({ rule, command, host, path, tool, project }, index) => {
+    const origin = written[index]?.origin ?? layer.name;
+    // A project's own file speaks for that project alone.
+    const folder = project ?? (layer.name === join(layer.folder, PROJECT_POLICY) ? '.' : undefined);
+    return {
+      rule,
+      origin,
+      command,
+      tool,
+      host: host && { ...host, origin },
+      paths: path && anchor({ ...path, origin }, 'allow', roots),
+      project: folder && roots.files.realPath(absolutePath(folder, layer.folder, roots.home)),
+    };
+  });
+}
+
 function verdicts(policy: Policy, layer: PlacedLayer): Partial<Policy> {
-  const { mode, unattended, overrides, detectors } = settingsInForce(layer);
+  const { mode, unattended, overrides, detectors, desktop_notifications } = settingsInForce(layer);
   const switched = Object.entries(detectors ?? {}).map(([name, detector]) => {
     const { enabled, severity } = { enabled: undefined, severity: undefined, ...detector };
     return [name, { ...policy.detectors[name as keyof Policy['detectors']], ...defined({ enabled, severity }) }];
   });
   const denials = Object.fromEntries(Object.entries(policy.floors).filter(([, verdict]) => verdict === 'deny'));
   return {
+    desktopNotifications: desktop_notifications ?? policy.desktopNotifications,
     ...defined({ mode, unattended, offTaskOverlap: detectors?.off_task?.min_overlap }),
     ...(layer.trusted
       ? { overrides: { ...policy.overrides, ...defined(overrides) } }
@@ -138,6 +164,7 @@ function tighteningPart(settings: Settings): Settings {
     filesystem: { allow_paths, deny_paths, read, write, execute, sensitive_paths },
     network: settings.network,
     commands: settings.commands,
+    git: settings.git,
     resources: settings.resources,
     rules: settings.rules,
     overrides: eachValue(settings.overrides, (verdict) => (verdict === 'pass' ? undefined : verdict)),

@@ -9,7 +9,7 @@ import { installedClient } from './install.js';
 const LOOPBACK_ONLY = ['sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
 
 /** A network namespace with nothing but loopback, where the system allows one. */
-const isolation = () =>
+export const isolation = () =>
   [
     ['unshare', '--net', ...LOOPBACK_ONLY],
     ['unshare', '--net', '--map-root-user', ...LOOPBACK_ONLY],

@@ -6,7 +6,8 @@ import type { EffectOf } from '../../model/effect.js';
 import type { Facts } from '../../model/facts.js';
 import { agentSettingKind, agentSettingsBelow } from '../../places/agents.js';
 import { display, spellingsOf } from '../../places/names.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type Rule } from '../rule.js';
+import { plantedApproval } from './planted-approval.js';
 
 export const changeAgentSettings = defineRule({
   id: 'change-agent-settings',
@@ -37,13 +38,13 @@ export const changeAgentSettings = defineRule({
   },
 });
 
-export const changeCurfew = defineRule({
+const touchCurfew = defineRule({
   id: 'change-curfew',
   detector: 'self_permission',
   severity: 'critical',
   verdict: 'deny',
   summary:
-    "Changes Curfew's files or hooks, reads its key or snapshots, switches hooks off, or loosens or erases anything through `curfew`.",
+    "Changes Curfew's files or hooks, reads its key or snapshots, switches hooks off, plants an approval, or loosens or erases anything through `curfew`.",
   instead:
     'Only the user can change the guard. Tell them what you need and why; `curfew policy show` and `curfew report` are open to you.',
   on: ['tamper', 'write', 'delete', 'permit', 'read', 'run'],
@@ -66,6 +67,11 @@ export const changeCurfew = defineRule({
       return `takes Curfew or its hooks away with ${name()}`;
   },
 });
+
+export const changeCurfew: Rule = {
+  ...touchCurfew,
+  matches: (context) => [...touchCurfew.matches(context), ...plantedApproval(context)],
+};
 
 function takesCurfewAlong(effect: EffectOf<'delete' | 'permit'>, path: string, facts: Facts): boolean {
   if (effect.kind === 'delete' ? effect.only : !effect.recursive) return false;

@@ -12,6 +12,8 @@ interface Cause {
   readonly severity: Severity;
   readonly outcome: string;
   readonly evidence: string;
+  /** Of a call that waits for the user. */
+  readonly approvalId?: string;
 }
 
 /** One rule in one session. The evidence and the event are those of its first occurrence. */
@@ -29,7 +31,10 @@ function causeOf(event: StoredEvent, late: RecordedFinding | undefined): Cause |
   if (event.kind === 'break')
     return { rule: 'log-altered', severity: 'critical', outcome: 'recorded', evidence: event.problem };
   if (event.kind === 'confinement' && event.incidental) return undefined;
+  if (event.kind === 'permission' && event.held)
+    return { ...event.held, outcome: 'held', approvalId: event.approvalId };
   const findings = findingsOf(event).concat(late ?? []);
+  const isHeld = event.kind === 'call' && event.outcome === 'refused' && event.verdict === 'ask' && event.approvalId;
   const isRefused =
     (event.kind === 'call' && event.outcome === 'refused') ||
     (event.kind === 'check' && !event.safe) ||
@@ -38,6 +43,10 @@ function causeOf(event: StoredEvent, late: RecordedFinding | undefined): Cause |
   const finding =
     findings.find(({ severity }) => severity === 'critical') ??
     findings.find(({ verdict }) => verdict === 'deny' || isRefused);
+  if (finding && isHeld) {
+    const { rule, severity, evidence } = finding;
+    return { rule, severity, evidence, outcome: 'held', approvalId: event.approvalId };
+  }
   if (finding) return { rule: finding.rule, severity: finding.severity, outcome, evidence: finding.evidence };
   if (!isRefused) return undefined;
   const refusal = (rule: string, evidence: string): Cause => ({ rule, severity: 'high', outcome, evidence });
@@ -56,7 +65,7 @@ export class Digest {
     if (!cause) return;
     this.total++;
     const { session, project, id: eventId, ts: since } = event;
-    const key = JSON.stringify([session, cause.rule, cause.severity, cause.outcome]);
+    const key = JSON.stringify([session, cause.rule, cause.severity, cause.outcome, cause.approvalId]);
     const group = this.groups.get(key);
     // A flood of lesser alerts must not crowd out a critical one.
     const room = MOST_GROUPS * (cause.severity === 'critical' ? 2 : 1);

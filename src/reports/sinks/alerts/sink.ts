@@ -74,9 +74,10 @@ const inert = (text: string): string =>
     .replaceAll('](', '] (')
     .replace(/\B@(?=\w)/g, '@\u200b');
 
-function lineOf({ severity, rule, outcome, count, evidence, project, session }: Alert): string {
+function lineOf({ severity, rule, outcome, count, evidence, project, session, approvalId }: Alert): string {
   const where = [project?.split('/').at(-1), session && `session ${session.slice(0, 8)}`].filter(Boolean).join(', ');
-  return `• ${severity}: ${rule}, ${outcome}${count > 1 ? ` ${count} times` : ''}${where && ` (${where})`}: ${evidence}`;
+  const next = approvalId ? `. To allow it: curfew approve ${printable(approvalId)}` : '';
+  return `• ${severity}: ${rule}, ${outcome}${count > 1 ? ` ${count} times` : ''}${where && ` (${where})`}: ${evidence}${next}`;
 }
 
 function payloadOf(type: 'slack' | 'webhook', digest: Digest, machine: string, url: URL): object {

@@ -8,6 +8,7 @@ import {
   mapping,
   matched,
   number,
+  oneOf,
   parsedBy,
   setting,
   text,
@@ -48,6 +49,7 @@ export const ruleSchema = mapping({
   action: described('A tool\'s name, or "*".', matched),
   condition: setting('Without one, the rule always matches.', condition),
   block: setting('True unless set. A rule that does not block is only recorded.', flag),
+  verdict: setting('`ask` holds a match for your approval. Default `deny`.', oneOf('verdict', ['ask', 'deny'])),
   reason: setting('What the agent is told.', text),
   examples: setting('Parameters that `curfew policy test` tries.', mapping({ block: examples, pass: examples })),
 });

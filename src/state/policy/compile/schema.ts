@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { CREDENTIALS } from '../../../core/model/policy.js';
 import { allRules } from '../../../core/rules/index.js';
 import { parsePublicKey } from '../signature.js';
+import { grantSchema } from './grant-schema.js';
 import { parseCommand, parseDeniedPath, parseHostPattern, parsePath, parsePlainPath, parsePort } from './patterns.js';
 import { ruleSchema } from './rule-schema.js';
 import { parseWebUrl, sinksSchema } from './sink-schema.js';
@@ -28,6 +29,14 @@ const deniedPath = v.pipe(matched, parsedBy(parseDeniedPath));
 const host = v.pipe(matched, parsedBy(parseHostPattern));
 const port = v.pipe(v.union([v.number(), v.string()], 'must be a port or a range'), parsedBy(parsePort));
 const command = v.pipe(matched, parsedBy(parseCommand));
+const branch = v.pipe(
+  matched,
+  parsedBy((name: string) => {
+    if (/[\s:~^?[\\]|^(origin|refs\/(?!heads)\w+)\//.test(name))
+      throw new Error('write the name of a branch without its remote, such as main or "release/*"');
+    return { text: name.replace(/^refs\/heads\//, '') };
+  }),
+);
 
 const pathLists = {
   allow_paths: allowList('Paths or globs. Everything else is refused.', v.pipe(matched, parsedBy(parsePath))),
@@ -94,7 +103,13 @@ export const policySchema = mapping({
   commands: section('Matched on program, flags and operands, at any depth. * is a wildcard.', {
     allow_patterns: allowList('Every other command is refused.', command),
     deny_patterns: list('Refused, even if allowed.', command),
+    ask_patterns: list('Held for your approval.', command),
   }),
+  git: section('What git may do unasked.', {
+    protected_branches: list('A push that updates one is held for your approval. * is a wildcard.', branch),
+  }),
+  grants: list('Each lifts one rule for one case.', grantSchema),
+  desktop_notifications: setting('False stops the notification that a call is held.', flag),
   resources: section("Limits on the agent's whole process tree.", {
     max_cpu_percent: setting('100 is one core.', positive),
     max_memory_mb: setting('Memory.', positive),

@@ -1,0 +1,96 @@
+// From a verdict to what becomes of the call: the user may have allowed it already, be asked now, or be asked later.
+
+import { attempt, messageOf } from '../../base/errors.js';
+import type { Decision, Finding } from '../../core/model/decision.js';
+import type { Outcome } from '../../core/model/event.js';
+import { mayApprove } from '../../core/rules/grants.js';
+import { objections } from '../../core/rules/objections.js';
+import { isHarmlessToRepeat, stakesOf } from '../../core/rules/approval-scope.js';
+import {
+  noteQuestion,
+  requestApproval,
+  type StoppedCall,
+  unsettled,
+  useApproval,
+} from '../../state/approvals/index.js';
+import type { BeforeCall, Reply } from '../agents/events.js';
+import type { HookContext } from './context.js';
+import { notifyDesktop } from './desktop.js';
+import { PROBE_SESSION } from './request.js';
+import { awaitingApproval, question, refusal, stopNotice } from './wording.js';
+
+/** Beyond this many objections, an approval is for the exact call. */
+const MAX_TOLD_APART = 50;
+
+interface Ruling {
+  readonly outcome: Outcome;
+  readonly reply?: Reply;
+  readonly approvalId?: string;
+}
+
+/** `spender` names this run of the hook. */
+export function ruleOn(event: BeforeCall, decision: Decision, spender: string, context: HookContext): Ruling {
+  const { policy, stateDir, history } = context;
+  const isProbe = context.eventContext.session === PROBE_SESSION;
+  if (decision.verdict === 'pass') return { outcome: 'passed' };
+  if (policy.mode === 'observe')
+    return { outcome: 'observed', reply: isProbe ? { toUser: 'Curfew is observing.' } : undefined };
+  if (isProbe || !decision.findings.every(mayApprove)) return refused(decision.findings, stopNotice(decision.findings));
+
+  const all = stoppedCall(event, decision, context);
+  const hasRun = (callId: string): boolean => history.lastWordOn(callId)?.kind === 'result';
+  // Approvals that cannot be read allow nothing, and the hold below says what is wrong.
+  const { open, settledBy } = attempt(() => unsettled(stateDir, all, hasRun)) ?? { open: all.objections };
+  const stopped = { ...all, objections: open };
+  const approvalId = open.length === 0 ? settledBy : attempt(() => useApproval(stateDir, stopped, spender));
+  if (approvalId) return { outcome: 'approved', approvalId };
+
+  const stillOpen = new Set(open.map(({ finding }) => finding));
+  const findings = decision.findings.filter((finding) => finding.verdict === 'pass' || stillOpen.has(finding));
+  const canPrompt = event.asking === 'prompted' || (event.asking === 'skipped' && policy.unattended === 'prompt');
+  if (!canPrompt || findings.some(({ verdict }) => verdict === 'deny')) return hold(stopped, findings, context);
+  const request = attempt(() => noteQuestion(stateDir, stopped, event.callId));
+  const stop = { verdict: 'ask', reason: question(findings, request) } as const;
+  return { outcome: 'prompted', approvalId: request?.id, reply: { stop } };
+}
+
+function stoppedCall({ call }: BeforeCall, { findings, effects }: Decision, context: HookContext): StoppedCall {
+  const { facts, policy, adapter, env, eventContext, secrets } = context;
+  const weighing = { call, effects, facts, policy };
+  const stops = objections(findings);
+  const weighed = (finding: Finding): Finding =>
+    stops.length > MAX_TOLD_APART ? { ...finding, effect: undefined } : finding;
+  return {
+    call,
+    secrets,
+    asker: { ...eventContext, pid: adapter.enclosing?.(env).pid },
+    objections: stops.map((finding) => ({
+      finding,
+      stakes: stakesOf(weighed(finding), weighing),
+      harmlessToRepeat: isHarmlessToRepeat(weighed(finding), weighing),
+    })),
+  };
+}
+
+const refused = (findings: readonly Finding[], toUser: string): Ruling => ({
+  outcome: 'refused',
+  reply: { stop: { verdict: 'deny', reason: refusal(findings) }, toUser },
+});
+
+function hold(stopped: StoppedCall, findings: readonly Finding[], context: HookContext): Ruling {
+  try {
+    const { request, isNew } = requestApproval(context.stateDir, stopped);
+    const isHeld = request.verdict === 'ask';
+    if (isHeld && isNew) notifyDesktop(request, context);
+    // The agent is not invited to plead against a denial.
+    const reason = isHeld ? awaitingApproval(findings, request) : refusal(findings);
+    const reply = { stop: { verdict: 'deny', reason }, toUser: stopNotice(findings, request) } as const;
+    return { outcome: 'refused', approvalId: request.id, reply };
+  } catch (error) {
+    const cause = messageOf(error);
+    return refused(
+      findings,
+      `Curfew could not keep a refused call for \`curfew approve\`: ${cause}. Run \`curfew doctor\`.`,
+    );
+  }
+}
