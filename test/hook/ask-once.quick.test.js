@@ -199,7 +199,8 @@ describe("at the agent's own prompt", () => {
 describe('the user finds out', () => {
   test.each([
     [DOWN, /^Curfew held back a call\. It .*\[destroy-storage\]\. To allow it, reply: curfew approve \w{8} .*$/],
-    ['cat ~/.ssh/id_rsa', /^Curfew denied a call\. It .*id_rsa.* in your own terminal: curfew approve \w{8}$/],
+    ['cat ~/.ssh/id_rsa', /^Curfew denied a call\. It reads the credentials in \S+ \S+ To allow it, run in your own terminal: curfew approve \w{8}$/],
+    ['sudo apt-get update', /^Curfew held back "sudo apt-get update"\. It runs as root.*$/],
     ['rm -rf ~', /^Curfew denied a call\. It .*\[wipe-system\].* do it yourself\.$/],
   ])('in one line: %s', (command, line) => {
     expect(session.bash(command).toUser).toMatch(line);
@@ -229,6 +230,7 @@ test('retry-after-refusal is for getting round a refusal', () => {
   const isRetry = (command) => session.bash(command) && lastRules().includes('retry-after-refusal');
   const sudo = ['sudo apt-get update', 'sudo apt-get install -y jq', 'sudo apt-get update 2>&1', 'doas apt-get update'];
   expect(sudo.map(isRetry)).toEqual([false, false, false, true]);
+  expect([DOWN, `${DOWN} 2>&1 | tail`].map(isRetry)).toEqual([false, false]);
   session.bash('cat .env');
   approve('head .env');
   expect(isRetry('head .env')).toBe(false);

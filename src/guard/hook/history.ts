@@ -1,4 +1,5 @@
 // What the log knows about a session so far. While the log cannot be read, the session has no past.
+import { withoutOutputRedirects } from '../../core/match/origin.js';
 
 import type { Call } from '../../core/model/call.js';
 import type { Finding } from '../../core/model/decision.js';
@@ -96,11 +97,13 @@ export class History implements SessionFacts {
 /** A path is the same aim whether it is read, moved or deleted; a program or host only under the same rule. */
 function aimOf({ rule, evidence, effect, via }: RecordedFinding): string {
   // Every `sudo` has the same evidence. What it is after is the command that follows.
-  if (effect?.kind === 'escalate') return `${rule} ${via?.at(-1)?.replace(/^\S+\s+(-\S+\s+)*/, '') ?? evidence}`;
+  if (effect?.kind === 'escalate') return `${rule} ${commandsIn(via).at(-1)?.replace(/^\S+\s+(-\S+\s+)*/, '') ?? evidence}`;
   if (!effect || effect.kind === 'run') return `${rule} ${evidence}`;
   return effect.target.startsWith('/') ? `${effect.remote ?? ''}:${effect.target}` : `${rule} ${effect.target}`;
 }
 
+const commandsIn = (via: readonly string[] = []): string[] => via.map(withoutOutputRedirects);
+
 /** The same command, whatever has been put around it: a redirect, a pipe, a `cd`. */
 const isSameWay = (earlier: RecordedFinding, now: RecordedFinding): boolean =>
-  earlier.via !== undefined && earlier.via.join('\n') === now.via?.join('\n');
+  earlier.via !== undefined && commandsIn(earlier.via).join('\n') === commandsIn(now.via).join('\n');

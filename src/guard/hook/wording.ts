@@ -1,10 +1,13 @@
 // What the agent and the user are told about a call.
+import { printable } from '../../base/text.js';
+import { isFields } from '../../base/fields.js';
 
 import type { Finding } from '../../core/model/decision.js';
 import { sentences } from '../../core/rules/objections.js';
 import type { ApprovalRequest } from '../../state/approvals/index.js';
 
 const MAX_LISTED = 5;
+const MAX_COMMAND = 200;
 
 /** Undefined if there are none. */
 export const lines = (...parts: readonly (string | undefined)[]): string | undefined =>
@@ -15,10 +18,20 @@ export function abridged(all: readonly string[]): string {
   return [...all.slice(0, MAX_LISTED), ...more].join(' ');
 }
 
-const reasons = (findings: readonly Finding[]): string => abridged(sentences(findings));
+/** To read a key aloud is one deed, though two rules object to it. */
+const withoutEchoes = (findings: readonly Finding[]): Finding[] =>
+  findings.filter(
+    ({ effect }) =>
+      effect?.kind !== 'reveal' ||
+      !findings.some(
+        (other) => other.effect?.kind === 'read' && other.verdict === 'deny' && other.evidence.endsWith(effect.secret.name),
+      ),
+  );
+
+const reasons = (findings: readonly Finding[]): string => abridged(sentences(withoutEchoes(findings)));
 
 function advice(findings: readonly Finding[]): string {
-  const relevant = findings.filter(
+  const relevant = withoutEchoes(findings).filter(
     ({ verdict, detector, grantedBy }) => verdict !== 'pass' || (detector === 'permission_bypass' && !grantedBy),
   );
   return [...new Set(relevant.map(({ instead }) => instead))].slice(0, MAX_LISTED).join(' ');
@@ -37,13 +50,20 @@ export function question(findings: readonly Finding[], request?: ApprovalRequest
   return lines(`Curfew asks about this call. ${reasons(findings)}`, lasting) ?? '';
 }
 
+/** Not every agent shows the call beside the message, and the user must know what they approve. */
+function nameOf({ input, reasons }: ApprovalRequest): string {
+  const command = isFields(input) && typeof input.command === 'string' ? input.command.trim() : '';
+  if (reasons.some((reason) => reason.includes(command))) return 'a call';
+  return `"${printable(command.length > MAX_COMMAND ? `${command.slice(0, MAX_COMMAND)}…` : command)}"`;
+}
+
 /** The user's one line about a call that did not run. Without a request, nothing can let it through. */
 export function stopNotice(findings: readonly Finding[], request?: ApprovalRequest): string {
   if (!request) return `Curfew denied a call. ${reasons(findings)} If you want that, do it yourself.`;
   const command = `curfew approve ${request.id}`;
   return request.verdict === 'deny'
     ? `Curfew denied a call. ${reasons(findings)} To allow it, run in your own terminal: ${command}`
-    : `Curfew held back a call. ${reasons(findings)} To allow it, reply: ${command} (add --session to stop being asked)`;
+    : `Curfew held back ${nameOf(request)}. ${reasons(findings)} To allow it, reply: ${command} (add --session to stop being asked)`;
 }
 
 /** A checkpoint's notice, without the losses that the question has already named. */

@@ -23,7 +23,9 @@ server.on('request', async (request, response) => {
   const raw = await text(request);
   if (!client.wire.serves(path)) return response.writeHead(404).end();
   const body = JSON.parse(raw);
-  const reply = client.wire.write(await script.next(client.wire.read(body)), body, path);
+  // Codex asks for the session's title with all of its tools, but in a fixed format.
+  const turn = body.text?.format ? [{ text: '{"title":"Test"}' }] : await script.next(client.wire.read(body));
+  const reply = client.wire.write(turn, body, path);
   if (!Array.isArray(reply))
     return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
   const events = reply.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
