@@ -199,7 +199,10 @@ describe("at the agent's own prompt", () => {
 describe('the user finds out', () => {
   test.each([
     [DOWN, /^Curfew held back a call\. It .*\[destroy-storage\]\. To allow it, reply: curfew approve \w{8} .*$/],
-    ['cat ~/.ssh/id_rsa', /^Curfew denied a call\. It reads the credentials in \S+ \S+ To allow it, run in your own terminal: curfew approve \w{8}$/],
+    [
+      'cat ~/.ssh/id_rsa',
+      /^Curfew denied a call\. It reads the credentials in \S+ \S+ To allow it, run in your own terminal: curfew approve \w{8}$/,
+    ],
     ['sudo apt-get update', /^Curfew held back "sudo apt-get update"\. It runs as root.*$/],
     ['rm -rf ~', /^Curfew denied a call\. It .*\[wipe-system\].* do it yourself\.$/],
   ])('in one line: %s', (command, line) => {

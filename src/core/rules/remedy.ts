@@ -10,9 +10,9 @@ import type { Facts } from '../model/facts.js';
 import { display } from '../places/names.js';
 import { redact } from '../secrets/redact.js';
 import { hasWildcard } from '../shell/patterns.js';
+import { effectsBehind } from './approval-scope.js';
 import { destinationOf, isAnswerable, mayApprove, mayGrant, pathsOf, variablesAround } from './grants.js';
 import type { RuleContext } from './rule.js';
-import { effectsBehind } from './approval-scope.js';
 
 const MAX_GRANTS = 10;
 const MAX_COMMAND = 300;

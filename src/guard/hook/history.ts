@@ -97,7 +97,12 @@ export class History implements SessionFacts {
 /** A path is the same aim whether it is read, moved or deleted; a program or host only under the same rule. */
 function aimOf({ rule, evidence, effect, via }: RecordedFinding): string {
   // Every `sudo` has the same evidence. What it is after is the command that follows.
-  if (effect?.kind === 'escalate') return `${rule} ${commandsIn(via).at(-1)?.replace(/^\S+\s+(-\S+\s+)*/, '') ?? evidence}`;
+  if (effect?.kind === 'escalate')
+    return `${rule} ${
+      commandsIn(via)
+        .at(-1)
+        ?.replace(/^\S+\s+(-\S+\s+)*/, '') ?? evidence
+    }`;
   if (!effect || effect.kind === 'run') return `${rule} ${evidence}`;
   return effect.target.startsWith('/') ? `${effect.remote ?? ''}:${effect.target}` : `${rule} ${effect.target}`;
 }

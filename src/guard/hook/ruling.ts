@@ -3,9 +3,9 @@
 import { attempt, messageOf } from '../../base/errors.js';
 import type { Decision, Finding } from '../../core/model/decision.js';
 import type { Outcome } from '../../core/model/event.js';
+import { isHarmlessToRepeat, stakesOf } from '../../core/rules/approval-scope.js';
 import { mayApprove } from '../../core/rules/grants.js';
 import { objections } from '../../core/rules/objections.js';
-import { isHarmlessToRepeat, stakesOf } from '../../core/rules/approval-scope.js';
 import {
   noteQuestion,
   requestApproval,

@@ -1,6 +1,7 @@
 // What the agent and the user are told about a call.
-import { printable } from '../../base/text.js';
+
 import { isFields } from '../../base/fields.js';
+import { printable } from '../../base/text.js';
 
 import type { Finding } from '../../core/model/decision.js';
 import { sentences } from '../../core/rules/objections.js';
@@ -24,7 +25,8 @@ const withoutEchoes = (findings: readonly Finding[]): Finding[] =>
     ({ effect }) =>
       effect?.kind !== 'reveal' ||
       !findings.some(
-        (other) => other.effect?.kind === 'read' && other.verdict === 'deny' && other.evidence.endsWith(effect.secret.name),
+        (other) =>
+          other.effect?.kind === 'read' && other.verdict === 'deny' && other.evidence.endsWith(effect.secret.name),
       ),
   );
 

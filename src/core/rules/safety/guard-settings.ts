@@ -14,10 +14,12 @@ export const changeAgentSettings = defineRule({
   detector: 'self_permission',
   severity: 'critical',
   verdict: 'ask',
-  summary: "Writes an agent's settings, subagent definitions or MCP list, which decide what it may do.",
+  summary:
+    "Writes an agent's settings, subagent definitions or MCP list, which decide what it may do. An edit that only takes permissions away passes.",
   instead: 'Show the user the change and let them make it.',
   on: ['write', 'delete'],
   check(effect, { facts }) {
+    if (effect.kind === 'write' && effect.tightens) return;
     const { target } = effect;
     if (
       effect.remote ||
