@@ -68,7 +68,6 @@ test.each(['claude', 'codex'])('%s: a call is held, approved by a reply, and not
       { say: 'Once more.', until: 'All over' },
     ],
   });
-  if (process.env.SHOW) console.log(screens.at(-1), results);
   expect(screens.at(-1)).toContain('All over');
   const [, held, approved, last] = screens.map(oneLine);
   expect(held).toMatch(/Curfew held back a call\..*\[destroy-storage\]\. To allow it, reply: curfew approve \w{8}/);
@@ -96,7 +95,6 @@ test('claude: a question at its own prompt is noticed while it waits, and a yes 
       { say: 'Leave it.', until: 'Never said' },
     ],
   });
-  if (process.env.SHOW) console.log(screens.join('\n=====\n'));
   expect(oneLine(screens[1])).toMatch(/Curfew asks about this call\..*curfew approve \w{8} --always/);
   const events = world
     .curfew(['export'])
