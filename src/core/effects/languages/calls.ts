@@ -11,15 +11,7 @@ import { isScratchDatabase } from '../programs/services/sql-clients.js';
 import { loadEnvFiles } from '../programs/system/environment.js';
 import { globbed } from '../targets.js';
 import { clientCall, noteConnection, scriptSite } from './clients.js';
-import type { Expression, ScriptCall } from './expressions.js';
-
-export interface Script {
-  readonly isJavaScript: boolean;
-  /** It has a condition somewhere, so a loop over a folder may well spare most of it. */
-  readonly selects: boolean;
-  /** For each database that it has opened so far, whether that is in memory or a temp folder. */
-  readonly databases: boolean[];
-}
+import type { Expression, Script, ScriptCall } from './expressions.js';
 
 /** Returns the call's value as text, or as an expression, if it has one that matters. */
 type Meaning = (call: ScriptCall, host: Invocation, script: Script) => string | Expression | undefined;

@@ -9,8 +9,7 @@ import { isResource, kindNamed, oneOf, parts } from '../programs/services/verbs.
 import { applicationSite } from '../sites/databases.js';
 import { type Address, addressIn, siteAt } from '../sites/hosts.js';
 import { variable, withValues } from '../sites/settings.js';
-import type { Script } from './calls.js';
-import type { ScriptCall } from './expressions.js';
+import type { Script, ScriptCall } from './expressions.js';
 
 const DESTROYS = oneOf('delete drop destroy purge truncate terminate wipe erase');
 /** Of the things that a service has, these are also in every data frame, parser and user interface. */

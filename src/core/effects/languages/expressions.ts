@@ -25,6 +25,14 @@ export interface ScriptCall {
   readonly fields: ReadonlyMap<string, Expression>;
 }
 
+export interface Script {
+  readonly isJavaScript: boolean;
+  /** It has a condition somewhere, so a loop over a folder may well spare most of it. */
+  readonly selects: boolean;
+  /** For each database that it has opened so far, whether that is in memory or a temp folder. */
+  readonly databases: boolean[];
+}
+
 export interface Runtime {
   readonly commentsWithHash: boolean;
   /** The value of a call, if it is one that matters. */

@@ -30,9 +30,8 @@ const MAX_FORMER_TIPS = 30;
 interface Update {
   readonly source: string;
   readonly branch: string;
-  /** Where the remote's branch was at the last fetch. */
-  readonly tip?: string;
-  readonly isNew: boolean;
+  /** Where the remote's branch was at the last fetch is kept under this name. */
+  readonly tracking: string;
 }
 
 function updateOf(refspec: string, remote: string, git: Git): Update {
@@ -41,13 +40,29 @@ function updateOf(refspec: string, remote: string, git: Git): Update {
   const [source = '', branch = ''] = [shown(refspec).replace(/^\+|:.*/g, ''), branchOf(refspec)].map((name) =>
     name === 'HEAD' ? (current ?? name) : name,
   );
-  const refs = git.ask((repository) => (repository.remoteUrl(remote) ? repository.refs() : undefined));
-  const tip = refs?.get(`refs/remotes/${remote}/${branch}`);
-  return { source, branch, tip, isNew: refs !== undefined && !tip && !/^(main|master|HEAD)$/.test(branch) };
+  return { source, branch, tracking: `refs/remotes/${remote}/${branch}` };
 }
 
+const MAX_PACKED_REFS_BYTES = 16 * 2 ** 20;
+
+/** Whether the remote is known not to have the branch. It reads git's files, so that a plain push starts no process. */
+function isNewBranch({ branch, tracking }: Update, remote: string, git: Git): boolean {
+  const gitDir = git.ask((repository) => repository.remoteUrl(remote) && repository.gitDir);
+  if (!gitDir || /^(main|master|HEAD)$/.test(branch)) return false;
+  const { files } = git.call.facts;
+  const common = gitDir.replace(/\/worktrees\/[^/]+$/, '');
+  if (files.kind(`${common}/reftable`) || files.kind(`${common}/${tracking}`)) return false;
+  const packed = files.kind(`${common}/packed-refs`) ? files.text(`${common}/packed-refs`, MAX_PACKED_REFS_BYTES) : '';
+  return packed !== undefined && !packed.includes(` ${tracking}\n`);
+}
+
+const tipOf = ({ tracking }: Update, git: Git): string | undefined =>
+  git.ask((repository) => repository.refs().get(tracking));
+
 /** Whether the remote's branch holds work that the local one does not, and never did. */
-function dropsOthersWork({ source, tip }: Update, git: Git): boolean {
+function dropsOthersWork(update: Update, git: Git): boolean {
+  const { source } = update;
+  const tip = tipOf(update, git);
   const drops = (repository: Repository): boolean => {
     const local = repository.commitOf(source);
     if (!tip || !local || repository.commitsOnlyIn([tip], [local]).versions.length === 0) return false;
@@ -100,7 +115,7 @@ const push = subcommand(
     } else if (forced.length > 0 || (options.has('force') && refspecs.length === 0)) {
       const what = forced.map(branchOf).join(', ') || 'the current branch';
       const mayBeOwn =
-        !options.has('all', 'tags') && updates.every((update) => update.tip && !dropsOthersWork(update, git));
+        !options.has('all', 'tags') && updates.every((update) => tipOf(update, git) && !dropsOthersWork(update, git));
       git.call.emit({
         kind: 'destroy',
         category: 'history',
@@ -114,7 +129,7 @@ const push = subcommand(
       for (const update of updates.filter((one) => !isChecked && dropsOthersWork(one, git)))
         git.destroy(`force-pushes over commits on ${name}/${update.branch} that were fetched and never merged`);
     } else {
-      for (const { branch } of updates.filter(({ isNew }) => isNew))
+      for (const { branch } of updates.filter((one) => isNewBranch(one, name, git)))
         git.call.emit({ kind: 'make', resource: `branch ${branch}`, site });
     }
     if (deleted.length > 0) git.discard({ what: 'remote-branches', remote: name, branches: deleted.map(branchOf) });
