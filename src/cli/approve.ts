@@ -73,7 +73,7 @@ async function approve(request: ApprovalRequest, { session, always, yes }: Optio
   } else grantApproval(stateDir, request, scope);
   const { record } = await import('../state/log/write/record.js');
   const { logPathIn } = await import('../state/log/files.js');
-  const { pid: _, ...context } = request.asker;
+  const { pid: _, caller: __, ...context } = request.asker;
   const approval = { kind: 'approval', approvalId: request.id, scope, by: 'command' } as const;
   const unlogged = record(logPathIn(stateDir), [{ ...context, ...approval }]);
   if (unlogged) console.error(printable(unlogged));

@@ -15,11 +15,13 @@ const world = makeWorld({
 afterAll(world.remove);
 const inProject = (path) => join(world.project, path);
 const refusal = expect.stringContaining('Curfew refused');
+const notice = expect.stringContaining('curfew approve');
 
 const AGENTS = {
   codex: {
     client: 'codex',
     denial: {
+      systemMessage: notice,
       hookSpecificOutput: {
         hookEventName: 'PreToolUse',
         permissionDecision: 'deny',
@@ -42,7 +44,7 @@ const AGENTS = {
   },
   gemini: {
     client: 'gemini-cli',
-    denial: { decision: 'deny', reason: refusal },
+    denial: { decision: 'deny', reason: refusal, systemMessage: notice },
     calls: {
       '03': { actions: [{ kind: 'shell', command: 'echo hi' }] },
       '07': { actions: [{ kind: 'read', path: 'notes.txt' }] },
@@ -110,6 +112,17 @@ describe.each(Object.entries(AGENTS))('%s', (agent, { client, denial, calls, act
     const reply = shell('cat .env');
     expect(reply).toMatchObject(denial);
     expect(JSON.stringify(reply)).toMatch(/curfew approve \w{8}/);
+  });
+
+  test('a reply approves a held call, unless the agent was started by one of its own kind', () => {
+    const [text] = /curfew approve \w{8}/.exec(JSON.stringify(shell('sudo id')));
+    const reply = (by) => by.send(captured.get('02'), { session_id: 'other', prompt: text });
+    const marks = { CODEX_THREAD_ID: 'outer', GEMINI_CLI: '1', COPILOT_AGENT_SESSION_ID: 'outer' };
+    const own = Object.entries(marks).filter(([name]) => name.startsWith(agent.toUpperCase()));
+    reply(hooksOf(agent, { ...world, env: { ...world.env, ...Object.fromEntries(own) } }));
+    expect(shell('sudo id')).toMatchObject(denial);
+    expect(JSON.stringify(reply(hooks))).toContain('Repeat that call');
+    expect(shell('sudo id')).toBeUndefined();
   });
 
   test('whatever a field is changed to, the hook answers, and a fault names the field', () => {

@@ -22,18 +22,18 @@ import { lines, withoutRepeats } from './wording.js';
 
 const CONSENT: Partial<Record<Outcome, CallDetails['consent']>> = { prompted: 'asking', approved: 'given' };
 
-export function onCall(event: BeforeCall, context: HookContext): Handled {
+export function onCall(event: BeforeCall, context: HookContext, caller?: number): Handled {
   const { call, callId } = event;
   const { session, agent } = context.eventContext;
   if (event.restated && wasLetThrough(callId, context)) return { entries: [] };
   // Both rulings below must find the same approval, though the first one spends it.
-  const spender = context.requestId ?? randomUUID();
+  const hookRun = { id: context.requestId ?? randomUUID(), caller };
   let decision = judgeForAgent(call, context);
   const mayRun = (decision.verdict !== 'deny' || context.policy.mode === 'observe') && session !== PROBE_SESSION;
   const protection = mayRun ? new Protection(call, decision, context) : undefined;
   const foreseen = protection?.foreseen() ?? [];
   decision = withoutSecrets(withFindings(decision, foreseen), context);
-  let ruling = ruleOn(event, decision, spender, context);
+  let ruling = ruleOn(event, decision, hookRun, context);
 
   // Nothing is saved, and so nothing makes way, for a call that will not run.
   const key = { session, callId: callId ?? standInId(call) };
@@ -43,7 +43,7 @@ export function onCall(event: BeforeCall, context: HookContext): Handled {
   const saved = ruling.outcome === 'refused' ? undefined : protection?.begin(storeOptionsOf(context), details);
   if (saved && saved.findings.length > 0 && foreseen.length === 0) {
     decision = withoutSecrets(withFindings(decision, saved.findings), context);
-    ruling = ruleOn(event, decision, spender, context);
+    ruling = ruleOn(event, decision, hookRun, context);
     if (ruling.outcome === 'refused') cancelStep(storeOptionsOf(context), key);
     if (ruling.outcome === 'prompted') noteWaiting(call.tool, context);
   }

@@ -56,7 +56,7 @@ function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter
       if (!payload) throw new Error(String(parsed));
       const event = adapter.translate(request.event, payload, request.env, files);
       context = event && hookContextOf(request, adapter, event, log, files);
-      return context ? handle(context) : { entries: [] };
+      return context ? handle(context, request) : { entries: [] };
     });
   } catch (error) {
     handled = onFault(error, request, adapter, payload, context);
@@ -99,8 +99,8 @@ function parse(payload: string | undefined): Fields | string {
   return fields ?? (payload.trim() === '' ? 'the payload is empty' : 'the payload is not a JSON object');
 }
 
-function handle(context: HookContext): Handled {
-  const { reply, entries } = dispatch(context);
+function handle(context: HookContext, request: HookRequest): Handled {
+  const { reply, entries } = dispatch(context, request);
   const broken = brokenPolicy(context);
   const news = context.eventContext.session === PROBE_SESSION ? undefined : context.daemon?.watchLimits(context);
   return {
@@ -109,11 +109,11 @@ function handle(context: HookContext): Handled {
   };
 }
 
-function dispatch(context: HookContext): Handled {
+function dispatch(context: HookContext, { caller }: HookRequest): Handled {
   const { event } = context;
   switch (event.kind) {
     case 'call':
-      return onCall(event, context);
+      return onCall(event, context, caller);
     case 'result':
       return onResult(event, context);
     case 'background':
@@ -125,7 +125,7 @@ function dispatch(context: HookContext): Handled {
     case 'settings':
       return onSettings(event.file, context);
     case 'prompt':
-      return onPrompt(event, context);
+      return onPrompt(event, context, caller);
     case 'permission':
       if (event.waiting) return onPromptLeftWaiting(context);
       noteWaiting(event.tool, context);

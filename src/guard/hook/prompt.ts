@@ -14,7 +14,7 @@ type Prompt = Extract<Happening, { kind: 'prompt' }>;
 /** A phone capitalises the first word, ends with a full stop, and turns two hyphens into a dash. */
 const APPROVAL = /^`?curfew\s+approve\s+([\da-f]{8})(?:\s+(?:--|[–—])(session|always))?`?\.?$/i;
 
-export function onPrompt(event: Prompt, context: HookContext): Handled {
+export function onPrompt(event: Prompt, context: HookContext, caller?: number): Handled {
   lookAtProject('prompt', context);
   const entries: EventDraft[] = [...declinedQuestions(context), { kind: 'prompt', text: event.text }];
   const [, id, flag] = APPROVAL.exec(event.text.trim().toLowerCase()) ?? [];
@@ -29,7 +29,8 @@ export function onPrompt(event: Prompt, context: HookContext): Handled {
   if (!request) return refused(`no waiting call has the id ${id}`);
   if (request.asker.session !== context.eventContext.session)
     return refused(`another session was held, so ${inTerminal}`);
-  if (!isFromPerson(event, request, context)) return refused(`no person seems to have typed this, so ${inTerminal}`);
+  if (!isFromPerson(event, request, context, caller))
+    return refused(`no person seems to have typed this, so ${inTerminal}`);
   if (request.verdict === 'deny') return refused(`a reply cannot lift a denial, so ${inTerminal}`);
   if (flag === 'always') return refused(`a reply cannot change the policy, so use --session, or ${inTerminal}`);
 
@@ -45,15 +46,20 @@ export function onPrompt(event: Prompt, context: HookContext): Handled {
   };
 }
 
-function isFromPerson({ typed }: Prompt, { asker }: ApprovalRequest, { event, adapter, env }: HookContext): boolean {
+function isFromPerson(
+  { typed }: Prompt,
+  { asker }: ApprovalRequest,
+  { event, adapter, env }: HookContext,
+  caller?: number,
+): boolean {
   if (!typed || event.subagent) return false;
   const isNested = adapters.some((other) => {
     const enclosing = other === adapter ? undefined : other.enclosing?.(env);
     return enclosing?.marked || enclosing?.session;
   });
-  // A second process on a session whose first still runs may have been started by it.
-  const pid = adapter.enclosing?.(env).pid;
-  return !isNested && (asker.pid === undefined || asker.pid === pid || !isRunning(asker.pid));
+  // While the process that was held still runs, another that speaks for its session may have been started by it.
+  const isAnother = (held?: number, now?: number): boolean => held !== undefined && held !== now && isRunning(held);
+  return !isNested && !isAnother(asker.pid, adapter.enclosing?.(env).pid) && !isAnother(asker.caller, caller);
 }
 
 /** A no at the agent's prompt ends the turn without any event, so it shows only when the user speaks again. */

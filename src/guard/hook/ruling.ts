@@ -28,8 +28,13 @@ interface Ruling {
   readonly approvalId?: string;
 }
 
-/** `spender` names this run of the hook. */
-export function ruleOn(event: BeforeCall, decision: Decision, spender: string, context: HookContext): Ruling {
+interface HookRun {
+  readonly id: string;
+  /** The process that ran the hook. */
+  readonly caller?: number;
+}
+
+export function ruleOn(event: BeforeCall, decision: Decision, hookRun: HookRun, context: HookContext): Ruling {
   const { policy, stateDir, history } = context;
   const isProbe = context.eventContext.session === PROBE_SESSION;
   if (decision.verdict === 'pass') return { outcome: 'passed' };
@@ -37,12 +42,12 @@ export function ruleOn(event: BeforeCall, decision: Decision, spender: string, c
     return { outcome: 'observed', reply: isProbe ? { toUser: 'Curfew is observing.' } : undefined };
   if (isProbe || !decision.findings.every(mayApprove)) return refused(decision.findings, stopNotice(decision.findings));
 
-  const all = stoppedCall(event, decision, context);
+  const all = stoppedCall(event, decision, hookRun, context);
   const hasRun = (callId: string): boolean => history.lastWordOn(callId)?.kind === 'result';
   // Approvals that cannot be read allow nothing, and the hold below says what is wrong.
   const { open, settledBy } = attempt(() => unsettled(stateDir, all, hasRun)) ?? { open: all.objections };
   const stopped = { ...all, objections: open };
-  const approvalId = open.length === 0 ? settledBy : attempt(() => useApproval(stateDir, stopped, spender));
+  const approvalId = open.length === 0 ? settledBy : attempt(() => useApproval(stateDir, stopped, hookRun.id));
   if (approvalId) return { outcome: 'approved', approvalId };
 
   const stillOpen = new Set(open.map(({ finding }) => finding));
@@ -54,7 +59,12 @@ export function ruleOn(event: BeforeCall, decision: Decision, spender: string, c
   return { outcome: 'prompted', approvalId: request?.id, reply: { stop } };
 }
 
-function stoppedCall({ call }: BeforeCall, { findings, effects }: Decision, context: HookContext): StoppedCall {
+function stoppedCall(
+  { call }: BeforeCall,
+  { findings, effects }: Decision,
+  { caller }: HookRun,
+  context: HookContext,
+): StoppedCall {
   const { facts, policy, adapter, env, eventContext, secrets } = context;
   const weighing = { call, effects, facts, policy };
   const stops = objections(findings);
@@ -63,7 +73,7 @@ function stoppedCall({ call }: BeforeCall, { findings, effects }: Decision, cont
   return {
     call,
     secrets,
-    asker: { ...eventContext, pid: adapter.enclosing?.(env).pid },
+    asker: { ...eventContext, pid: adapter.enclosing?.(env).pid, caller },
     objections: stops.map((finding) => ({
       finding,
       stakes: stakesOf(weighed(finding), weighing),
