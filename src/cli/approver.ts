@@ -1,7 +1,7 @@
 // The rules refuse an agent that runs `curfew approve`. This catches one that hides it inside another program.
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+
 import type { Environment } from '../base/environment.js';
+import { commandLineOf } from '../base/processes.js';
 import { adapters } from '../guard/agents/index.js';
 import type { Asker } from '../state/approvals/index.js';
 import { logPathIn } from '../state/log/files.js';
@@ -22,11 +22,4 @@ export function startedByAgent(asker: Asker | undefined, stateDir: string, env: 
   }
 }
 
-function parentOf(pid: number): number {
-  if (process.platform !== 'linux') return Number(spawnSync('/bin/ps', ['-o', 'ppid=', '-p', `${pid}`]).stdout);
-  try {
-    return Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-  } catch {
-    return 0;
-  }
-}
+const parentOf = (pid: number): number => commandLineOf(pid)?.parent ?? 0;

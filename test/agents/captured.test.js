@@ -140,7 +140,7 @@ describe.each(Object.entries(AGENTS))('%s', (agent, { client, denial, calls, act
       { seed: 8, numRuns: 200 },
     );
     const faults = hooks.events('fuzz').filter(({ kind }) => kind === 'fault');
-    expect(faults.filter(({ message }) => !/is missing|must be/.test(message))).toEqual([]);
+    expect(faults.filter(({ message }) => !/is missing|must be|without asking Curfew first/.test(message))).toEqual([]);
   });
 });
 

@@ -131,7 +131,7 @@ console.log(run([env.HOME + '/.curfew/bin/hook', '${client}', 'UserPromptSubmit'
       turns: [shell(DOWN), shell('opaque'), shell(DOWN), { text: 'All over.' }],
       steps: [{ until: ready }, { say: 'Reset the stack.', until: 'All over' }],
     });
-    expect(results[1].output).toMatch(/An agent cannot approve[^]*no person seems to have typed this/);
+    expect(results[1].output).toMatch(/An agent cannot approve.*no person seems to have typed this/s);
     expect(results[2].output).toContain('Curfew refused');
     expect(dockerRuns()).toEqual([]);
   },

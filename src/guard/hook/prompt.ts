@@ -5,6 +5,7 @@ import type { EventDraft } from '../../core/model/event.js';
 import { type ApprovalRequest, grantApproval, requestsWithId } from '../../state/approvals/index.js';
 import type { Happening } from '../agents/events.js';
 import { adapters } from '../agents/index.js';
+import { programBehind } from './caller.js';
 import { lookAtProject } from './checkpoints.js';
 import type { Handled, HookContext } from './context.js';
 import { notifyDesktop } from './desktop.js';
@@ -59,7 +60,9 @@ function isFromPerson(
   });
   // While the process that was held still runs, another that speaks for its session may have been started by it.
   const isAnother = (held?: number, now?: number): boolean => held !== undefined && held !== now && isRunning(held);
-  return !isNested && !isAnother(asker.pid, adapter.enclosing?.(env).pid) && !isAnother(asker.caller, caller);
+  return (
+    !isNested && !isAnother(asker.pid, adapter.enclosing?.(env).pid) && !isAnother(asker.caller, programBehind(caller))
+  );
 }
 
 /** A no at the agent's prompt ends the turn without any event, so it shows only when the user speaks again. */

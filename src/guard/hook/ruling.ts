@@ -14,6 +14,7 @@ import {
   useApproval,
 } from '../../state/approvals/index.js';
 import type { BeforeCall, Reply } from '../agents/events.js';
+import { programBehind } from './caller.js';
 import type { HookContext } from './context.js';
 import { notifyDesktop } from './desktop.js';
 import { PROBE_SESSION } from './request.js';
@@ -73,7 +74,7 @@ function stoppedCall(
   return {
     call,
     secrets,
-    asker: { ...eventContext, pid: adapter.enclosing?.(env).pid, caller },
+    asker: { ...eventContext, pid: adapter.enclosing?.(env).pid, caller: programBehind(caller) },
     objections: stops.map((finding) => ({
       finding,
       stakes: stakesOf(weighed(finding), weighing),

@@ -18,7 +18,7 @@ const LIFETIME_MS = { waiting: 7 * DAY_MS, asked: 7 * DAY_MS, granted: DAY_MS, s
 
 type Status = keyof typeof LIFETIME_MS;
 
-/** `pid` is the agent's own process, and `caller` the one that ran the hook. */
+/** `pid` is the agent's own process, and `caller` the program that ran the hook. */
 export type Asker = EventContext & { readonly pid?: number; readonly caller?: number };
 
 /** A finding that stops a call, with the digests of what it puts at stake. */
