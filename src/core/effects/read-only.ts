@@ -19,9 +19,18 @@ const GIT = new Set(
 const SCRIPTED = /sed$|awk$/;
 const WRITING_SCRIPT = /[>|]|system|(^|[;/}\s\d$])[gp]*[wWe](\s|$)/;
 
+/** These write to a second operand, or to the file after `-o`. */
+const WRITES_OPERAND = new Set(['uniq', 'xxd']);
+const WRITES_WITH_OPTION = new Set(['tree', 'less']);
+/** The code that these run may not all have been readable. */
+const RUNS_CODE = new Set(['source', '.', 'eval']);
+
 export function onlyLooks({ program, args, file, unresolved }: EffectOf<'run'>): boolean {
   if (unresolved === 'program' || (file && !(file.resolved && /^(\/usr)?\/bin\//.test(file.path)))) return false;
-  if (args.some((arg) => /^(--(output|pre|in-?place)|-f(print|ls)|-exec|-ok|-delete)/.test(arg))) return false;
+  if (args.some((arg) => /^(--(output|pre|in-?place|ext-diff)|-f(print|ls)|-exec|-ok|-delete)/.test(arg))) return false;
+  if (RUNS_CODE.has(program)) return false;
+  if (WRITES_OPERAND.has(program) && args.filter((arg) => !/^(-.|\d+$)/.test(arg)).length > 1) return false;
+  if (WRITES_WITH_OPTION.has(program) && args.some((arg) => /^-[a-z]*o/i.test(arg))) return false;
   if (program === 'git') return GIT.has(parseOptions(args, 'C= c=', { stopAtOperand: true }).operands[0] ?? 'status');
   if (SCRIPTED.test(program) && args.some((arg) => /^-[a-zA-Z]*[if]/.test(arg) || WRITING_SCRIPT.test(arg)))
     return false;

@@ -1,7 +1,6 @@
 // Makes a call that is about to run undoable.
 
 import { printable } from '../../base/text.js';
-import { onlyLooks } from '../../core/effects/read-only.js';
 import { type LossContext, ownerOf, predictLosses } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
 import { isVirtual, landing } from '../../core/loss/step.js';
@@ -15,7 +14,7 @@ import { cannotUndo } from '../../core/rules/raised.js';
 import { redact } from '../../core/secrets/redact.js';
 import { MB } from '../../state/checkpoints/contents.js';
 import { beginStep, type CallKey } from '../../state/checkpoints/index.js';
-import { lastingEffects, scopeOf } from '../../state/checkpoints/scope.js';
+import { lastingEffects, scopeOf, writingRuns } from '../../state/checkpoints/scope.js';
 import type { Scope } from '../../state/checkpoints/steps.js';
 import type { StoreOptions } from '../../state/checkpoints/store.js';
 import { withoutWrittenHeredocs } from '../../state/log/contents.js';
@@ -89,7 +88,7 @@ export class Protection {
     const written = new Set(
       steps.flatMap((step) => (step.kind === 'delete' ? [] : step.kind === 'copy' ? step.to : step.path)),
     );
-    const runs = effects.filter((effect) => effect.kind === 'run').filter((run) => !run.remote && !onlyLooks(run));
+    const runs = writingRuns(effects);
     const destroys =
       this.replaced.length + gitLosses.length > 0 ||
       effects.some(({ kind }) => kind === 'discard') ||
@@ -114,7 +113,9 @@ export class Protection {
         asked: consent !== undefined || undefined,
         waited: consent === 'asking' || undefined,
         usesGit: runs.some(({ program }) => program === 'git') || undefined,
-        moved: steps.flatMap((step) => (step.kind === 'copy' && !isVirtual(step.to) && step.packed ? step.path : [])),
+        moved: steps.flatMap((step) =>
+          step.kind === 'copy' && !isVirtual(step.to) ? { from: step.path, to: step.packed ? undefined : step.to } : [],
+        ),
         lasting: lastingEffects(effects).map((what) => redact(what, MAX_SUMMARY, secrets)),
       },
     });

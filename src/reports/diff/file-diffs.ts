@@ -5,7 +5,7 @@ import { type SelectedChange, type Selection, unbrokenRuns } from '../../state/c
 import { movesIn } from '../../state/checkpoints/losses.js';
 import { ContentReader } from '../../state/checkpoints/reader.js';
 import { rowAt } from '../../state/checkpoints/scan.js';
-import { bySubject } from '../../state/checkpoints/steps.js';
+import { bySubject, isGitsOwn } from '../../state/checkpoints/steps.js';
 import type { Store } from '../../state/checkpoints/store.js';
 import { type State, withoutChange } from '../../state/checkpoints/undo/plan.js';
 import { UNKNOWN, versionOf } from '../../state/checkpoints/version.js';
@@ -45,7 +45,7 @@ export function* fileDiffs(
   maxBytes: number,
 ): Generator<FileDiff> {
   const changes = selection.changes
-    .filter(({ kind, path }) => kind === 'file' && !/\/\.git(\/|$)/.test(path))
+    .filter(({ kind, path }) => kind === 'file' && !isGitsOwn(path))
     .map((change) => (change.after === UNKNOWN ? { ...change, after: versionAfter(store, change) } : change));
   const chains = bySubject(changes).filter((chain) => chain.some(({ output, loss }) => !output || loss));
   const reader = new ContentReader(store, { ...selection, changes });

@@ -1,16 +1,13 @@
-// Notes whose work each content is, from what a call was seen to do.
-
-import { lstatSync } from 'node:fs';
-import { attempt, unlessGitFails } from '../../base/errors.js';
+import { unlessGitFails } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { isOutputFolder, isToolFolder } from '../../core/model/regenerable.js';
 import type { Author } from '../../core/model/work.js';
 import { blobOf, entryAt, MAX_HASHED_BYTES } from '../facts/walk.js';
-import { idsIn, objectIds, placeOf } from './git-state.js';
+import { idsIn, isWrittenSince, objectIds, placeOf } from './git-state.js';
 import { committedAt, knownRepositories, repositoryOf } from './repositories.js';
-import { type Change, LOSS, type Step } from './steps.js';
+import { type Change, LOSS, SHARED, type Step } from './steps.js';
 import type { Store } from './store.js';
-import { type FileVersion, fileOf, isUnread, tickOf } from './version.js';
+import { type FileVersion, fileOf, isUnread } from './version.js';
 
 /** Past this, files are left without a note, and so count as the user's. */
 const MAX_NOTES = 5000;
@@ -18,7 +15,9 @@ const MAX_NOTES = 5000;
 /** `changes` are the step's net changes. */
 export function noteAuthors(store: Store, step: Step, changes: readonly Change[]): void {
   const { ledger } = store;
-  const files = changes.filter(({ kind, path, shared }) => kind === 'file' && !shared && !path.includes('/.git/'));
+  const files = changes.filter(
+    ({ kind, path, shared }) => kind === 'file' && shared !== SHARED.yes && !path.includes('/.git/'),
+  );
   const named = new Set(step.details.scope?.named.map(({ path }) => path));
   const taken = new Map<string, Change>();
   const authorsBefore = new Map<Change, Author>();
@@ -107,13 +106,8 @@ function contentsFromGit(store: Store, step: Step, changes: readonly Change[]): 
   const touched = new Set(changes.flatMap(({ path }) => repositoryOf(path, repositories) ?? []));
   const old = new Set<string>();
   for (const repository of touched) {
-    const isFresh = (id: string): boolean => {
-      const born =
-        attempt(() => lstatSync(`${repository.commonDir}/objects/${id.slice(0, 2)}/${id.slice(2)}`).birthtimeMs) ?? 0;
-      return born + tickOf(born) >= step.time;
-    };
     const ids = unlessGitFails(made, () => objectIds(placeOf(repository, store), made));
-    for (const id of ids) if (id && !isFresh(id)) old.add(id);
+    for (const id of ids) if (id && !isWrittenSince(repository, id, step.time)) old.add(id);
   }
   return (content) => old.has(content);
 }
@@ -123,7 +117,7 @@ function noteOwnBranches({ ledger }: Store, changes: readonly Change[]): void {
   const isNew = (gitDir: string): boolean =>
     changes.some(({ path, name, before }) => path === gitDir && name === 'HEAD' && before === null);
   for (const { path, name, before, after, shared } of changes) {
-    if (!name.startsWith('refs/heads/') || after === null || shared) continue;
+    if (!name.startsWith('refs/heads/') || after === null || shared === SHARED.yes) continue;
     const isOwn = ledger.authorOf(path, before ?? 'repository').by === 'agent' || (before === null && isNew(path));
     if (isOwn) ledger.note(path, after, { by: 'agent', edits: 0 });
   }

@@ -5,7 +5,7 @@ import { isWithin } from '../../base/paths.js';
 import { Recorder } from './recorder.js';
 import { followRename, identityOf, type Root, rootAt, saveRoot } from './roots.js';
 import { OutOfTime, Scan } from './scan.js';
-import { closeAbandoned } from './settle.js';
+import { closeAbandoned, isDormant } from './settle.js';
 import { type NamedPath, openSteps, type Scope } from './steps.js';
 import type { Store } from './store.js';
 import type { ProjectWatch } from './watcher.js';
@@ -61,7 +61,9 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
   const { db, elapsed } = store;
   const { exact, thorough, ending } = request;
   closeAbandoned(store, ending);
-  const open = openSteps(db).sort((a, b) => Number(a.id === ending) - Number(b.id === ending));
+  const open = openSteps(db)
+    .filter((step) => step.id === ending || !isDormant(step))
+    .sort((a, b) => Number(a.id === ending) - Number(b.id === ending));
   const recorder = new Recorder(store, request.roots, open);
   const scan = new Scan(store, recorder);
   const projects = request.roots.map((path) => projectAt(store, path));
@@ -88,6 +90,7 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
     if (wasScanned && !named.always) return true;
     scan.watch = project?.watch;
     scan.entriesLeft = named.brief ? MAX_BRIEF_ENTRIES : MAX_NAMED_ENTRIES;
+    scan.bytesLeft = named.maxBytes ?? Number.POSITIVE_INFINITY;
     if (!project) {
       scan.repositories.lookAtKnownIn(named.path);
       saveRoot(db, {

@@ -5,7 +5,7 @@ import { namesIn, onDisk } from '../../base/file-names.js';
 import { type GitPlace, gitFields, gitText } from '../../base/git.js';
 import { sha256 } from '../../base/hash.js';
 import type { Store } from './store.js';
-import { stampOf } from './version.js';
+import { stampOf, tickOf } from './version.js';
 
 export interface Repository {
   readonly root: string;
@@ -53,6 +53,12 @@ export function objectIds(place: GitPlace, names: readonly string[]): (string | 
   const input = lines(names.map((name) => name.replaceAll('\n', '')));
   const answers = gitText(place, ['cat-file', '--batch-check=%(objectname)'], { input }).split('\n');
   return names.map((_, at) => /^[0-9a-f]+$/.exec(answers[at] ?? '')?.[0]);
+}
+
+/** Git writes a new object as a file of its own. */
+export function isWrittenSince({ commonDir }: Repository, id: string, time: number): boolean {
+  const born = attempt(() => lstatSync(`${commonDir}/objects/${id.slice(0, 2)}/${id.slice(2)}`).birthtimeMs) ?? 0;
+  return born + tickOf(born) >= time;
 }
 
 export const idsIn = (value: string | null | undefined): string[] =>

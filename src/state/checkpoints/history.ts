@@ -2,7 +2,7 @@
 import { UserError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { counted } from '../../base/text.js';
-import { type Change, changesOf, type Step, stepsWhere, turnOf } from './steps.js';
+import { type Change, changesOf, SHARED, type Step, stepsWhere, turnOf } from './steps.js';
 import type { Store } from './store.js';
 
 export interface ListedStep extends Step {
@@ -25,7 +25,7 @@ export interface Selection {
   readonly changes: readonly SelectedChange[];
 }
 
-const isAgents = ({ kind }: Step): boolean => kind === 'call' || kind === 'run';
+export const isAgents = ({ kind }: Step): boolean => kind === 'call' || kind === 'run';
 
 export class History {
   /** Oldest first. What changes while a call waits for the user is not that call's, so those are left out. */
@@ -64,7 +64,9 @@ export class History {
     if (another) throw new UserError(`More than one checkpoint starts with "${prefix}". Give more of the id.`);
     if (found) return found;
     throw new UserError(
-      `There is no checkpoint "${prefix}": its call changed nothing, or it has expired. \`curfew undo --list --all\` shows those there are.`,
+      /[^0-9a-f]/i.test(prefix)
+        ? `There is no checkpoint "${prefix}". If that is a path, put -- before it.`
+        : `There is no checkpoint "${prefix}": its call changed nothing, or it has expired. \`curfew undo --list --all\` shows those there are.`,
     );
   }
 
@@ -115,8 +117,13 @@ export class History {
       session === undefined ? everyone || isAgents(step) : isAgents(step) && step.session === session,
     );
     const title = `everything since ${moment instanceof Date ? moment.toLocaleString() : `${moment.id}: ${moment.summary}`}`;
-    const isWanted = ({ seq, undone }: Change): boolean =>
-      seq > mark && (undone === null || (everyone === true && undone !== 'pushed'));
+    // What the user changed before that time may have been noticed only after it.
+    const earliest = moment instanceof Date ? moment.getTime() : 0;
+    const users = new Set(steps.filter(({ kind }) => kind === 'user').map(({ id }) => id));
+    const isWanted = ({ seq, step, time, undone }: Change): boolean =>
+      seq > mark &&
+      !(users.has(step) && time < earliest) &&
+      (undone === null || (everyone === true && undone !== 'pushed'));
     const selection = this.select(title, steps, isWanted);
     const changed = new Set(selection.changes.map(({ step }) => step));
     return { ...selection, steps: steps.filter((step) => changed.has(step.id) || step.time >= (first?.time ?? mark)) };
@@ -126,7 +133,10 @@ export class History {
     const changes = steps.flatMap((step) =>
       changesOf(this.store.db, step.id)
         .filter(isWanted)
-        .map((change) => ({ ...change, isDoubtful: change.shared === 1 || (isAgents(step) && step.state !== 'ran') })),
+        .map((change) => ({
+          ...change,
+          isDoubtful: change.shared === SHARED.yes || (isAgents(step) && step.state !== 'ran'),
+        })),
     );
     return { title, steps, changes: changes.sort((a, b) => a.seq - b.seq) };
   }

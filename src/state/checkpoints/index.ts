@@ -11,7 +11,7 @@ import { isLog } from './recorder.js';
 import { committedAt } from './repositories.js';
 import { type Root, rootAt, within } from './roots.js';
 import { rowAt } from './scan.js';
-import { abandon, cancel, type Ending, type Settled, settle } from './settle.js';
+import { abandon, cancel, type Ending, isDormant, type Settled, settle } from './settle.js';
 import { addStep, type NewStep, openSteps, type Scope, type Step, startTurn, updateStep } from './steps.js';
 import { hasStore, type Store, type StoreOptions, useSoundStore, useStore } from './store.js';
 import { tidyDaily } from './tidy.js';
@@ -98,7 +98,7 @@ function withKnownFolders({ db }: Store, scope: Scope, folders: readonly string[
 function followWhileWaiting(options: StoreOptions, scope: Scope): void {
   const look = (): boolean =>
     useStore({ ...options, deadline: performance.now() + 1000 }, (store) => {
-      const isWaiting = openSteps(store.db).some(({ state }) => state === 'waiting');
+      const isWaiting = openSteps(store.db).some((step) => step.state === 'waiting' && !isDormant(step));
       if (isWaiting) checkpoint(store, scope, () => {});
       return isWaiting;
     });

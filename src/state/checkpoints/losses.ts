@@ -1,18 +1,24 @@
 // Finds the user's work that a call turned out to destroy, and what it pushed.
+
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { attempt, unlessGitFails } from '../../base/errors.js';
 import { gitText } from '../../base/git.js';
-import { isWithin } from '../../base/paths.js';
+import { foldersAbove } from '../../base/paths.js';
 import { counted } from '../../base/text.js';
+import { listed } from '../../core/loss/wording.js';
 import type { Version as CommittedVersion } from '../../core/model/work.js';
 import { commitsOnlyIn, stashedIn } from '../facts/git/commits.js';
-import { idsIn, objectIds, placeOf, type Repository } from './git-state.js';
-import { gitValues, knownRepositories, repositoryOf } from './repositories.js';
+import { isStoredAs } from './conversions.js';
+import { idsIn, isWrittenSince, objectIds, placeOf, type Repository } from './git-state.js';
+import { committedAt, gitValues, knownRepositories, repositoryOf } from './repositories.js';
 import { rowAt } from './scan.js';
 import { type Change, LOSS, type Step } from './steps.js';
 import type { Store } from './store.js';
 import { fileOf } from './version.js';
+
+/** Git keeps one of these while a merge, a rebase or the like is under way. */
+const UNDER_WAY = /\/\.git\/(.*\/)?((MERGE|CHERRY_PICK|REVERT)_HEAD|rebase-(merge|apply))$/;
 
 export interface Losses {
   /** Files that were deleted or emptied, and have no other copy. */
@@ -42,20 +48,14 @@ export function movesIn(changes: readonly Change[]): Map<Change, Change> {
 
 /** `changes` are the step's net changes. Those in git that took something away are marked so on the way. */
 export function findLosses(store: Store, step: Step, changes: readonly Change[]): Losses {
-  const { asked, scope, moved = [] } = step.details;
+  const { asked, usesGit } = step.details;
   const repositories = knownRepositories(store);
-  const foreseen = [...moved, ...(asked ? (scope?.named.map(({ path }) => path) ?? []) : [])];
-  const gone = changes.filter(({ kind, path, before, after, loss }) => {
-    if (kind !== 'file' || loss !== LOSS.onlyCopy || (after !== null && fileOf(after)?.size !== 0)) return false;
-    if (foreseen.some((named) => isWithin(path, named))) return false;
-    const content = fileOf(before)?.content ?? '';
-    return (
-      store.ledger.authorOf(path, content).by === 'user' &&
-      !store.db.get('SELECT 1 FROM files WHERE stored = ?', content)
-    );
-  });
-  const moves = gone.length > 0 ? movesIn(changes) : undefined;
-  const shelved = putIntoGit(store, gone, changes, repositories);
+  const taken = takenFromUser(store, step, changes, repositories);
+  const moves = taken.length > 0 ? movesIn(changes) : undefined;
+  const shelved = keptInGit(store, step, taken, changes, repositories);
+  const lost = taken.filter((change) => !moves?.has(change) && !shelved.has(change));
+  const reverted = lost.filter((change) => !isWiped(change)).map(({ path }) => relative(step.project || '/', path));
+  const discarded = reverted.length > 0 ? [`discarded the user's uncommitted changes to ${listed(reverted)}`] : [];
   const inGit = repositories.flatMap((repository) => {
     // Work trees share their refs, and only one of them answers for those.
     const speaksForAll =
@@ -71,20 +71,67 @@ export function findLosses(store: Store, step: Step, changes: readonly Change[])
     return own.length > 0 ? unlessGitFails([], () => lostFromGit(store, repository, own, changes)) : [];
   });
   return {
-    files: gone.filter((change) => !moves?.has(change) && !shelved.has(change)).map(({ path }) => path),
-    inGit: asked && step.details.usesGit ? [] : inGit,
+    files: lost.filter(isWiped).map(({ path }) => path),
+    inGit: asked && usesGit ? [] : [...discarded, ...inGit],
   };
 }
 
-/** The files that the call stashed or committed before it removed them. */
-function putIntoGit(
+const isWiped = ({ after }: Change): boolean => after === null || fileOf(after)?.size === 0;
+
+/** The user's only copies that were deleted, emptied or put back as committed, and that nobody saw coming. */
+function takenFromUser(
   store: Store,
-  gone: readonly Change[],
+  { details: { asked, scope, moved = [] } }: Step,
+  changes: readonly Change[],
+  repositories: readonly Repository[],
+): Change[] {
+  const agreed = new Set(asked ? scope?.named.map(({ path }) => path) : []);
+  const targets = new Map(moved.map(({ from, to }) => [from, to]));
+  const isForeseen = (path: string): boolean =>
+    [path, ...foldersAbove(path)].some((top) => {
+      if (agreed.has(top) || !targets.has(top)) return agreed.has(top);
+      const to = targets.get(top);
+      // The call may have gone on to edit the file in its new place.
+      return to === undefined || Boolean(fileOf(rowAt(store, to + path.slice(top.length))?.version)?.size);
+    });
+  // An edit is on purpose, and what an aborted merge takes away was git's own work.
+  const mayRevert = !scope?.exact && !changes.some(({ path, after }) => after === null && UNDER_WAY.test(path));
+  const isReverted = ({ path, after }: Change): boolean => {
+    const [made, blob] = [fileOf(after), committedAt(store, path)?.blob];
+    return mayRevert && !!made && !!blob && isStoredAs(store, made, blob, repositoryOf(path, repositories));
+  };
+  return changes.filter((change) => {
+    const { kind, path, before, loss } = change;
+    if (kind !== 'file' || loss !== LOSS.onlyCopy || !(isWiped(change) || isReverted(change))) return false;
+    const content = fileOf(before)?.content ?? '';
+    return (
+      !isForeseen(path) &&
+      store.ledger.authorOf(path, content).by === 'user' &&
+      !store.db.get('SELECT 1 FROM files WHERE stored = ?', content)
+    );
+  });
+}
+
+/** The files that git still has: they are staged, or the call stashed or committed them, or they came from a commit. */
+function keptInGit(
+  store: Store,
+  step: Step,
+  taken: readonly Change[],
   changes: readonly Change[],
   repositories: readonly Repository[],
 ): Set<Change> {
   const kept = new Set<Change>();
-  for (const repository of new Set(gone.flatMap(({ path }) => repositoryOf(path, repositories) ?? []))) {
+  for (const repository of new Set(taken.flatMap(({ path }) => repositoryOf(path, repositories) ?? []))) {
+    const contents = taken.map(({ before }) => fileOf(before)?.content ?? '');
+    const idsOf = (names: readonly string[]) => unlessGitFails([], () => objectIds(placeOf(repository, store), names));
+    const staged = new Set([...gitValues(store, repository.gitDir, 'staged').values()].flatMap(idsIn));
+    const unstaged = new Set(changes.flatMap(({ kind, before }) => (kind === 'staged' ? idsIn(before) : [])));
+    const inGit = idsOf(contents);
+    for (const [at, change] of taken.entries()) {
+      const id = inGit[at];
+      if (id && (staged.has(id) || (!isWiped(change) && !unstaged.has(id)))) kept.add(change);
+    }
+
     const tips = changes
       .filter(({ kind, path }) => (kind === 'ref' || kind === 'stash') && path === repository.commonDir)
       .flatMap(({ kind, before, after }) => {
@@ -93,9 +140,13 @@ function putIntoGit(
         return kind === 'stash' ? added.flatMap((id) => [id, `${id}^3`]) : added;
       });
     for (const tip of tips.slice(0, 10)) {
-      const names = gone.map(({ path }) => `${tip}:${relative(repository.root, path)}`);
-      const ids = unlessGitFails([], () => objectIds(placeOf(repository, store), names));
-      for (const [at, change] of gone.entries()) if (ids[at]) kept.add(change);
+      const ids = idsOf(taken.map(({ path }) => `${tip}:${relative(repository.root, path)}`));
+      for (const [at, change] of taken.entries()) {
+        const [id, old] = [ids[at], fileOf(change.before)];
+        // A file that was edited on its way in is there as a new object.
+        if (id && old && (isWrittenSince(repository, id, step.time) || isStoredAs(store, old, id, repository)))
+          kept.add(change);
+      }
     }
   }
   return kept;

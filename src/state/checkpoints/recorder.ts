@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { foldersAbove, isWithin } from '../../base/paths.js';
 import { isHandMade, isToolFile } from '../../core/model/regenerable.js';
 import { WORTH } from './contents.js';
-import { addUserStep, type Change, LOSS, type NamedPath, type Step } from './steps.js';
+import { addUserStep, type Change, isGitsOwn, LOSS, type NamedPath, SHARED, type Step } from './steps.js';
 import type { Store } from './store.js';
 import { fileOf, tickOf, versionOf } from './version.js';
 
@@ -14,6 +14,9 @@ export interface Observed extends Pick<Change, 'kind' | 'path' | 'name' | 'befor
   /** Git's last commit has the file as it was before. */
   readonly wasCommitted?: boolean;
 }
+
+/** How likely it is that a change is a step's. */
+const STRENGTH = { none: 0, run: 1, waiting: 2, running: 3, named: 4, undo: 5 };
 
 /** An open step, ready to be asked about many paths. */
 class Claimant {
@@ -36,24 +39,26 @@ class Claimant {
     return [place, ...foldersAbove(place)].map((path) => this.named.get(path)).find(Boolean);
   }
 
-  /** The higher it is, the likelier that the change is this step's. 0 if it cannot be. */
   strength(change: Observed, isNews: boolean): number {
     const { kind, state, time, details } = this.step;
     const named = this.naming(change);
     const isInRoots = !details.scope?.exact && details.scope?.roots.some((root) => isWithin(change.place, root));
-    if (!named && !isInRoots) return 0;
+    if (!named && !isInRoots) return STRENGTH.none;
     // Something that was merely never seen before must not be taken for the step's, since undo would remove it.
     const wasSeenAbsent = isNews || (named && !named.unseen);
-    if (change.before === null && (!wasSeenAbsent || change.time + tickOf(change.time) < time)) return 0;
-    if (kind === 'undo') return 5;
-    if (kind === 'run') return 1;
-    return named && !this.isOvertaken ? 4 : state === 'running' ? 3 : 2;
+    if (change.before === null && (!wasSeenAbsent || change.time + tickOf(change.time) < time)) return STRENGTH.none;
+    if (kind === 'undo') return STRENGTH.undo;
+    if (kind === 'run') return STRENGTH.run;
+    if (named && !this.isOvertaken) return STRENGTH.named;
+    return state === 'running' ? STRENGTH.running : STRENGTH.waiting;
   }
 }
 
 export class Recorder {
   /** The projects in which whatever has no row is new. */
   readonly complete = new Set<string>();
+  /** When the oldest open step began. */
+  readonly openSince: number;
   private readonly claimants: readonly Claimant[];
   private readonly userSteps = new Map<string, Step>();
 
@@ -68,6 +73,7 @@ export class Recorder {
       later.session === step.session &&
       later.details.agent === step.details.agent &&
       later.time >= step.time;
+    this.openSince = Math.min(...open.map(({ time }) => time));
     this.claimants = open.map(
       (step) => new Claimant(step, step.state === 'waiting' && open.some((later) => overtakes(later, step))),
     );
@@ -78,17 +84,19 @@ export class Recorder {
     const root = this.roots.find((one) => isWithin(change.place, one));
     const isSure = isNews && root !== undefined && this.complete.has(root);
     const claims = this.claimants.map((claimant) => ({ claimant, strength: claimant.strength(change, isSure) }));
-    const strongest = Math.max(1, ...claims.map(({ strength }) => strength));
+    const strongest = Math.max(STRENGTH.run, ...claims.map(({ strength }) => strength));
     const owner = claims.findLast(({ strength }) => strength === strongest)?.claimant;
     if (!owner) {
       if (root !== undefined && (isSure || change.before !== null))
-        this.insert(change, this.userStep(root), false, false);
+        this.insert(change, this.userStep(root), SHARED.no, false);
       return;
     }
-    // A call that waits for the user may have been answered at any moment.
-    const rivals = claims.filter(({ strength }) => strength === strongest || (strongest === 3 && strength === 2));
-    const isShared = rivals.some(({ claimant }) => claimant.step.session !== owner.step.session);
-    this.insert(change, owner.step, isShared, owner.naming(change)?.path === change.path);
+    const hasRival = (wanted: number): boolean =>
+      claims.some(({ claimant, strength }) => strength === wanted && claimant.step.session !== owner.step.session);
+    // A call that waits for the user may have been answered at any moment. That is known only when it ends.
+    const mayHaveRival = strongest === STRENGTH.running && hasRival(STRENGTH.waiting);
+    const shared = hasRival(strongest) ? SHARED.yes : mayHaveRival ? SHARED.perhaps : SHARED.no;
+    this.insert(change, owner.step, shared, owner.naming(change)?.path === change.path);
   }
 
   private userStep(root: string): Step {
@@ -97,14 +105,14 @@ export class Recorder {
     return step;
   }
 
-  private insert(change: Observed, step: Step, isShared: boolean, isNamed: boolean): void {
+  private insert(change: Observed, step: Step, shared: number, isNamed: boolean): void {
     const { kind, path, name, before, after, time } = change;
     const isToolWork = change.inOutput ? !isHandMade(basename(path)) : isLog(path);
     const isOutput = kind === 'file' && isToolWork && !isNamed;
     const loss = kind === 'file' ? this.lossOf(change, isOutput) : LOSS.none;
     const content = kind === 'file' ? fileOf(before)?.content : undefined;
     if (content) this.store.contents.keep(content, this.worthOf(change, step, loss));
-    const row = [step.id, kind, path, name, before, after, time, Number(isOutput), loss, Number(isShared)];
+    const row = [step.id, kind, path, name, before, after, time, Number(isOutput), loss, shared];
     this.store.db.run('INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)', ...row);
   }
 
@@ -112,7 +120,7 @@ export class Recorder {
     const old = versionOf(before);
     if (old?.kind !== 'file') return old?.kind === 'symlink' ? LOSS.some : LOSS.none;
     if (old.content === fileOf(after)?.content || (isOutput && after !== null)) return LOSS.none;
-    if (wasCommitted || old.size === 0 || path.includes('/.git/')) return LOSS.some;
+    if (wasCommitted || old.size === 0 || isGitsOwn(path)) return LOSS.some;
     const author = this.store.ledger.authorOf(path, old.content);
     if (author.by === 'agent') return isOutput ? LOSS.none : LOSS.some;
     return (isOutput && !author.moved) || isToolFile(basename(path)) ? LOSS.some : LOSS.onlyCopy;

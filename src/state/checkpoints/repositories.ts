@@ -1,12 +1,14 @@
 // Git's part of a checkpoint. Git is started only for a repository whose files say that something has changed.
+
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { attempt, GitError, GitRefusal, messageOf, unlessGitFails } from '../../base/errors.js';
-import { pathOf } from '../../base/file-names.js';
+import { onDisk, pathOf } from '../../base/file-names.js';
 import { type GitPlace, gitBytes, gitFields, gitText } from '../../base/git.js';
 import { isWithin } from '../../base/paths.js';
 import { diskFiles } from '../facts/files.js';
 import { commonDirOf, gitDirOf } from '../facts/git/locate.js';
+import { isStoredAs } from './conversions.js';
 import {
   commitStampOf,
   differences,
@@ -21,7 +23,7 @@ import type { Recorder } from './recorder.js';
 import { within } from './roots.js';
 import type { Change } from './steps.js';
 import type { Store } from './store.js';
-import { tickOf } from './version.js';
+import { type FileVersion, tickOf } from './version.js';
 
 export interface KnownRepository extends Repository {
   /** The commit whose files are in the table `committed`. */
@@ -90,8 +92,11 @@ export class RepositoryScan {
     this.look(known?.root === root ? known : fresh, time);
   }
 
-  wasCommitted(path: string, content: string): boolean {
-    return this.formerBlobs.get(path) === content || committedAt(this.store, path)?.blob === content;
+  wasCommitted(path: string, version: FileVersion): boolean {
+    const blobs = [this.formerBlobs.get(path), committedAt(this.store, path)?.blob].filter((id) => id !== undefined);
+    if (blobs.length === 0 || blobs.includes(version.content)) return blobs.length > 0;
+    const repository = repositoryOf(path, [...this.seen.values()]);
+    return blobs.some((blob) => isStoredAs(this.store, version, blob, repository));
   }
 
   tracksAnythingIn(folder: string): boolean {
@@ -193,7 +198,7 @@ export class RepositoryScan {
         if (before === after) continue;
         // A branch belongs to the work tree that has it checked out, whichever one notices that it has moved.
         const place = (name.startsWith('refs/heads/') && checkedOutIn(name)) || root;
-        this.recorder.add({ kind, path, name, before, after, time, place });
+        this.recorder.add({ kind, path, name, before, after, time: this.timeOf(kind, path, name) ?? time, place });
         if (after === null) db.run('DELETE FROM git WHERE path = ? AND kind = ? AND name = ?', path, kind, name);
         else db.run('REPLACE INTO git VALUES (?, ?, ?, ?)', path, kind, name, after);
       }
@@ -207,6 +212,13 @@ export class RepositoryScan {
     }
     update('ref', gitDir, only(gitValues(this.store, gitDir, 'ref'), true), new Map([['HEAD', now.head]]));
     update('staged', gitDir, gitValues(this.store, gitDir, 'staged'), now.staged);
+  }
+
+  /** Tells a commit that the user made while a call waited from the call's own. An older file may have been moved here. */
+  private timeOf(kind: Change['kind'], gitDir: string, name: string): number | undefined {
+    const file = kind === 'ref' ? name : kind === 'stash' ? 'logs/refs/stash' : 'index';
+    const written = attempt(() => lstatSync(onDisk(`${gitDir}/${file}`), { throwIfNoEntry: false })?.ctimeMs);
+    return written !== undefined && written > this.recorder.openSince ? written : undefined;
   }
 
   /** Brings the table of committed files up to date. */

@@ -74,6 +74,7 @@ export class Scan {
   /** Told of the folders of the project that is being looked at. */
   watch: ProjectWatch | undefined;
   entriesLeft = Number.POSITIVE_INFINITY;
+  bytesLeft = Number.POSITIVE_INFINITY;
   private readonly pending = new Map<string, Pending>();
   /** When each folder that is new in this look came. A named one is visited twice. */
   private readonly arrivals = new Map<string, number>();
@@ -122,7 +123,7 @@ export class Scan {
   save(): void {
     const rank = ({ path, always, parent }: Pending): number => {
       if (always || this.repositories.listsAsWork(path)) return always ? 0 : 1;
-      return isOutput(parent.coverage) || (parent.size ?? 0) > CROWD ? 3 : 2;
+      return isOutput(parent.coverage) || isLog(path) || (parent.size ?? 0) > CROWD ? 3 : 2;
     };
     const queue = [...this.pending.values()].map((file) => ({ file, rank: rank(file) }));
     this.pending.clear();
@@ -207,6 +208,8 @@ export class Scan {
   private visitFile(file: Pending): void {
     const { path, row, stats, parent, always } = file;
     if (!row && !always && !coversFile(basename(path), parent.coverage) && !committedAt(this.store, path)) return;
+    this.bytesLeft -= stats.size;
+    if (this.bytesLeft < 0) throw new OutOfTime();
     const stamp = stampOf(stats, Date.now());
     if (stamp !== '' && stamp === row?.stamp && !(always && row.unsaved)) return;
     if (isFolder(row)) this.removeChildren(path, parent);
@@ -228,7 +231,7 @@ export class Scan {
     const { contents } = this.store;
     const old = fileOf(row?.version);
     const committed = committedAt(this.store, path)?.blob;
-    const isGrowing = !always && isLog(path) && stats.size > MAX_LOG_BYTES;
+    const isGrowing = !always && row !== undefined && isLog(path) && stats.size > MAX_LOG_BYTES;
     // One of the same size may only have been touched.
     const isWorthReading = !isGrowing && (stats.size <= contents.budget || (old?.size === stats.size && !row?.unsaved));
     const stamp = stampOf(stats, Date.now());
@@ -279,7 +282,7 @@ export class Scan {
 
   private tell(path: string, before: string | null, after: string | null, time: number, { coverage }: Parent): void {
     const old = fileOf(before);
-    const wasCommitted = old && this.repositories.wasCommitted(path, old.content);
+    const wasCommitted = old && this.repositories.wasCommitted(path, old);
     const change = {
       kind: 'file',
       path,

@@ -1,12 +1,14 @@
 // What to look at around a call. In the project that is everything; elsewhere, only prediction can say.
+
 import { dirname, resolve } from 'node:path';
 import { isWithin } from '../../base/paths.js';
+import { parseOptions } from '../../core/effects/options.js';
 import { onlyLooks } from '../../core/effects/read-only.js';
 import { isScratch, type LossContext } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
 import { isVirtual } from '../../core/loss/step.js';
 import type { Call } from '../../core/model/call.js';
-import type { Effect } from '../../core/model/effect.js';
+import type { Effect, EffectOf } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
 import { isVital, zoneOf } from '../../core/places/zones.js';
 import { isCredentialStore } from '../../core/secrets/stores.js';
@@ -14,6 +16,8 @@ import type { NamedPath, Scope } from './steps.js';
 
 const MAX_NAMED = 20_000;
 const MAX_HANDED = 200;
+/** The program may well only read the folder, so saving it must stay quick. */
+const MAX_HANDED_FOLDER_BYTES = 32 * 2 ** 20;
 
 const isCode = ({ kind }: Call['actions'][number]): boolean => ['shell', 'exec', 'mcp', 'opaque'].includes(kind);
 
@@ -59,7 +63,18 @@ export function scopeOf(call: Call, context: LossContext): Scope | undefined {
     if ((effect.kind === 'permit' || makesRepository) && 'target' in effect && effect.target.resolved)
       name(effect.target.path, false, true);
   }
-  for (const path of handedPaths(call, effects, facts)) name(path, false, true);
+  const workplaces = foldersWorkedIn(call, effects, facts);
+  const neighbours = workplaces
+    .flatMap((folder) => facts.work?.repository(folder)?.root ?? [])
+    .filter((root) => zoneOf(root, facts) === 'outside' && isOrdinaryFolder(root, facts));
+  const isInNeighbour = (path: string): boolean => neighbours.some((root) => isWithin(path, root));
+  // Where a file is known to land in a folder, as with `cp a ~/Desktop`, the rest of it is not at stake.
+  const destinations = new Set([...named.keys()].map((path) => dirname(path)));
+  for (const path of [...handedPaths(call, effects, facts).filter((one) => !destinations.has(one)), ...workplaces]) {
+    if (named.has(path) || isInNeighbour(path)) continue;
+    if (!isFolder(path)) name(path, false, true);
+    else if (isOrdinaryFolder(path, facts)) named.set(path, { path, brief: true, maxBytes: MAX_HANDED_FOLDER_BYTES });
+  }
 
   const places = [
     call.cwd,
@@ -70,7 +85,7 @@ export function scopeOf(call: Call, context: LossContext): Scope | undefined {
   const roots = [...facts.projectRoots.filter(isVisited), ...context.policy.scope.filter((root) => isVisited(root, 1))];
   const repositories = effects.flatMap((effect) => otherRepository(effect, facts) ?? []);
   return {
-    roots: outermost([...roots, ...repositories].filter((root) => isScannable(root, facts))),
+    roots: outermost([...roots, ...repositories, ...neighbours].filter((root) => isScannable(root, facts))),
     named: [...named.values()],
     exact: isFileWrite(call) || undefined,
   };
@@ -101,10 +116,33 @@ function otherRepository(effect: Effect, { work }: Facts): string | undefined {
   return work?.repository(effect.target.path, effect.layout)?.root;
 }
 
-/** The user's files outside the project that a program is handed, and the paths there that it may be told to make. */
+/** The folders outside the project in which a program that may write runs. */
+function foldersWorkedIn(call: Call, effects: readonly Effect[], facts: Facts): string[] {
+  const folders = new Set(writingRuns(effects).map(({ cwd = call.cwd }) => cwd));
+  const isOutside = (path: string): boolean => !facts.projectRoots.some((root) => isWithin(path, root));
+  return [...folders]
+    .filter(isOutside)
+    .map(facts.files.realPath)
+    .filter((path) => isOutside(path) && facts.files.kind(path) === 'directory');
+}
+
+/** One with the user's own files, rather than programs' settings, credentials, or the project among others. */
+const isOrdinaryFolder = (path: string, facts: Facts): boolean =>
+  isScannable(path, facts) &&
+  ['outside', 'temp'].includes(zoneOf(path, facts)) &&
+  !path.startsWith(`${facts.home}/.`) &&
+  !isWithin(path, `${facts.home}/Library`) &&
+  !isWithin(path, facts.stateDir) &&
+  !isCredentialStore({ resolved: true, path }, facts) &&
+  !facts.projectRoots.some((root) => isWithin(root, path));
+
+export const writingRuns = (effects: readonly Effect[]): EffectOf<'run'>[] =>
+  effects.filter((effect) => effect.kind === 'run').filter((run) => !run.remote && !onlyLooks(run));
+
+/** The user's files and folders outside the project that a program is handed, and the paths there that it may be told to make. */
 function handedPaths(call: Call, effects: readonly Effect[], facts: Facts): string[] {
   const isOpaque = call.actions.some(({ kind }) => kind === 'mcp' || kind === 'opaque');
-  const runs = effects.filter((effect) => effect.kind === 'run').filter((run) => !run.remote && !onlyLooks(run));
+  const runs = writingRuns(effects);
   if (!isOpaque && runs.length === 0) return [];
   const inputs = isOpaque
     ? Object.values(call.input)
@@ -124,7 +162,8 @@ function handedPaths(call: Call, effects: readonly Effect[], facts: Facts): stri
     .filter((path) => !facts.projectRoots.some((root) => isWithin(path, root)));
   const isWorthSaving = (path: string): boolean => {
     const kind = facts.files.kind(path);
-    if (kind === undefined ? facts.files.kind(dirname(path)) !== 'directory' : kind !== 'file') return false;
+    if (kind === undefined ? facts.files.kind(dirname(path)) !== 'directory' : kind !== 'file' && kind !== 'directory')
+      return false;
     return ['outside', 'temp'].includes(zoneOf(path, facts)) && !isCredentialStore({ resolved: true, path }, facts);
   };
   return [...new Set([...spelled, ...read])].slice(0, MAX_HANDED).map(facts.files.realPath).filter(isWorthSaving);
@@ -136,15 +175,19 @@ const pathsInWord = (word: string): string[] => [
   ...(word.match(/(?<=['"])(\/|~\/|\.\.\/)[^'"\n]+(?=['"])/g) ?? []),
 ];
 
+function isPush(args: readonly string[]): boolean {
+  const [command, ...rest] = parseOptions(args, 'C= c=', { stopAtOperand: true }).operands;
+  return command === 'push'
+    ? !rest.includes('--dry-run') && !rest.includes('-n')
+    : command === 'subtree' && rest.includes('push');
+}
+
 /** What a call would do that no undo takes back. Each completes "This call …". */
 export function lastingEffects(effects: readonly Effect[]): string[] {
   const phrases = effects.flatMap((effect) => {
     if (effect.kind === 'destroy' || effect.kind === 'share' || effect.kind === 'persist') return effect.what;
     if (effect.kind === 'change') return effect.how === 'test' ? [] : effect.what;
-    if (effect.kind === 'run')
-      return effect.program === 'git' && effect.args.includes('push') && !effect.args.includes('stash')
-        ? 'pushed with git'
-        : [];
+    if (effect.kind === 'run') return effect.program === 'git' && isPush(effect.args) ? 'pushed with git' : [];
     const changes = effect.kind === 'write' || effect.kind === 'delete' || effect.kind === 'discard';
     return changes && effect.remote ? `changes files on ${effect.remote}` : [];
   });

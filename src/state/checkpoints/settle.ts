@@ -12,13 +12,16 @@ import {
   LOSS,
   netChanges,
   openSteps,
+  SHARED,
   type Step,
   updateStep,
 } from './steps.js';
 import type { Store } from './store.js';
 
-/** A call that has had no result for this long is not running any more. */
-const MAX_OPEN_MS = 30 * 60_000;
+/** A call that has had no result for this long is most likely not running. */
+const MAX_ACTIVE_MS = 30 * 60_000;
+/** Until then its result may still come, as when a question was left open over the weekend. */
+const MAX_OPEN_MS = 7 * 86_400_000;
 /** A client times the tool alone, and the hook after it starts a little later. */
 const HOOK_DELAY_MS = 2000;
 
@@ -37,11 +40,16 @@ export interface Settled {
   readonly losses: Losses;
 }
 
+/** Only the look after its own result gives it any more changes. */
+export const isDormant = ({ time, details }: Step): boolean =>
+  details.pid === undefined && Date.now() - time > MAX_ACTIVE_MS;
+
 export function settle(store: Store, step: Step, ending: Ending): Settled {
   const { db } = store;
   const seen = changesOf(db, step.id);
   disown(store, step, usersAmong(seen, step, ending));
   takeLateEdits(store, step);
+  if (step.details.waited) shareWith(store, step, ending);
   const all = seen.length > 0 ? changesOf(db, step.id) : [];
   const changes = netChanges(all);
   const isAgents = step.kind !== 'undo' && changes.length > 0;
@@ -76,6 +84,18 @@ function usersAmong(changes: readonly Change[], step: Step, { durationMs, touche
     );
     return chain.filter((change, at) => at < own || isEarly(change));
   });
+}
+
+/** Now that it is known when a call that waited began to run, what other sessions changed since may be its work. */
+function shareWith({ db }: Store, { mark, project }: Step, { durationMs }: Ending): void {
+  db.run(
+    'UPDATE changes SET shared = ? WHERE seq > ? AND shared = ? AND time >= ? AND step IN (SELECT id FROM steps WHERE project = ?)',
+    SHARED.yes,
+    mark,
+    SHARED.perhaps,
+    durationMs === undefined ? 0 : Date.now() - durationMs - HOOK_DELAY_MS,
+    project,
+  );
 }
 
 function disown(store: Store, step: Step, changes: readonly Change[]): void {

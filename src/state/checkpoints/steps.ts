@@ -18,6 +18,8 @@ export interface NamedPath {
   readonly always?: boolean;
   /** It is scratch space, or only handed to a program, so a large one is not worth a long look. */
   readonly brief?: boolean;
+  /** The look ends once it has come across this much. */
+  readonly maxBytes?: number;
   /** The look before the call did not get through it. */
   readonly unseen?: boolean;
 }
@@ -38,8 +40,8 @@ export interface StepDetails {
   readonly asked?: boolean;
   /** Its id has been given out, so it is kept even if it changes nothing. */
   readonly announced?: boolean;
-  /** Paths whose content it moves to where no look may follow, such as into an archive. */
-  readonly moved?: readonly string[];
+  /** What it is predicted to move or copy. There is no `to` where no look can follow, as into an archive. */
+  readonly moved?: readonly { readonly from: string; readonly to?: string }[];
   /** Files that are hard-linked while a question is open, with their size and time then. */
   readonly linked?: readonly (readonly [path: string, stamp: string])[];
   /** What it did that no undo takes back. Each completes "This call …". */
@@ -75,6 +77,9 @@ export interface Step {
 /** What a change took away. */
 export const LOSS = { none: 0, some: 1, onlyCopy: 2 };
 
+/** Whether a change may be another session's. It is `perhaps` while that session's call waits for the user. */
+export const SHARED = { no: 0, yes: 1, perhaps: 2 };
+
 export interface Change {
   readonly seq: number;
   readonly step: string;
@@ -91,7 +96,6 @@ export interface Change {
   /** It is build output, or a log. */
   readonly output: number;
   readonly loss: number;
-  /** Another session was running a call too. */
   readonly shared: number;
   /** The undo that took it back. */
   readonly undone: string | null;
@@ -141,6 +145,9 @@ export const turnOf = (db: Database, session: string): number =>
 export function startTurn({ db, elapsed }: Store, session: string): void {
   db.run('REPLACE INTO turns VALUES (?, ?, ?)', session, turnOf(db, session) + 1, elapsed);
 }
+
+/** Whether a path is one of git's own: a `.git`, or anything in one. */
+export const isGitsOwn = (path: string): boolean => /\/\.git(\/|$)/.test(path);
 
 /** What a change is to: equal for changes to the same file, ref, staged file or list of stashes. */
 const subjectOf = ({ kind, path, name }: Pick<Change, 'kind' | 'path' | 'name'>): string => `${kind}\0${path}\0${name}`;
