@@ -43,7 +43,9 @@ export function addUndoCommands(program: Command): void {
       ),
     )
     .option('--force', 'also overwrite what has been changed since')
-    .option('-l, --list', "list this project's checkpoints, newest first")
+    .addOption(
+      new Option('-l, --list', "list this project's checkpoints, newest first").conflicts(['turn', 'to', 'force']),
+    )
     .option('--all', 'with --list: those of every project')
     .option('--json', 'with --list: print JSON')
     .addOption(

@@ -10,6 +10,8 @@ import { type GitEdit, partOf, type Skipped, shortRef } from '../../state/checkp
 type Row = readonly [verb: string, subject: string];
 
 const MAX_ROWS = 200;
+/** The folder's own row says enough. */
+const IN_REBASE_FOLDER = /\/\.git\/(.*\/)?(rebase-merge|rebase-apply|sequencer)\//;
 
 /** Local time, as 2030-01-31 14:05. */
 const when = (time: number): string =>
@@ -73,7 +75,9 @@ export function preview(selection: Selection, plan: Plan, facts: Facts): string 
   const wholly = plan.git
     .filter(({ name, present, wanted }) => name === 'HEAD' && !(present && wanted))
     .map(({ repository }) => repository.gitDir);
-  const files = plan.files.filter(({ path }) => !wholly.some((gitDir) => isWithin(path, gitDir)));
+  const files = plan.files.filter(
+    ({ path }) => !IN_REBASE_FOLDER.test(path) && !wholly.some((gitDir) => isWithin(path, gitDir)),
+  );
   const more: Row[] = files.length > MAX_ROWS ? [['', `and ${files.length - MAX_ROWS} more`]] : [];
   // What is written over or taken away matters more than what merely comes back.
   const shown =

@@ -1,9 +1,11 @@
 // `curfew undo`: choosing what to take back, showing what would change, and doing it.
+
 import { confirm } from '../../base/confirm.js';
 import { attempt, UserError } from '../../base/errors.js';
 import { counted, printable, printableJson } from '../../base/text.js';
+import { listed, shownPath } from '../../core/loss/wording.js';
 import { MB } from '../../state/checkpoints/contents.js';
-import type { Selection } from '../../state/checkpoints/history.js';
+import { type History, isAgents, type Selection } from '../../state/checkpoints/history.js';
 import { tidy } from '../../state/checkpoints/tidy.js';
 import { previewUndo, type Undone, undo } from '../../state/checkpoints/undo/index.js';
 import type { Plan } from '../../state/checkpoints/undo/plan.js';
@@ -28,6 +30,7 @@ const hasEdits = ({ files, git }: Plan): boolean => files.length + git.length > 
 export async function undoCommand(options: UndoOptions): Promise<void> {
   checkChoice(options);
   if (options.list) return list(options);
+  if (options.all || options.json) throw new UserError(`${options.all ? '--all' : '--json'} goes only with --list.`);
   if (options.prune) return prune(options);
   const planned = inProject((project) => ({ ...select(options, project), facts: project.facts }));
   if (!planned)
@@ -53,8 +56,8 @@ export async function undoCommand(options: UndoOptions): Promise<void> {
 
   const { reverse, skipped, keptFolders } = undone;
   const isWhole = skipped.length + lasting.length === 0;
-  for (const folder of keptFolders.slice(0, 1))
-    console.log(printable(`${folder} stays, because it holds other files.`));
+  const kept = keptFolders.map((folder) => `${shownPath(folder, facts)}/`);
+  if (kept.length > 0) console.log(printable(`Kept for the build output or later files inside: ${listed(kept)}`));
   if (reverse) console.log(`${isWhole ? 'Done.' : 'Partly undone.'} To reverse this: curfew undo ${reverse}`);
   if (isWhole) return;
   const lines = [...skipped.map((one) => skippedLine(one, facts)), ...lasting];
@@ -87,7 +90,15 @@ function select(options: UndoOptions, project: Project): { selection: Selection;
     const { selection, plan } = planned(whole);
     if (hasEdits(plan) || plan.skipped.length > 0) return { selection, plan };
   }
-  throw new UserError(NOTHING, 1);
+  throw new UserError(nothingDestroyed(options, history), 1);
+}
+
+function nothingDestroyed({ paths }: UndoOptions, { here }: History): string {
+  if (paths.length > 0) return printable(`Nothing to undo: no call has destroyed anything in ${listed(paths)}.`);
+  const hasOthers = here.some((step) => isAgents(step) && !step.isUndone);
+  return hasOthers
+    ? 'Nothing to undo: no call has destroyed anything. --turn and --session also take back new files, moves and commits.'
+    : NOTHING;
 }
 
 function recordUndo({ steps }: Selection, { plan }: Undone, stateDir: string): void {
@@ -104,7 +115,8 @@ function recordUndo({ steps }: Selection, { plan }: Undone, stateDir: string): v
   if (problem) console.error(printable(problem));
 }
 
-function list({ all, json, session }: UndoOptions): void {
+function list({ all, json, session, ids, paths }: UndoOptions): void {
+  if (ids.length + paths.length > 0) throw new UserError('--list takes no id or path.');
   const steps =
     inProject((project) => {
       // Listing works on a full or read-only disk too.

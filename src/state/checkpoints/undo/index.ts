@@ -9,6 +9,7 @@ import { outermost } from '../scope.js';
 import { settle } from '../settle.js';
 import { addStep, type Change, type NamedPath, openSteps, type Scope } from '../steps.js';
 import type { Store } from '../store.js';
+import { Leftovers } from './leftovers.js';
 import { type Plan, planUndo } from './plan.js';
 import { partOf, type Skipped } from './plan-git.js';
 import { FileRestorer } from './restore-files.js';
@@ -66,7 +67,7 @@ export function undo(store: Store, selection: Selection, force: boolean): Undone
   store.flush();
 
   const plan = planUndo(store, selection, force);
-  const files = new FileRestorer(plan);
+  const files = new FileRestorer(plan, new Leftovers(store, selection));
   files.put();
   const gitFailures = restoreGit(store, plan.git);
   files.finish();
@@ -93,7 +94,7 @@ export function undo(store: Store, selection: Selection, force: boolean): Undone
     reverse: changes.length > 0 ? step.id : undefined,
     plan,
     skipped: [...plan.skipped, ...failed],
-    keptFolders: files.keptFolders,
+    keptFolders: outermost(files.keptFolders),
   };
 }
 

@@ -1,4 +1,5 @@
 // Works out what an undo would do to refs, stashes and the index. Whatever has moved on since is left alone.
+import { existsSync } from 'node:fs';
 import { isWithin } from '../../../base/paths.js';
 import { idsIn } from '../git-state.js';
 import { type SelectedChange, unbrokenRuns } from '../history.js';
@@ -125,15 +126,15 @@ export class GitPlan {
     else this.edits.push(edit);
   }
 
-  private skip(edit: GitEdit, why: string): void {
-    this.skipped.push({ path: edit.repository.root, part: partOf(edit), why, isForcible: true });
+  private skip(edit: GitEdit, why: string, isForcible = true): void {
+    this.skipped.push({ path: edit.repository.root, part: partOf(edit), why, isForcible });
   }
 
   /** HEAD, its branch and the index only make sense together. */
   private keepConsistent(repository: KnownRepository, force: boolean): void {
     const own = (edit: GitEdit): boolean => edit.repository === repository;
-    const withdraw = (isAffected: (edit: GitEdit) => boolean, why: string): void => {
-      for (const edit of this.edits.filter(isAffected)) this.skip(edit, why);
+    const withdraw = (isAffected: (edit: GitEdit) => boolean, why: string, isForcible = true): void => {
+      for (const edit of this.edits.filter(isAffected)) this.skip(edit, why, isForcible);
       this.edits = this.edits.filter((edit) => !isAffected(edit));
     };
     const branch = this.valueOf(repository, 'ref', 'HEAD')?.replace('ref: ', '') ?? '';
@@ -146,19 +147,26 @@ export class GitPlan {
     );
     const isGoing = (name: string): boolean =>
       this.edits.some((edit) => own(edit) && edit.name === name && edit.wanted === null);
-    if (head()?.wanted === null && repository.gitDir === repository.commonDir && !force && !refs.every(isGoing)) {
+    const stashes = this.edits.find((edit) => own(edit) && edit.kind === 'stash');
+    const keepsStashes = (stashes ? stashes.wanted : this.valueOf(repository, 'stash', '')) !== null;
+    const isUsed = keepsStashes || !refs.every(isGoing);
+    if (head()?.wanted === null && repository.gitDir === repository.commonDir && !force && isUsed) {
       this.staying.add(repository);
       withdraw(own, 'its repository has been used since');
     }
+    // A branch that moved without its index would leave the agent's work staged, and no later undo would know.
+    const lock = `${repository.gitDir}/index.lock`;
+    if (head()?.wanted !== null && existsSync(lock))
+      withdraw(own, `git is running, or has left ${lock} behind; try again once that file is gone`, false);
     if (wasSkipped('HEAD') || wasSkipped(branch))
       withdraw(
         (edit) => own(edit) && (edit.kind === 'staged' || edit.name === 'HEAD'),
         `${shortRef(branch)} has moved on since`,
       );
-    // Taking back a repository's first commit leaves its only branch unborn, as it was.
+    // Taking back all of a repository's commits leaves its branch unborn, as it was.
     if (!head())
       withdraw(
-        (edit) => own(edit) && edit.name === branch && edit.wanted === null && refs.length > 1,
+        (edit) => own(edit) && edit.name === branch && edit.wanted === null && !refs.every(isGoing),
         'it is checked out',
       );
   }

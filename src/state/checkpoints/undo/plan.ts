@@ -161,7 +161,7 @@ export function obstacleAbove(path: string, edits?: ReadonlyMap<string, FileEdit
   for (const folder of foldersAbove(path).reverse()) {
     const wanted = edits?.get(folder)?.wanted;
     if (wanted && wanted.kind !== 'directory') return folder;
-    const stats = lstatSync(onDisk(folder), { throwIfNoEntry: false });
+    const stats = attempt(() => lstatSync(onDisk(folder), { throwIfNoEntry: false }));
     if (!stats?.isDirectory()) return stats && !wanted ? folder : undefined;
   }
   return undefined;

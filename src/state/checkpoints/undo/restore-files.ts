@@ -1,4 +1,5 @@
 // Carries out a plan's edits to files. Each arrives by a rename, and what it replaces is saved, so a kill loses nothing.
+
 import {
   chmodSync,
   constants,
@@ -12,9 +13,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf, reasonOf } from '../../../base/errors.js';
+import { attempt, codeOf, reasonOf } from '../../../base/errors.js';
 import { onDisk } from '../../../base/file-names.js';
 import { fileOf, idOfFile, stampOf, type Version } from '../version.js';
+import type { Leftovers } from './leftovers.js';
 import { type FileEdit, obstacleAbove, type Plan } from './plan.js';
 
 /** Always the same, so that the next undo clears away what a killed one left. */
@@ -28,12 +30,18 @@ export class FileRestorer {
   /** Folders that were to go, but hold something else. */
   readonly keptFolders: string[] = [];
 
-  constructor(private readonly plan: Plan) {}
+  /** The modes of the read-only folders that were opened for the time being. */
+  private readonly unlocked = new Map<string, number>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly leftovers: Leftovers,
+  ) {}
 
   /** Puts everything in place that no folder is in the way of. */
   put(): void {
     for (const edit of this.plan.files)
-      if (edit.wanted && !replacesFolder(edit)) this.attempt(edit, () => this.putOne(edit));
+      if (edit.wanted && !replacesFolder(edit)) this.tryTo(edit, () => this.putOne(edit));
   }
 
   /** Removes what was created, deepest first, and then does what had to wait for that. */
@@ -47,20 +55,23 @@ export class FileRestorer {
       // What a call moved is taken from its new place only once it is back in the old one.
       if (unrestored.has(fileOf(edit.present?.version)?.content ?? ''))
         this.failures.set(edit, 'it could not be moved back');
-      else if (!obstacleAbove(edit.path)) this.attempt(edit, () => this.remove(edit));
+      else if (!obstacleAbove(edit.path)) this.tryTo(edit, () => this.remove(edit));
     }
-    for (const edit of files.filter(replacesFolder)) this.attempt(edit, () => this.putOne(edit));
+    for (const edit of files.filter(replacesFolder)) this.tryTo(edit, () => this.putOne(edit));
+    for (const [path, mode] of [...this.unlocked].reverse())
+      attempt(() => statsAt(path)?.isDirectory() && chmodSync(onDisk(path), mode));
     for (const edit of files.toReversed()) {
       const { path, wanted } = edit;
       if (wanted?.kind === 'directory' && !this.failures.has(edit))
-        this.attempt(edit, () => chmodSync(onDisk(path), wanted.mode));
+        this.tryTo(edit, () => chmodSync(onDisk(path), wanted.mode), false);
     }
   }
 
-  private attempt(edit: FileEdit, act: () => void): void {
+  private tryTo(edit: FileEdit, act: () => void, writesFolder = true): void {
     try {
       const obstacle = obstacleAbove(edit.path);
       if (obstacle) throw new Error(`${obstacle} is no longer a folder`);
+      if (writesFolder) this.unlock(dirname(edit.path));
       act();
     } catch (error) {
       this.failures.set(
@@ -68,6 +79,16 @@ export class FileRestorer {
         codeOf(error) === 'ENOTEMPTY' ? 'a folder with other files stands there now' : reasonOf(error),
       );
     }
+  }
+
+  private unlock(folder: string): void {
+    const stats = statsAt(folder);
+    if (!stats?.isDirectory() || (stats.mode & 0o700) === 0o700) return;
+    // It may be somebody else's folder, in which the user can write all the same.
+    attempt(() => {
+      chmodSync(onDisk(folder), stats.mode | 0o700);
+      this.unlocked.set(folder, stats.mode & 0o7777);
+    });
   }
 
   private remove(edit: FileEdit): void {
@@ -78,6 +99,8 @@ export class FileRestorer {
       return;
     }
     try {
+      // A file that could not be brought back may be in there.
+      this.leftovers.clear(edit.path, this.failures.size + this.plan.skipped.length === 0);
       rmdirSync(path);
     } catch (error) {
       if (codeOf(error) !== 'ENOTEMPTY') throw error;

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, messageOf } from '../../../base/errors.js';
-import { bytesOf } from '../../../base/file-names.js';
+import { bytesOf, onDisk } from '../../../base/file-names.js';
 import { type GitPlace, gitBytes, gitFields, gitText } from '../../../base/git.js';
 import { barePlaceOf, differences, emptyTreeIn, idsIn, lines, objectIds, placeOf, REMOVED } from '../git-state.js';
 import { mirrorFolder, mirrorOf, restoreObjects } from '../mirror.js';
@@ -143,7 +143,16 @@ function setIndex(
   if (oldHead === undefined) gitText(place, ['read-tree', head]);
   const moved = oldHead === undefined ? [] : differences(place, 'diff-tree', '-r', oldHead ?? empty, head);
   const paths = new Set([...edited, ...moved.map(({ path }) => path)]);
-  if (paths.size === 0) return;
+  if (paths.size > 0) setEntries(place, head, paths, staged);
+  hideSparseFiles(place, oldHead === undefined ? undefined : paths);
+}
+
+function setEntries(
+  place: GitPlace,
+  head: string,
+  paths: ReadonlySet<string>,
+  staged: ReadonlyMap<string, string>,
+): void {
   const committed = new Map<string, string>();
   for (const field of gitFields(place, ['ls-tree', '-r', '-z', '--full-tree', head])) {
     const tab = field.indexOf('\t');
@@ -154,6 +163,17 @@ function setIndex(
     const value = staged.get(path) ?? committed.get(path) ?? REMOVED;
     return value === REMOVED ? [] : value.split('\n').map((entry) => `${entry}\t${path}`);
   });
-  const removals = [...paths].map((path) => `0 ${'0'.repeat(empty.length)}\t${path}`);
+  const removals = [...paths].map((path) => `0 ${'0'.repeat(head.length)}\t${path}`);
   gitText(place, ['update-index', '-z', '--index-info'], { input: bytesOf(lines([...removals, ...entries], '\0')) });
+}
+
+/** In a sparse checkout, a new entry whose file is not on disk would count as deleted. Without `paths`, all are new. */
+function hideSparseFiles(place: GitPlace, paths: ReadonlySet<string> | undefined): void {
+  if (paths?.size === 0 || !existsSync(`${place.gitDir}/info/sparse-checkout`)) return;
+  if (gitText(place, ['config', '--bool', 'core.sparseCheckout'], { mayBeEmpty: true }).trim() !== 'true') return;
+  const isAbsent = (path: string): boolean => !attempt(() => lstatSync(onDisk(`${place.root}/${path}`)));
+  const absent = gitFields(place, ['ls-files', '-z', '-t'])
+    .flatMap((field) => (field.startsWith('H ') ? field.slice(2) : []))
+    .filter((path) => (paths?.has(path) ?? true) && isAbsent(path));
+  gitText(place, ['update-index', '--skip-worktree', '-z', '--stdin'], { input: bytesOf(lines(absent, '\0')) });
 }
