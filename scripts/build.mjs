@@ -5,7 +5,7 @@ import { emitDeclarations } from './declarations.mjs';
 import { lazyModules } from './lazy-modules.mjs';
 import { BANNER, selfContained } from './self-contained.mjs';
 
-const EXTERNAL = ['@photostructure/sqlite', 'koffi', 'pg', '@anthropic-ai/sdk'];
+const EXTERNAL = ['@photostructure/sqlite', 'koffi', 'pg', 'undici', '@anthropic-ai/sdk'];
 
 // Node starts CommonJS about 10 ms sooner than a module, and the hook pays that on every tool call.
 const bundle = (entryPoints, options) =>

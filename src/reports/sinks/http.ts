@@ -12,7 +12,7 @@ export function httpSink(config: ConfigOf<'http'>, { log, env }: SinkContext): S
     ['curfew-log-id', log.id],
   ];
   if (token) headers.push(checkedHeader('authorization', `Bearer ${token}`, config.tokenEnv));
-  const send = (batch: Batch) => post(url, headers, batch.map(({ line }) => `${line}\n`).join(''));
+  const send = (batch: Batch) => post(url, headers, batch.map(({ line }) => `${line}\n`).join(''), env);
 
   return {
     async *deliver(batches) {

@@ -43,7 +43,7 @@ export function otlpSink(config: ConfigOf<'otlp'>, { log, env }: SinkContext): S
       300,
     );
   const send = (batch: Batch) =>
-    post(url, [...headers, ['content-type', 'application/json']], JSON.stringify(exportRequest(batch, log)));
+    post(url, [...headers, ['content-type', 'application/json']], JSON.stringify(exportRequest(batch, log)), env);
 
   return {
     async *deliver(batches, { rejected }) {

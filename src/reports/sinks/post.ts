@@ -1,7 +1,9 @@
 // One HTTP request. No message from here holds the address, a header or the reply, since any of them may be a secret.
-
+import type { Response } from 'undici';
 import { isLoopback } from '../../base/addresses.js';
+import type { Environment } from '../../base/environment.js';
 import { codeOf } from '../../base/errors.js';
+import { fetchFrom } from '../../base/fetch.js';
 import type { Batch } from './local-log.js';
 import { SinkError } from './sink.js';
 
@@ -31,10 +33,15 @@ export function checkedHeader(name: string, value: string, variable: string): [s
   throw new SinkError(`${variable} holds a character that cannot go in an HTTP header`);
 }
 
-export async function post(url: URL, headers: readonly [string, string][], body: string): Promise<Reply> {
+export async function post(
+  url: URL,
+  headers: readonly [string, string][],
+  body: string,
+  env: Environment,
+): Promise<Reply> {
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(url, { method: 'POST', headers: [...headers], body, redirect: 'manual', signal });
+    const response = await fetchFrom(url, { method: 'POST', headers: [...headers], body, signal }, env);
     const { status, ok } = response;
     return { status, ok, body: await startOf(response), waitMs: waitIn(response.headers.get('retry-after')) };
   } catch (error) {

@@ -53,7 +53,7 @@ export function alertSink(config: ConfigOf<'slack' | 'webhook'>, { log, env, man
         const waitMs = nextAllowed(sentAt, maxPerHour, manual) - now;
         if (waitMs > 0) throw new SinkError('alerts are held back by the rate limit', { waitMs, throttled: true });
         const payload = JSON.stringify(payloadOf(type, digest, log.host, url));
-        const reply = await post(url, [['content-type', 'application/json']], payload);
+        const reply = await post(url, [['content-type', 'application/json']], payload, env);
         if (!reply.ok) throw new SinkError(refusalIn(reply, urlEnv), { waitMs: reply.waitMs });
         sentAt.push(now);
       }

@@ -3,6 +3,7 @@
 
 import { randomBytes, scryptSync } from 'node:crypto';
 import type { Environment } from '../../../base/environment.js';
+import { PROXY_VARIABLES } from '../../../base/proxy.js';
 import { remembered } from '../../../base/remembered.js';
 import { readStateFile, writeStateFile } from '../../../base/state-file.js';
 import type { SinkConfig } from '../../../core/model/policy.js';
@@ -23,8 +24,10 @@ function variableOf(sink: SinkConfig): string | undefined {
   return sink.type === 'file' ? undefined : sink.urlEnv;
 }
 
+/** A proxy's address may hold a password, and decides where events go, so it is confirmed as a secret is. */
 export function variablesOf(sinks: readonly SinkConfig[]): string[] {
-  return sinks.flatMap((sink) => variableOf(sink) ?? []);
+  const names = sinks.flatMap((sink) => variableOf(sink) ?? []);
+  return names.length > 0 ? [...names, ...PROXY_VARIABLES] : [];
 }
 
 const hashOf = remembered((value: string, salt: string) => scryptSync(value, salt, 32).toString('hex'));
@@ -55,14 +58,19 @@ export function secretFor(
   const name = variableOf(sink);
   if (!name) return { env: {} };
   const { salt = '', hashes = {} } = readConfirmed(stateDir) ?? {};
+  const confirmed = (variable: string): string | undefined =>
+    hashes[variable] && valuesOf(variable).find((one) => hashOf(one, salt) === hashes[variable]);
+  const proxy = Object.fromEntries(
+    PROXY_VARIABLES.filter(confirmed).map((variable) => [variable, confirmed(variable)]),
+  );
   const values = valuesOf(name);
-  const value = hashes[name] && values.find((one) => hashOf(one, salt) === hashes[name]);
-  if (value) return { env: { [name]: value } };
+  const value = confirmed(name);
+  if (value) return { env: { ...proxy, [name]: value } };
   const isNeeded = hashes[name] !== undefined || 'urlEnv' in sink;
   const problem = `The sink "${sink.name}" ${isNeeded ? 'waits' : 'is sent no secret'}`;
   const note =
     values.length > 0
       ? `${problem}: ${name} has a value that you have not confirmed. Run \`curfew sink push\` in a shell that has yours.`
       : `${problem}: ${name} is not set. Run \`curfew daemon start\` in a shell that has it.`;
-  return isNeeded ? { note } : { env: {}, note: values.length > 0 ? note : undefined };
+  return isNeeded ? { note } : { env: proxy, note: values.length > 0 ? note : undefined };
 }

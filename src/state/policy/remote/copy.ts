@@ -2,6 +2,7 @@
 
 import { bundlePath } from '../../../base/bundles.js';
 import type { Environment } from '../../../base/environment.js';
+import { PROXY_VARIABLES } from '../../../base/proxy.js';
 import { readStateFile, writeStateFile } from '../../../base/state-file.js';
 import type { Remote } from '../compile/schema.js';
 import { recordPath } from '../store.js';
@@ -47,10 +48,11 @@ export function refreshIfDue(stateDir: string, remote: Remote, hasCopy: boolean,
     return; // A copy could not be kept either.
   }
   const { spawn } = process.getBuiltinModule('node:child_process');
-  // The pin vouches for the content, so a hook's environment may choose the certificates. It chooses nothing else.
+  // The pin vouches for the content, so a hook's environment may choose the certificates and the proxy, but no more.
+  const passed = ['NODE_EXTRA_CA_CERTS', ...PROXY_VARIABLES].map((name) => [name, env[name]]);
   spawn(process.execPath, [bundlePath('policy-refresh.cjs'), stateDir, JSON.stringify(remote)], {
     cwd: '/',
-    env: { NODE_EXTRA_CA_CERTS: env.NODE_EXTRA_CA_CERTS },
+    env: Object.fromEntries(passed),
     detached: true,
     stdio: 'ignore',
   })

@@ -1,6 +1,8 @@
 // Fetches a remote policy, and keeps it only if it matches its pin, is not older than the last, and is valid.
+
 import type { ReadableStream } from 'node:stream/web';
 import { messageOf, UserError } from '../../../base/errors.js';
+import { fetchFrom } from '../../../base/fetch.js';
 import { sha256 } from '../../../base/hash.js';
 import { compile } from '../compile/index.js';
 import type { Remote } from '../compile/schema.js';
@@ -11,7 +13,7 @@ import { copyOf, keepCopy, noteAttempt } from './copy.js';
 const TIMEOUT_MS = 20_000;
 
 async function download(url: string): Promise<Buffer> {
-  const response = await fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const response = await fetchFrom(new URL(url), { signal: AbortSignal.timeout(TIMEOUT_MS) }, process.env);
   const moved = response.headers.get('location');
   if (!response.ok) throw new Error(`the server answered ${response.status}${moved ? `, pointing to ${moved}` : ''}`);
   const chunks: Uint8Array[] = [];
