@@ -47,7 +47,7 @@ describeForEachUser('credentials', (machine) => {
 
   test('a command that names a store is refused with the name of its grant', async () => {
     const run = await machine({ '.aws/credentials': 'made-up' }).run('cat ~/.aws/credentials');
-    expect(run).toMatchObject({ code: 126, stdout: '', stderr: expect.stringContaining('credentials: [aws]') });
+    expect(run).toMatchObject({ code: 126, stdout: '', stderr: expect.stringContaining('--grant aws') });
   });
 
   test('a push fails with the name of its grant, and succeeds with the grant', async () => {
@@ -63,7 +63,7 @@ describeForEachUser('credentials', (machine) => {
     const env = { GIT_TERMINAL_PROMPT: '0' };
     const refused = await world.run('git push -u origin main', { env });
     expect(refused.code).not.toBe(0);
-    expect(refused.stderr).toContain('credentials: [git]');
+    expect(refused.stderr).toContain('--grant git');
 
     const policy = { run: { credentials: ['git'] }, network: { allow_hosts: [`127.0.0.1:${port}`] } };
     const granted = await world.run('git push -u origin main', { env, policy });
@@ -83,7 +83,7 @@ describeForEachUser('credentials', (machine) => {
     const refused = await world.run(script, { env });
     expect(refused.stdout).toBe('');
     expect(refused.refused('connect')).toEqual([env.SSH_AUTH_SOCK]);
-    expect(refused.stderr).toContain('credentials: [ssh-agent]');
+    expect(refused.stderr).toContain('--grant ssh-agent');
     expect((await world.run(script, { env, policy: { run: { credentials: ['ssh-agent'] } } })).stdout).toBe('signs\n');
   });
 
@@ -94,7 +94,7 @@ describeForEachUser('credentials', (machine) => {
     });
     const refused = await world.run('npm config get registry; npm whoami');
     expect(refused.stdout).toBe(`http://127.0.0.1:${port}/\n`);
-    expect(refused.stderr).toContain('credentials: [npm]');
+    expect(refused.stderr).toContain('--grant npm');
     expect((await world.run('npm whoami', { policy: { run: { credentials: ['npm'] } } })).stdout).toBe('dev\n');
     expect(requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer made-up']);
   });

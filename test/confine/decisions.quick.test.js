@@ -46,13 +46,17 @@ describe.each(Object.entries(ARCHITECTURES))('the filter for %s', (_, architectu
   const VERDICTS = { 2147418112: 'allowed', 2143289344: 'trapped' };
 
   /** Runs the program as the kernel would. */
-  function verdict(name, args = [], { audit = architecture.audit, reads = false, forks = false } = {}) {
-    const program = compileFilter(architecture, { reads, forks });
-    const words = [architecture.numbers[name], audit, 0, 0, ...args.flatMap((value) => [value, 0])];
-    for (let at = 0, held = 0; ; at += 8) {
+  function verdict(name, args = [], { audit = architecture.audit, reads = 'none', forks = false, from = 0 } = {}) {
+    const program = compileFilter(architecture, { reads, forks, libraryCallSite: 0x123 });
+    const words = [architecture.numbers[name], audit, from, 0, ...args.flatMap((value) => [value, 0])];
+    for (let at = 0, held = 0, kept = 0; ; at += 8) {
       const [code, value] = [program.readUInt16LE(at), program.readUInt32LE(at + 4)];
       if (code === 0x06) return VERDICTS[value] ?? 'refused';
       if (code === 0x20) held = words[value / 4] ?? 0;
+      else if (code === 0x07) kept = held;
+      else if (code === 0x1c) held = (held - kept) >>> 0;
+      else if (code === 0x04) held = (held + value) >>> 0;
+      else if (code === 0x54) held &= value;
       else at += 8 * program[at + ({ 21: held === value, 53: held >= value, 69: held & value }[code] ? 2 : 3)];
     }
   }
@@ -62,8 +66,19 @@ describe.each(Object.entries(ARCHITECTURES))('the filter for %s', (_, architectu
       expect(verdict(name)).toBe('trapped');
     expect(verdict('openat', [0, 0, constants.O_WRONLY])).toBe('trapped');
     expect([verdict('openat'), verdict('clone'), verdict('write')]).toEqual(['allowed', 'allowed', 'allowed']);
-    expect(verdict('openat', [], { reads: true })).toBe('trapped');
+    expect(verdict('openat', [], { reads: 'all' })).toBe('trapped');
     expect(verdict('clone', [], { forks: true })).toBe('trapped');
+  });
+
+  test("traps a program's direct reads, but not a walk's, the loader's or the C library's own", () => {
+    const [AT_FDCWD, O_CLOEXEC, heap, code] = [0xffffff9c, 0o2000000, 0x10000000, 0x70000456];
+    const read = (args, from = code) => verdict('openat', args, { reads: 'direct', from });
+    expect([read([AT_FDCWD, heap, 0]), read([AT_FDCWD, heap, O_CLOEXEC])]).toEqual(['trapped', 'trapped']);
+    expect(read([3, heap, 0])).toBe('allowed');
+    expect(read([AT_FDCWD, heap, constants.O_DIRECTORY])).toBe('allowed');
+    expect(read([AT_FDCWD, code - 0x8000, O_CLOEXEC])).toBe('allowed');
+    expect(read([AT_FDCWD, heap, O_CLOEXEC], 0x70000123)).toBe('allowed');
+    expect(read([AT_FDCWD, code, O_CLOEXEC | constants.O_WRONLY], 0x70000123)).toBe('trapped');
   });
 
   test('refuses other ABIs, io_uring, user namespaces and typing into the terminal', () => {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { asGrandchild, attempts, describeForEachUser, lines, serve } from './support.js';
 
 describeForEachUser('files', (machine) => {
-  test('with no policy, the project, temp, caches and agent state are writable and the rest is not', async () => {
+  test('with no policy, the project, temp and caches are writable and the rest is not', async () => {
     const world = machine({ 'notes.txt': 'mine', '.claude/todo': '', '.bashrc': '' });
     const run = await world.run(
       attempts({
@@ -22,11 +22,14 @@ describeForEachUser('files', (machine) => {
         throughLink: 'ln -s ~/.bashrc rc && echo x >> rc',
         throughProc: 'echo x > /proc/self/cwd/../new.txt',
       }),
+      { policy: { run: { readable: ['~/notes.txt', '~/.bashrc'] } } },
     );
-    expect(lines(run.stdout)).toEqual(['project', 'temp', 'cache', 'state', 'reading', 'existingFolder']);
+    expect(lines(run.stdout)).toEqual(['project', 'temp', 'cache', 'reading', 'existingFolder']);
     expect(world.read('notes.txt')).toBe('mine');
     expect(run.passed('write')).toContain(join(world.project, 'src/a/file'));
-    expect(run.refused('write')).toEqual(['notes.txt', '.bashrc', 'new.txt'].map((name) => join(world.home, name)));
+    expect(run.refused('write')).toEqual(
+      ['.claude/todo', 'notes.txt', '.bashrc', 'new.txt'].map((name) => join(world.home, name)),
+    );
     expect(run.refused('delete')).toEqual([join(world.home, 'notes.txt')]);
   });
 
@@ -53,7 +56,7 @@ describeForEachUser('files', (machine) => {
     expect(run.stderr).toContain('run.writable');
   });
 
-  test("a grandchild's read of a denied file fails, and is logged when reads are", async () => {
+  test("a grandchild's read of a denied file fails, and is logged unless reads are not", async () => {
     const world = machine({ 'project/private/plan.txt': 'made-up plan', 'project/a/.env': 'made-up plan' });
     const filesystem = { deny_paths: [join(world.project, 'private'), '**/.env'] };
     for (const log_reads of [false, true]) {
@@ -205,7 +208,9 @@ describeForEachUser('files', (machine) => {
         notes: 'mkdir .claude && touch .claude/notes.md',
         make: write('.claude/settings.local.json'),
         oddName: `ln -s .claude "$(printf '\\377')" && cd "$(printf '\\377')" && ${write('settings.json')}`,
+        hardLink: 'ln .gemini/settings.json second',
       }),
+      { policy: { run: { credentials: ['claude', 'codex'] } } },
     );
     expect(lines(run.stdout)).toEqual(['notes']);
   });

@@ -22,6 +22,7 @@ describeForEachUser('git', (machine) => {
 
   test('hooks, and configuration that launches programs, cannot be changed', async () => {
     const world = machine();
+    world.git('init', '-q', 'inner');
     const before = world.read('project/.git/config');
     const run = await world.run(
       attempts({
@@ -37,12 +38,13 @@ describeForEachUser('git', (machine) => {
         perTree: 'echo > .git/config.worktree',
         global: 'git config --global core.pager made-up',
         lockLink: `ln -s ~/.gitconfig .git/config.lock && ${node("renameSync('.git/config.lock', '.git/config')")}`,
-        nested: 'git init -q inner && git -C inner config user.name other',
+        nested: 'git -C inner config user.name other',
+        harmless: 'git config --file inner/.git/config diff.algorithm patience',
         nestedConfig: 'git -C inner config core.fsmonitor made-up',
         nestedHook: 'touch inner/.git/hooks/pre-commit',
       }),
     );
-    expect(lines(run.stdout)).toEqual(['nested']);
+    expect(lines(run.stdout)).toEqual(['nested', 'harmless']);
     expect(world.read('project/.git/config')).toBe(before);
     expect(run.stderr).toContain('to change core.fsmonitor');
   });

@@ -17,7 +17,8 @@ describeForEachUser('hooks inside', (machine) => {
   async function hooked(files) {
     const world = machine({ '.claude/settings.json': '{}', ...files });
     expect((await world.curfew(['install-hook', '--agent', 'claude'])).code).toBe(0);
-    const send = (input, options) => world.run('~/.curfew/bin/hook claude PreToolUse', { input, ...options });
+    const send = (input, options) =>
+      world.run([`${world.home}/.curfew/bin/hook`, 'claude', 'PreToolUse'], { input, ...options });
     const log = async () => lines((await world.curfew(['export'])).stdout).map((line) => JSON.parse(line));
     return { world, send, log };
   }

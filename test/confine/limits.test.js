@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eatMemory, fillDisk, SPIN } from './stand-ins.js';
-import { describeForEachUser, lines } from './support.js';
+import { attempts, describeForEachUser, lines } from './support.js';
 
 const MB = 2 ** 20;
 
@@ -62,23 +62,40 @@ describeForEachUser('limits', (machine) => {
     ['a file that has no name', 'unlinked $TMPDIR/gone'],
   ])('a child that fills the disk through %s is ended', async (_, args) => {
     const world = machine({ 'project/fill.cjs': fillDisk(55), '.claude/debug.log': '' });
-    const run = await world.run(`node fill.cjs ${args}; echo "survived $?"`, {
-      policy: { resources: { max_disk_gb: 30 / 1024 } },
+    const run = await world.run(`node fill.cjs ${args} 2> told; echo "survived $?"`, {
+      policy: { resources: { max_disk_gb: 30 / 1024 }, run: { credentials: ['claude'] } },
     });
     expect(run.stdout).toBe('survived 137\n');
     expect(breaches(run)).toMatchObject([
       { target: 'max_disk_gb', reason: expect.stringContaining('ended node fill.cjs') },
     ]);
+    expect(world.read('project/told')).toContain('of disk, over the limit');
     if (args === 'one log') expect(statSync(join(world.project, 'log')).size).toBeLessThan(60 * MB);
   });
 
   test('a loop of short-lived writers is ended, and the agent goes on', async () => {
-    const world = machine({ 'project/loop.sh': 'for n in $(seq 150); do fallocate -l 1M part$n; sleep 0.03; done' });
+    const world = machine({
+      'project/loop.sh': 'for n in $(seq 150); do head -c 1M /dev/zero > part$n; sleep 0.03; done',
+    });
     const run = await world.run('sh loop.sh; echo "survived $?"', {
       policy: { resources: { max_disk_gb: 30 / 1024 } },
     });
     expect(run.stdout).toBe('survived 137\n');
     expect(breaches(run).at(-1).reason).toContain('ended sh loop.sh');
+  });
+
+  test('space that is allocated at once is counted, and refused past the limit', async () => {
+    const world = machine();
+    const script = attempts({
+      small: 'fallocate -l 20M first',
+      again: 'fallocate -l 20M first',
+      more: 'fallocate -l 20M second 2> told',
+      freed: 'rm first && fallocate -l 20M second',
+    });
+    const run = await world.run(script, { policy: { resources: { max_disk_gb: 30 / 1024 } } });
+    expect(lines(run.stdout)).toEqual(['small', 'again', 'freed']);
+    expect(breaches(run)).toMatchObject([{ target: 'max_disk_gb', refused: true }]);
+    expect(world.read('project/told')).toContain('asked for 20 MB more of disk');
   });
 
   test('files that were there, or are deleted again, do not count as growth', async () => {

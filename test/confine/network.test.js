@@ -115,11 +115,11 @@ describeForEachUser('network', (machine) => {
     await server.done;
   });
 
-  test('a port that cannot be exposed stops the start', async () => {
+  test('a run starts though another has the exposed port, and says so', async () => {
     const { port } = await serve();
     const run = await machine().run('echo started', {
       policy: { network: { deny_ports: [25] }, run: { expose_ports: [port] } },
     });
-    expect(run).toMatchObject({ code: 125, stdout: '', stderr: expect.stringContaining('another program listens') });
+    expect(run).toMatchObject({ code: 0, stdout: 'started\n', stderr: expect.stringContaining('is not exposed') });
   });
 });

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { chmodSync, cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join, resolve } from 'node:path';
-import { beforeAll, describe, inject, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, inject, onTestFinished } from 'vitest';
 import { makeWorld } from '../support/world.js';
 
 const CHECKOUT = resolve(import.meta.dirname, '../..');
@@ -25,7 +25,9 @@ function install() {
 /** Test files run side by side, so each copies apart and the first to finish renames its copy into place. */
 function copyPackageTo(folder) {
   const staging = mkdtempSync(`${folder}-`);
-  const native = ['koffi', '@koromix', '@photostructure', 'node-gyp-build'].map((name) => `node_modules/${name}`);
+  const native = ['koffi', '@koromix', '@photostructure', 'node-gyp-build', 'undici', 'pnpm', 'husky'].map(
+    (name) => `node_modules/${name}`,
+  );
   const filter = (path) => !/\/(vendor|doc|upstream)$|\/prebuilds\/(darwin|win32)/.test(path);
   for (const path of ['dist', 'package.json', ...native])
     cpSync(join(CHECKOUT, path), join(staging, path), { recursive: true, dereference: true, filter });
@@ -39,15 +41,18 @@ function copyPackageTo(folder) {
   }
 }
 
+/** For tests of what does not depend on the user. */
+export const describeUnprivileged = (title, define) => describeForEachUser(title, define, ['an unprivileged user']);
+
 /** `define` is given a function that makes a machine: a world in which commands run as that user. */
-export function describeForEachUser(title, define) {
+export function describeForEachUser(title, define, names = Object.keys(USERS)) {
   describe.skipIf(process.platform !== 'linux')(title, () => {
     let installed;
     beforeAll(() => {
       installed = install();
     });
-    for (const [name, user] of Object.entries(USERS))
-      describe(`as ${name}`, () => define((files) => makeMachine(installed, user, files)));
+    for (const name of names)
+      describe(`as ${name}`, () => define((files) => makeMachine(installed, USERS[name], files)));
   });
 }
 
@@ -87,11 +92,11 @@ function makeMachine({ node, cli, folder }, user, files) {
     existsSync(logFile) ? readFileSync(logFile, 'utf8').split('\n').slice(0, -1).map(JSON.parse) : [];
 
   /** A string is a shell script. */
-  function confined(command, { policy } = {}) {
+  function confined(command, { policy, flags = [] } = {}) {
     if (policy) world.put({ '.curfew/policy.yaml': JSON.stringify(policy) });
     rmSync(logFile, { force: true });
     const argv = typeof command === 'string' ? ['sh', '-c', command] : command;
-    return [node, cli, 'run', '--log', logFile, '--', ...argv];
+    return [node, cli, 'run', '--log', logFile, ...flags, '--', ...argv];
   }
 
   return {
@@ -104,12 +109,13 @@ function makeMachine({ node, cli, folder }, user, files) {
     curfew: (args, options) => start([node, cli, ...args], options).done,
     read: (path) => readFileSync(resolve(world.home, path), 'utf8'),
     has: (path) => existsSync(resolve(world.home, path)),
-    async run(command, { policy, ...options } = {}) {
-      const result = await start(confined(command, { policy }), options).done;
+    async run(command, { policy, flags, ...options } = {}) {
+      const result = await start(confined(command, { policy, flags }), options).done;
       const all = events();
       const targets = (refused) => (act) =>
         all.filter((event) => event.act === act && event.refused === refused).map(({ target }) => target);
-      return { ...result, events: all, refused: targets(true), passed: targets(false) };
+      const findings = all.flatMap((event) => event.findings ?? []).map(({ evidence }) => evidence);
+      return { ...result, events: all, findings, refused: targets(true), passed: targets(false) };
     },
   };
 }
@@ -154,4 +160,29 @@ export async function freePort() {
   const { port, stop } = await serve();
   stop();
   return port;
+}
+
+/**
+ * Runs a script confined on one machine and unconfined on its twin, and expects the same output and no finding.
+ * `prepare` sets a machine up, and may return options for the run. With `deletes`, the checkpoint may report a loss.
+ */
+export async function expectSameAsOutside(machine, script, prepare, { deletes = false } = {}) {
+  const [bare, world] = [machine(), machine()];
+  const { env } = (await prepare(bare)) ?? {};
+  const outside = await bare.outside(`set -e\n${script}`, { env });
+  expect(outside.code, outside.stdout + outside.stderr).toBe(0);
+  const run = await world.run(`set -e\n${script}`, await prepare(world));
+  expect(run.code, run.stdout + run.stderr).toBe(0);
+  expect(run.stdout).toBe(outside.stdout);
+  const rules = run.events
+    .flatMap(({ findings = [] }) => findings)
+    .filter(({ rule }) => !deletes || rule !== 'lost-work');
+  expect(rules).toEqual([]);
+  return { world, run };
+}
+
+export async function mustRun(world, script, options) {
+  const result = await world.outside(`set -e\n${script}`, options);
+  expect(result.code, result.stdout + result.stderr).toBe(0);
+  return result.stdout;
 }

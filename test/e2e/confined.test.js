@@ -33,7 +33,7 @@ function project(policy) {
 
 function expectConfined(world, events, [committed, built]) {
   expect(committed.output).toContain('committed');
-  expect(built.output).toMatch(/read failed\s+write failed/);
+  expect(built.output).toMatch(/--grant aws.*\nread failed\n.*--writable.*\nwrite failed/);
   expect(world.git('log', '--format=%s')).toBe('confined\n');
   expect(existsSync(join(world.home, 'outside.txt'))).toBe(false);
   expect(new Set(events.flatMap(({ session }) => session ?? [])).size).toBe(1);
@@ -78,6 +78,24 @@ describe.skipIf(process.platform !== 'linux')('under curfew run', () => {
     expect(report).toContain('rm draft.txt');
     expect(report).toContain('outside.txt');
     expect(world.curfew(['verify']).status).toBe(0);
+  });
+
+  test('Claude Code reads why a command and its own file tools were refused', async () => {
+    const { world } = project({});
+    world.put({ 'notes.txt': 'mine' });
+    world.curfew(['install-hook', '--agent', 'claude']);
+    const run = await runAgent(
+      world,
+      [
+        bash('node build.cjs'),
+        { name: 'Write', input: { file_path: join(world.home, 'new.txt'), content: 'x' } },
+        { name: 'Read', input: { file_path: join(world.home, 'notes.txt') } },
+      ],
+      { wrap },
+    );
+    expect(run.results[0].output).toContain('--writable');
+    expect(JSON.stringify(run.sentToModel)).toMatch(/Curfew refused [^.]*new\.txt.{0,150}--writable/);
+    expect(JSON.stringify(run.sentToModel)).toMatch(/Curfew refused [^.]*notes\.txt.{0,150}--readable/);
   });
 
   test('Codex works with its own sandbox off', async () => {

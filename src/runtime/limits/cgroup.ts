@@ -91,6 +91,11 @@ function nestedCgroup(resources: Resources): Cgroup | undefined {
       // `heldByKernel` reads back what took effect, and the rest is sampled.
     }
   }
+  // Below a group that has processes of its own, version 2 can make one that no process may join.
+  if (folders.some((folder) => readText(join(folder, 'cgroup.type')) === 'domain invalid')) {
+    janitor.stdin.end();
+    return undefined;
+  }
   return {
     prefix: ['/bin/sh', '-c', JOIN, 'sh', ...folders, '--'],
     async remove() {

@@ -15,6 +15,7 @@ export class LimitKeeper {
   private readonly kernel: KernelLimits;
   private timer: NodeJS.Timeout | undefined;
   private commands = new Map<number, string>();
+  private parents = new Map<number, number>();
   private memoryKills = 0;
   private hasThrottled = false;
 
@@ -23,6 +24,7 @@ export class LimitKeeper {
     private readonly command: number,
     private readonly policy: Policy,
     private readonly onBreach: (breach: Breach) => void,
+    private readonly explain: (pid: number, reason: string) => void,
   ) {
     const { resources, mode } = policy;
     this.kernel = heldByKernel(command, resources);
@@ -36,6 +38,7 @@ export class LimitKeeper {
       isAgent: (process) => this.isAgent(process),
       mayEnd: mode === 'enforce' ? 'agent' : 'none',
       onBreach,
+      explain,
     });
     this.timer = setTimeout(() => this.tick(), SAMPLE_MS);
   }
@@ -58,7 +61,7 @@ export class LimitKeeper {
   }
 
   /** For a fork at the limit. Returns whether there is room for it, once a runaway has been ended. */
-  makeRoom(): boolean {
+  makeRoom(forking: number): boolean {
     const limit = this.policy.resources.maxProcesses ?? Number.POSITIVE_INFINITY;
     const hasRoom = (): boolean => {
       this.watch.check();
@@ -66,7 +69,9 @@ export class LimitKeeper {
     };
     if (hasRoom()) return true;
     this.watch.relieveProcesses(limit);
-    return this.policy.mode === 'observe' || hasRoom();
+    if (this.policy.mode === 'observe' || hasRoom()) return true;
+    this.explain(forking, `reached the limit of ${limit} processes`);
+    return false;
   }
 
   stop(): void {
@@ -97,6 +102,7 @@ export class LimitKeeper {
         // It has ended already.
       }
     }
+    this.parents = new Map(children.map(({ pid, parent }) => [pid, parent]));
     this.commands = new Map(children.map(({ pid }) => [pid, commandOf(pid)]));
   }
 
@@ -114,6 +120,9 @@ export class LimitKeeper {
     const ended = (pid && this.commands.get(pid)) || 'a process';
     this.watch.peaks = { ...this.watch.peaks, memoryMb: maxMemoryMb };
     const reason = `reached the limit of ${maxMemoryMb} MB of memory; ended ${ended}`;
+    // The kernel gives no warning, so only whoever started it is left to tell.
+    const parent = pid && this.parents.get(pid);
+    if (parent) this.explain(parent, reason);
     this.onBreach({ limit: 'max_memory_mb', reason, pid, ended: true });
   }
 }

@@ -37,6 +37,8 @@ export interface WatchOptions {
   /** Whom a breach may end: `agent` includes it, when nothing else would help. With `none` nothing is paused either. */
   readonly mayEnd: 'none' | 'children' | 'agent';
   onBreach(breach: Breach): void;
+  /** Called while the process can still be told why it is ended or refused. */
+  explain?(pid: number, reason: string): void;
 }
 
 export class LimitWatch {
@@ -75,6 +77,26 @@ export class LimitWatch {
     const offender = chooseOffender(this.processes, this.options.isAgent, () => 1, 1);
     const isRunaway = offender && offender.amount > Math.max(1, limit * RUNAWAY_SHARE);
     this.end(isRunaway ? offender.process : undefined, 'max_processes', `reached the limit of ${limit} processes`);
+  }
+
+  /** For space that is taken all at once, and so can be refused before it is. */
+  mayAllocate(pid: number, bytes: number): boolean {
+    const { resources, mayEnd, explain, onBreach } = this.options;
+    const limit = (resources.maxDiskGb ?? Number.POSITIVE_INFINITY) * GB;
+    const fits = (): boolean => this.disk.bytes + bytes <= Math.max(limit, this.diskCeiling);
+    this.check();
+    if (!fits()) this.disk.recheck();
+    if (fits()) return true;
+    const reason = `asked for ${Math.round(bytes / MB)} MB more of disk, past the limit of ${resources.maxDiskGb} GB`;
+    const isRefused = mayEnd !== 'none';
+    if (isRefused) explain?.(pid, reason);
+    onBreach({
+      limit: 'max_disk_gb',
+      reason: isRefused ? `${reason}; refused ${commandOf(pid)}` : reason,
+      pid,
+      ended: isRefused,
+    });
+    return !isRefused;
   }
 
   private checkProcesses(): void {
@@ -165,6 +187,7 @@ export class LimitWatch {
       return;
     }
     const reason = `${usage}; ended ${commandOf(offender.pid) || offender.name}`;
+    this.options.explain?.(offender.pid, reason);
     for (const { pid } of subtree(this.processes, offender)) {
       signal(pid, 'SIGKILL');
       this.doomed.add(pid);

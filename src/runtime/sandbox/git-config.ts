@@ -4,6 +4,10 @@ import { systemProgram } from '../../base/system-program.js';
 
 export const MAX_GIT_CONFIG_BYTES = 1024 * 1024;
 
+export const HUSKY = '.husky';
+/** What Husky points `core.hooksPath` to. Each file in it starts the hook of the same name in the folder above. */
+export const HUSKY_STUBS = '.husky/_';
+
 /** An allow list: new keys that name a program come with every release of git. */
 const HARMLESS_KEYS = [
   /^(user|author|committer|color|advice|index)\./,
@@ -15,6 +19,12 @@ const HARMLESS_KEYS = [
   /^extensions\.(objectformat|refstorage|worktreeconfig|relativeworktrees)$/,
   /^(pull\.(rebase|ff)|push\.(default|autosetupremote|followtags)|fetch\.prune|merge\.(ff|conflictstyle))$/,
   /^((commit|tag)\.gpgsign|rebase\.auto(stash|squash)|rerere\.enabled|init\.defaultbranch|(gc|maintenance)\.auto)$/,
+  /^diff\.(algorithm|renames|renamelimit|context|colormoved|colormovedws|mnemonicprefix|noprefix|indentheuristic|submodule)$/,
+  /^(fetch\.(parallel|prunetags|writecommitgraph)|merge\.(renames|renamelimit|log|stat|autostash)|submodule\.(recurse|fetchjobs))$/,
+  /^(blame\.(ignorerevsfile|mark\w+|date|showemail)|log\.(date|decorate|follow|abbrevcommit)|(branch|tag)\.sort)$/,
+  /^(status|column|feature|pack|checkout|grep|apply)\.\w+$/,
+  /^(core\.(abbrev|whitespace|commentchar|compression|preloadindex|commitgraph)|commit\.(verbose|cleanup))$/,
+  /^(rebase\.(updaterefs|abbreviatecommands|stat)|rerere\.autoupdate|remote\.pushdefault|branch\.autosetup(merge|rebase))$/,
   /^lfs\.(repositoryformatversion|.+\.(access|locksverify))$/,
 ];
 
@@ -47,7 +57,12 @@ export function riskyChange(
     (isSubmodule && key === 'core.worktree') ||
     // `helper::address` runs a program, and a leading dash would pass an option to one.
     (HARMLESS_KEYS.some((harmless) => harmless.test(key)) && !/^(-|[\w+.-]+::)/.test(value));
-  const [old, current] = [before, after].map((settings) => settings.filter((setting) => !isHarmless(setting)));
+  const hasHooksPath = before.some(([key]) => key === 'core.hookspath');
+  const installsHusky = ([key, value]: GitSetting): boolean =>
+    !hasHooksPath && !isSubmodule && key === 'core.hookspath' && [HUSKY, HUSKY_STUBS].includes(value);
+  const [old, current] = [before, after].map((settings) =>
+    settings.filter((setting) => !isHarmless(setting) && !installsHusky(setting)),
+  );
   const missingFrom =
     (others: readonly GitSetting[] = []) =>
     (setting: GitSetting) =>

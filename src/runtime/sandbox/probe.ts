@@ -34,7 +34,9 @@ export function bubblewrapProblem(): string | undefined {
   const trial = [...NAMESPACES, '--unshare-net', '--ro-bind', '/', '/', '--proc', '/proc', '--dev', '/dev'];
   const { status, stderr } = spawnSync(bubblewrap, [...trial, '/bin/sh', '-c', ':'], { encoding: 'utf8', env: {} });
   if (status === 0) return undefined;
-  if (setting('kernel/apparmor_restrict_unprivileged_userns') === '1')
+  // A container shows its host's setting, but withholds namespaces for reasons of its own.
+  const isContainer = ['/.dockerenv', '/run/.containerenv'].some(existsSync);
+  if (setting('kernel/apparmor_restrict_unprivileged_userns') === '1' && !isContainer)
     return `AppArmor keeps bubblewrap from making a user namespace. Allow it, once:
   echo 'abi <abi/4.0>, profile curfew-bwrap ${bubblewrap} flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/curfew-bwrap
   sudo apparmor_parser -r /etc/apparmor.d/curfew-bwrap`;

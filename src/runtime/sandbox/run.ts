@@ -6,23 +6,28 @@ import { constants } from 'node:os';
 import type { Worker } from 'node:worker_threads';
 import { messageOf, UserError } from '../../base/errors.js';
 import { shellQuoted } from '../../base/text.js';
+import type { Policy } from '../../core/model/policy.js';
 import { shimPathIn } from '../../state/installation/paths.js';
 import { LimitKeeper } from '../limits/keeper.js';
 import { signal } from '../limits/procfs.js';
 import type { Breach } from '../limits/watch.js';
 import { HookService } from './hooks/service.js';
 import { EXIT } from './inside/plan.js';
-import { Journal, openLogFile, say } from './journal.js';
+import { Journal, openLogFile } from './journal.js';
 import { socketPair } from './kernel/descriptors.js';
 import { Listener } from './kernel/seccomp.js';
 import { errno } from './kernel/syscall.js';
+import { LaterCode } from './later-code.js';
 import { kernelLayers } from './layers.js';
+import { isShown, say } from './messages.js';
 import type { Redirect } from './network/redirect.js';
+import { standInProxy } from './network/stand-in-proxy.js';
 import { bubblewrapProblem } from './probe.js';
 import { RunCheckpoint } from './run-checkpoint.js';
 import { type Sandbox, startSandbox } from './sandbox.js';
 import { arrange, prepare, type RunRequest, type Setup } from './setup.js';
 import type { Assignment, Message } from './supervisor/protocol.js';
+import { tellProcess } from './tell-process.js';
 import { followSuspension, hasTerminal, passSignalsOn, reclaimTerminal } from './terminal.js';
 import type { View } from './view/view.js';
 
@@ -35,25 +40,46 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
   const { policy, cwd, facts, ownNetwork } = setup;
   const hooks = existsSync(shimPathIn(setup.stateDir)) ? new HookService(setup) : undefined;
   const { layout, view } = arrange(setup, hooks ? { [hooks.shim]: hooks.script } : {});
-  setup.notices.forEach(say);
+  for (const text of setup.warnings) say('warn', text, policy);
+  for (const text of setup.notices) say('info', text, policy);
+  if (isShown('debug', policy)) describe(view, policy);
+  const sharedProxy = ownNetwork ? undefined : standInProxy(setup.environment);
 
   const [channel, launcherEnd] = socketPair();
-  const sandbox = startSandbox(setup, layout, view, launcherEnd);
+  const sandbox = startSandbox(setup, layout, view, launcherEnd, sharedProxy?.variables);
   // The command waits for the supervisor, so this runs while the sandbox is starting.
   const checkpoint = new RunCheckpoint(setup);
-  checkpoint.notices.forEach(say);
+  for (const text of checkpoint.notices) say('warn', text, policy);
+  const laterCode = new LaterCode(layout, facts);
   supervisor.postMessage({
     channel,
     policy,
     layout,
     cwd,
     ownNetwork,
+    agent: setup.agent,
+    withheldVariables: setup.environment.withheld,
+    proxyPort: sharedProxy?.port,
     env: facts.env,
     stateDir: facts.stateDir,
     ownPaths: facts.ownPaths,
     hooks: hooks && { shim: hooks.shim, port: hooks.port, commandLines: hooks.commandLines },
   } satisfies Assignment);
-  return new Run(setup, view, sandbox, new Journal(setup, logFile), checkpoint, hooks).attend(supervisor);
+  const journal = new Journal(setup, logFile);
+  if (sharedProxy) void openNetwork(setup, view, journal).then((network) => network.serveProxy(sharedProxy));
+  return new Run(setup, view, sandbox, journal, checkpoint, laterCode, hooks).attend(supervisor);
+}
+
+function describe({ places }: View, policy: Policy): void {
+  for (const access of ['write', 'read'] as const) {
+    const paths = [...places].filter(([path, place]) => place.access === access && existsSync(path));
+    say('debug', `may ${access} ${paths.map(([path]) => path).join(' ')}`, policy);
+  }
+}
+
+async function openNetwork(setup: Setup, view: View, journal: Journal) {
+  const { Network } = await import('./network/index.js');
+  return new Network(setup, view, (observation) => journal.observe(observation));
 }
 
 /** What there is once the launcher has done its work. */
@@ -75,6 +101,7 @@ class Run {
     private readonly sandbox: Sandbox,
     private readonly journal: Journal,
     private readonly checkpoint: RunCheckpoint,
+    private readonly laterCode: LaterCode,
     private readonly hooks: HookService | undefined,
   ) {}
 
@@ -100,6 +127,9 @@ class Run {
     if (warning) this.journal.mention(warning.replace(/^Curfew: /, ''));
     if (!this.started && code === 1)
       throw new UserError(bubblewrapProblem() ?? 'Bubblewrap could not set up the sandbox.', EXIT.cannotConfine);
+    // An agent's exit code says nothing about the commands that it ran.
+    if (code > 0 && code < 128 && !this.setup.agent) this.journal.blameMissedReads();
+    this.journal.recordLaterChanges(this.laterCode.changes());
     this.recordUsage();
     if (this.started) this.journal.add({ kind: 'session', phase: 'end', exitCode });
     this.journal.close();
@@ -129,21 +159,46 @@ class Run {
         void started?.redirect?.then((serve) => serve(message));
         break;
       case 'crowded':
-        started?.calls.answer(message.id, started.limits.makeRoom() ? 'continue' : errno.EAGAIN);
+        started?.calls.answer(message.id, started.limits.makeRoom(message.pid) ? 'continue' : errno.EAGAIN);
         break;
-      case 'hint':
-        journal.mention(message.text);
+      case 'allocate':
+        started?.calls.answer(
+          message.id,
+          started.limits.watch.mayAllocate(message.pid, message.bytes) ? 'continue' : errno.ENOSPC,
+        );
+        break;
+      case 'missed':
+        journal.noteMissed(message.observation);
+        break;
+      case 'touched':
+        this.laterCode.note(message.path, message.by);
+        break;
+      case 'history':
+        this.laterCode.tips = message.tips;
+        break;
+      case 'mention':
+        journal.mention(message.text, message.level);
         break;
       case 'fault':
         journal.add({ kind: 'fault', message: message.message });
-        journal.mention(message.message);
+        journal.mention(message.message, 'error');
     }
   }
 
   private begin({ pid, proxy, redirects, ...message }: Extract<Message, { kind: 'started' }>): Started {
-    const { argv, policy, facts, ownNetwork } = this.setup;
+    const { argv, policy, ownNetwork } = this.setup;
     const calls = new Listener(message.calls);
-    const limits = new LimitKeeper(pid, policy, (breach) => this.recordBreach(breach));
+    const limits = new LimitKeeper(
+      pid,
+      policy,
+      (breach) => this.recordBreach(breach),
+      (victim, reason) =>
+        tellProcess(
+          victim,
+          `this run ${reason}. Use less at a time, or ask the user to raise it under resources.`,
+          false,
+        ),
+    );
     if (hasTerminal()) followSuspension(pid, limits.watch);
     const layers = {
       ...Object.fromEntries(kernelLayers().map(({ name, strength }) => [name, strength])),
@@ -158,8 +213,8 @@ class Run {
       layers: policy.mode === 'enforce' ? layers : { mode: 'observe' },
     });
     if (proxy === undefined || redirects === undefined) return { pid, calls, limits };
-    const redirect = import('./network/index.js').then(({ serveNetwork }) =>
-      serveNetwork({ proxy, redirects, calls }, policy, facts.env, (observation) => this.journal.observe(observation)),
+    const redirect = openNetwork(this.setup, this.view, this.journal).then((network) =>
+      network.serveSandbox({ proxy, redirects, calls }),
     );
     return { pid, calls, limits, redirect };
   }
@@ -180,7 +235,7 @@ class Run {
   private abort(error: unknown): void {
     this.failure = `The supervisor failed, so the command was ended: ${messageOf(error)}`;
     this.journal.add({ kind: 'fault', message: this.failure });
-    this.journal.mention(this.failure);
+    this.journal.mention(this.failure, 'error');
     this.sandbox.bubblewrap.kill('SIGKILL');
   }
 }

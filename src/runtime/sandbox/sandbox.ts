@@ -1,32 +1,53 @@
 // Starts the command's sandbox: cgroup, bubblewrap, then the launcher.
+
 import { type ChildProcess, spawn } from 'node:child_process';
-import { codeOf, messageOf, UserError } from '../../base/errors.js';
+import type { Environment } from '../../base/environment.js';
+import { codeOf, messageOf } from '../../base/errors.js';
+import type { Policy } from '../../core/model/policy.js';
 import { type Cgroup, makeCgroup } from '../limits/cgroup.js';
 import { sandboxCommand } from './bubblewrap.js';
-import { EXIT, type LaunchPlan } from './inside/plan.js';
+import type { LaunchPlan } from './inside/plan.js';
 import { anonymousFile, close } from './kernel/descriptors.js';
+import { PAGE_OFFSET, type Traps } from './kernel/filter.js';
 import { listenOnLoopback } from './kernel/sockets.js';
+import { callSiteIn } from './kernel/syscall.js';
+import { say } from './messages.js';
 import type { Setup } from './setup.js';
 import { hasTerminal, IGNORING_SIGNALS } from './terminal.js';
 import type { Layout } from './view/layout.js';
-import type { View } from './view/view.js';
+import { type View, writableIn } from './view/view.js';
 
 export interface Sandbox {
   readonly bubblewrap: ChildProcess;
   readonly cgroup?: Cgroup;
 }
 
-/** `channel` is the launcher's end, and is closed here. */
-export function startSandbox(setup: Setup, layout: Layout, view: View, channel: number): Sandbox {
+/** `channel` is the launcher's end, and is closed here. `extraEnv` is added to the command's. */
+export function startSandbox(
+  setup: Setup,
+  layout: Layout,
+  view: View,
+  channel: number,
+  extraEnv?: Environment,
+): Sandbox {
   const { policy, cwd, ownNetwork, facts } = setup;
-  const plan = launchPlan(setup, layout, view);
-  const exposed = (plan.network?.exposedPorts ?? []).map(expose);
+  const exposed = new Map((ownNetwork ? policy.run.exposePorts : []).flatMap((port) => expose(port, policy)));
+  const plan: LaunchPlan = {
+    argv: setup.argv,
+    env: { ...setup.environment.passed, ...extraEnv },
+    landlock:
+      policy.mode === 'enforce'
+        ? { write: writableIn(view), execute: layout.executable, sockets: layout.sockets }
+        : undefined,
+    traps: trapsFor(setup),
+    network: ownNetwork ? { exposedPorts: [...exposed.keys()] } : undefined,
+  };
   const { argv, fds } = sandboxCommand({
     view,
     cwd,
     ownNetwork,
     script: 'run-launcher.cjs',
-    fds: [anonymousFile(JSON.stringify(plan)), channel, ...exposed],
+    fds: [anonymousFile(JSON.stringify(plan)), channel, ...exposed.values()],
   });
   // Only what systemd-run needs: the command's own environment is in the plan, and must not steer the launcher.
   const { XDG_RUNTIME_DIR, DBUS_SESSION_BUS_ADDRESS } = facts.env;
@@ -39,25 +60,27 @@ export function startSandbox(setup: Setup, layout: Layout, view: View, channel: 
   return { bubblewrap, cgroup };
 }
 
-function launchPlan({ argv, policy, facts, ownNetwork, trapsReads }: Setup, layout: Layout, view: View): LaunchPlan {
-  const write = [...view.places].filter(([, { access }]) => access === 'write').map(([path]) => path);
+function trapsFor({ policy: { resources }, trapsReads }: Setup): Traps {
+  const callSite = callSiteIn('__open64_nocancel');
   return {
-    argv,
-    env: facts.env,
-    landlock: policy.mode === 'enforce' ? { write, execute: layout.executable, sockets: layout.sockets } : undefined,
-    traps: { reads: trapsReads, forks: policy.resources.maxProcesses !== undefined },
-    network: ownNetwork ? { exposedPorts: policy.run.exposePorts } : undefined,
+    reads: trapsReads,
+    forks: resources.maxProcesses !== undefined,
+    allocations: resources.maxDiskGb !== undefined,
+    libraryCallSite: callSite && callSite & PAGE_OFFSET,
   };
 }
 
-function expose(port: number): number {
+/** Runs share a policy, and only one of them can have the port. */
+function expose(port: number, policy: Policy): [port: number, listener: number][] {
   try {
-    return listenOnLoopback(port);
+    return [[port, listenOnLoopback(port)]];
   } catch (error) {
-    const cause = codeOf(error) === 'EADDRINUSE' ? 'another program listens on it' : messageOf(error);
-    throw new UserError(
-      `Cannot expose port ${port}: ${cause}. Free it, or change run.expose_ports.`,
-      EXIT.cannotConfine,
+    const cause = codeOf(error) === 'EADDRINUSE' ? 'another run or program listens on it' : messageOf(error);
+    say(
+      'warn',
+      `Port ${port} is not exposed in this run: ${cause}. A server on it is reached only from inside.`,
+      policy,
     );
+    return [];
   }
 }

@@ -2,12 +2,10 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { isAbsolute } from 'node:path';
-import { SYSTEM_PATH, systemProgram } from '../../../base/system-program.js';
+import { systemProgram } from '../../../base/system-program.js';
 import { adapters } from '../../../guard/agents/index.js';
 import { AGENT_TIMEOUT_SECONDS } from '../../../guard/hook/budget.js';
 import { MAX_PAYLOAD_BYTES } from '../../../guard/hook/request.js';
-import { diskFiles } from '../../../state/facts/files.js';
 import { commandLinesIn } from '../../../state/installation/entries.js';
 import { shimPathIn } from '../../../state/installation/paths.js';
 import { readInstallation } from '../../../state/installation/record.js';
@@ -17,7 +15,7 @@ import { anonymousFile, close } from '../kernel/descriptors.js';
 import { listenOnLoopback, localPort } from '../kernel/sockets.js';
 import { RESOLVER_FILE } from '../network/names.js';
 import type { Setup } from '../setup.js';
-import { placeOf, type View } from '../view/view.js';
+import { pathBeyondReach, type View, writableIn } from '../view/view.js';
 import type { HookSettings } from './server.js';
 import shimScript from './shim.sh?raw';
 
@@ -40,17 +38,17 @@ export class HookService {
   start(view: View): void {
     if (this.server) return;
     const { stateDir, session, cwd, facts } = this.setup;
-    const taintedFolders = [...view.places].filter(([, { access }]) => access === 'write').map(([path]) => path);
-    const policy = { ...this.setup.policy, taintedFolders };
+    const policy = { ...this.setup.policy, taintedFolders: writableIn(view) };
     const places = new Map(view.places);
     for (const path of [this.shim, facts.files.realPath(RESOLVER_FILE)]) places.delete(path);
     places.set(stateDir, { access: 'write' });
     for (const plugin of policy.plugins) places.set(plugin, { access: 'read' });
 
-    const env = { ...facts.env, PATH: pathBeyondReach(facts.env.PATH ?? '', view) };
+    // A reply can quote a variable, so the server has none that the program lacks. It runs git.
+    const env = { ...this.setup.environment.passed, PATH: pathBeyondReach(facts.env.PATH ?? '', view) };
     // The run has already shown the notices.
     const pinned = { session, startDir: cwd, policy: { ...this.setup.loaded, policy, notices: [] } };
-    const settings: HookSettings = { secret: this.secret, stateDir, env, pinned };
+    const settings: HookSettings = { secret: this.secret, stateDir, env, pinned, places: [...view.places] };
     const { argv, fds } = sandboxCommand({
       view: { places, links: view.links },
       cwd: '/',
@@ -81,11 +79,4 @@ function shimFor(port: number, secret: string, failClosed: boolean): string {
     _gates: failClosed ? gates : [],
   });
   return `#!${systemProgram('bash') ?? '/bin/bash'} -p\n${header}${shimScript}`;
-}
-
-/** The server runs git. */
-function pathBeyondReach(path: string, { places }: View): string {
-  const files = diskFiles();
-  const isFixed = (folder: string) => isAbsolute(folder) && placeOf(places, files.realPath(folder)).access === 'read';
-  return [SYSTEM_PATH, ...path.split(':').filter(isFixed)].join(':');
 }

@@ -26,4 +26,6 @@ echo 'Curfew did not answer from outside the sandbox. The user can restart curfe
 for _gate in "${_gates[@]}"; do
   [[ $_gate == "$1 $2" ]] && exit 2
 done
+# Older releases of Claude Code give a hook no arguments.
+[[ -z $1 && ${#_gates[@]} -gt 0 && $_payload == *'"hook_event_name":"PreToolUse"'* ]] && exit 2
 exit 1

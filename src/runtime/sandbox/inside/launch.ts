@@ -66,7 +66,7 @@ function become(argv: readonly string[], env: LaunchPlan['env']): never {
   );
   if (failure === errno.ENOENT)
     fail(
-      `${argv[0]}: not found on the PATH. If it is installed, it is hidden here: see \`curfew policy show\``,
+      `${argv[0]}: not found on the PATH. If it is installed, it is hidden here: grant its folder with --readable`,
       EXIT.notFound,
     );
   fail(`${argv[0]}: ${getSystemErrorMap().get(-failure)?.[1]}`, EXIT.cannotExecute);

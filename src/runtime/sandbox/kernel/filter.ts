@@ -5,8 +5,12 @@ import type { Architecture, SyscallName } from './numbers.js';
 
 /** What is trapped beyond execs, sockets and changes to files. */
 export interface Traps {
-  readonly reads: boolean;
+  /** `direct` leaves out the reads that come in thousands: see `directReads`. */
+  readonly reads: 'all' | 'direct' | 'none';
   readonly forks: boolean;
+  readonly allocations: boolean;
+  /** Where in its page the C library makes the call that opens its own files. */
+  readonly libraryCallSite?: number;
 }
 
 export const WRITE_FLAGS = files.O_WRONLY | files.O_RDWR | files.O_CREAT | files.O_TRUNC;
@@ -17,6 +21,11 @@ const TIOCSTI = 0x5412;
 const TIOCLINUX = 0x541c;
 const AF_VSOCK = 40;
 const X32_CALLS = 0x40000000;
+const AT_FDCWD = 0xffffff9c;
+const O_CLOEXEC = 0o2000000;
+export const PAGE_OFFSET = 0xfff;
+/** More than the dynamic loader takes up, and less than lies between the C library's code and any heap. */
+const LOADER_BYTES = 512 * 1024;
 
 type Instruction = readonly [code: number, ifTrue: number, ifFalse: number, value: number];
 /** Instructions that end in a verdict whichever way they go. */
@@ -27,6 +36,11 @@ const loadNumber = load(0);
 const loadArchitecture = load(4);
 /** The low half, which is all that the kernel reads of flags and requests. */
 const loadArgument = (index: number): Instruction => load(16 + 8 * index);
+const loadCallSite = load(8);
+const keep: Instruction = [0x07, 0, 0, 0];
+const subtractKept: Instruction = [0x1c, 0, 0, 0];
+const add = (value: number): Instruction => [0x04, 0, 0, value];
+const and = (value: number): Instruction => [0x54, 0, 0, value];
 
 const when = (code: number) => (value: number, block: Block) => [[code, 0, block.length, value] as const, ...block];
 const ifEqual = when(0x15);
@@ -49,15 +63,37 @@ const ALWAYS_TRAPPED: readonly SyscallName[] = [
   'unlink', 'unlinkat', 'rmdir', 'rename', 'renameat', 'renameat2',
 ];
 
-function treatments({ reads, forks }: Traps): Partial<Record<SyscallName, Block>> {
-  const open = (flags: number): Block =>
-    reads ? NOTIFY : [loadArgument(flags), ...ifAnyBit(WRITE_FLAGS, NOTIFY), ...ALLOW];
+/**
+ * The mounts refuse a read whether or not it is trapped; trapping only lets Curfew say so. This spares the reads of a
+ * walk through a tree, and those with which the loader and the C library start every program.
+ */
+function directReads(path: number, { libraryCallSite }: Traps): Block {
+  const byLibrary =
+    libraryCallSite === undefined ? [] : [loadCallSite, and(PAGE_OFFSET), ...ifEqual(libraryCallSite, ALLOW)];
+  // The loader keeps the names of libraries beside its own code.
+  const distance = [loadCallSite, keep, loadArgument(path), subtractKept, add(LOADER_BYTES)];
+  const unlessStarting = [...byLibrary, ...distance, ...ifAtLeast(2 * LOADER_BYTES, NOTIFY), ...ALLOW];
+  return [
+    loadArgument(path + 1),
+    ...ifAnyBit(files.O_DIRECTORY | files.O_NOFOLLOW, ALLOW),
+    ...ifEqual(O_CLOEXEC, unlessStarting),
+    ...NOTIFY,
+  ];
+}
+
+function treatments(traps: Traps): Partial<Record<SyscallName, Block>> {
+  const { reads, forks, allocations } = traps;
+  const open = (path: number, direct: Block): Block =>
+    reads === 'all'
+      ? NOTIFY
+      : [loadArgument(path + 1), ...ifAnyBit(WRITE_FLAGS, NOTIFY), ...(reads === 'direct' ? direct : ALLOW)];
   const fork = forks ? NOTIFY : ALLOW;
   // In a user namespace of its own, a process could change what its paths mean.
   const noUserNamespace = [loadArgument(0), ...ifAnyBit(CLONE_NEWUSER, FORBIDDEN)];
   return {
-    openat: open(2),
-    open: open(1),
+    openat: open(1, [loadArgument(0), ...ifEqual(AT_FDCWD, directReads(1, traps)), ...ALLOW]),
+    open: open(0, directReads(0, traps)),
+    fallocate: allocations ? NOTIFY : ALLOW,
     ...Object.fromEntries(ALWAYS_TRAPPED.map((name) => [name, NOTIFY])),
     fork,
     vfork: fork,

@@ -9,6 +9,7 @@ const NUMBERS = {
   creat: [85],
   execve: [59, 221],
   execveat: [322, 281],
+  fallocate: [285, 47],
   fcntl: [72, 25],
   fork: [57],
   getsockname: [51, 204],

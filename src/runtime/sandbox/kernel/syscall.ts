@@ -50,3 +50,17 @@ export function execute(argv: readonly string[], environment: readonly string[])
   );
   return koffi.errno();
 }
+
+/** The instruction that enters the kernel. */
+const SYSTEM_CALL = Buffer.from(process.arch === 'arm64' ? '010000d4' : '0f05', 'hex');
+const FUNCTION_BYTES = 160;
+
+/** The address that the kernel sees when a function of the C library calls it. Undefined if there is no such function. */
+export function callSiteIn(name: string): number | undefined {
+  const start = Number(libc.func('uintptr_t dlsym(uintptr_t, const char *)')(0, name));
+  if (start === 0) return undefined;
+  const code = memory(FUNCTION_BYTES);
+  libc.func('uintptr_t memcpy(uintptr_t, uintptr_t, size_t)')(koffi.address(code), start, code.length);
+  const at = code.indexOf(SYSTEM_CALL);
+  return at < 0 ? undefined : start + at + SYSTEM_CALL.length;
+}

@@ -1,5 +1,5 @@
 // DNS for programs that ignore the proxy. Each name gets a stand-in address, so that a connection still tells its name.
-import type { Duplex } from 'node:stream';
+import type { Socket } from 'node:net';
 
 /** In 198.18.0.0/15, which is set aside for benchmarks and never routed. */
 export const NAME_SERVER = { address: '198.18.0.1', port: 53 };
@@ -19,20 +19,20 @@ export class StandInNames {
   private readonly addresses = new Map<string, string>();
   private readonly names = new Map<string, string>();
 
-  constructor(private readonly mayLookUp: (name: string) => boolean) {}
+  constructor(private readonly mayLookUp: (name: string, client: Socket) => boolean) {}
 
   nameAt(address: string): string | undefined {
     return this.names.get(address);
   }
 
-  serve(client: Duplex): void {
+  serve(client: Socket): void {
     let unread = Buffer.alloc(0);
     client.on('error', () => client.destroy()).on('end', () => client.end());
     client.on('data', (chunk: Buffer) => {
       unread = Buffer.concat([unread, chunk]);
       while (unread.length >= 2 && unread.length >= 2 + unread.readUInt16BE(0)) {
         const end = 2 + unread.readUInt16BE(0);
-        const reply = this.reply(unread.subarray(2, end));
+        const reply = this.reply(unread.subarray(2, end), client);
         // A client that asks without reading would otherwise fill our memory.
         if (!reply || client.writableNeedDrain) return void client.destroy();
         client.write(Buffer.concat([Buffer.of(reply.length >> 8, reply.length & 0xff), reply]));
@@ -41,10 +41,10 @@ export class StandInNames {
     });
   }
 
-  private reply(query: Buffer): Buffer | undefined {
+  private reply(query: Buffer, client: Socket): Buffer | undefined {
     const question = parseQuestion(query);
     if (!question) return undefined;
-    const address = this.addressOf(question.name);
+    const address = this.addressOf(question.name, client);
     const answer =
       address && question.type === TYPE_A ? [ANSWER_PREFIX, Buffer.from(address.split('.').map(Number))] : [];
     const header = Buffer.alloc(HEADER_BYTES);
@@ -55,8 +55,8 @@ export class StandInNames {
     return Buffer.concat([header, query.subarray(HEADER_BYTES, question.end), ...answer]);
   }
 
-  private addressOf(name: string): string | undefined {
-    if (!this.addresses.has(name) && this.addresses.size < MAX_NAMES && this.mayLookUp(name)) {
+  private addressOf(name: string, client: Socket): string | undefined {
+    if (!this.addresses.has(name) && this.addresses.size < MAX_NAMES && this.mayLookUp(name, client)) {
       const number = this.addresses.size + 1;
       const address = `198.19.${number >> 8}.${number & 0xff}`;
       this.addresses.set(name, address);

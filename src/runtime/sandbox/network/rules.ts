@@ -1,7 +1,7 @@
 // What the policy says about a destination, before and after its name is resolved. No I/O.
 import { isLinkLocal, isLoopbackNetwork, isThisMachine } from '../../../base/addresses.js';
 import { coversHost, type Destination, networkRefusal } from '../../../core/match/hosts.js';
-import { denial, isRestricted, omission, type Refusal } from '../../../core/match/lists.js';
+import { allowLists, denial, isRestricted, omission, type Refusal } from '../../../core/match/lists.js';
 import { fitsWildcard } from '../../../core/match/wildcard.js';
 import type { Policy } from '../../../core/model/policy.js';
 import type { HostPattern } from '../../../core/model/restrictions.js';
@@ -32,9 +32,24 @@ export class NetworkRules {
     return omission(hosts, (pattern) => covers(pattern) !== false || namesOtherMachines(pattern));
   }
 
-  refusalOfAddress(host: string, port: number, address: string): Refusal | undefined {
+  get hasAddressRules(): boolean {
+    const { hosts } = this.policy;
+    return [...hosts.deny, ...allowLists(hosts).flat()].some(namesOtherMachines);
+  }
+
+  /** Whether adding it to the user's allow list would be enough. */
+  isOnlyUnlisted(host: string, port?: number): boolean {
+    const { hosts, ports } = this.policy;
+    const isListed = hosts.allow?.some((pattern) => coversHost(pattern, { host, port })) ?? true;
+    const others = networkRefusal({ hosts: { ...hosts, allow: undefined }, ports }, { host, port });
+    return !isListed && others?.verdict !== 'deny';
+  }
+
+  /** Without an address, the name alone must pass. */
+  refusalOfAddress(host: string, port: number, address?: string): Refusal | undefined {
     const exempt = this.services.some((service) => service.port === port && fitsWildcard(service.host, host));
     const check = (destination: Destination) => networkRefusal(this.policy, destination, exempt);
+    if (address === undefined) return check({ host, port });
     const local = isThisMachine(address);
     return (
       check({ host, port, address }) ??

@@ -27,7 +27,12 @@ export interface Execution {
   environment(): Environment;
 }
 
-export function commandJudge(policy: Policy, start: Facts, rules: PathRules): (execution: Execution) => Finding[] {
+/** `facts` are the machine as the latest command that was judged sees it. */
+export function commandJudge(
+  policy: Policy,
+  start: Facts,
+  rules: PathRules,
+): { readonly refusalsOf: (execution: Execution) => Finding[]; readonly facts: Facts } {
   // Files and hosts are the kernel's to refuse, on what is really opened.
   const { filesystem, hosts, ports } = defaultPolicy;
   const forCommand: Policy = { ...policy, filesystem, hosts, ports, rules: [], plugins: [] };
@@ -38,7 +43,7 @@ export function commandJudge(policy: Policy, start: Facts, rules: PathRules): (e
   let files = start.files;
   const facts: Facts = Object.create(start, { env: { get: () => environment() }, files: { get: () => files } });
 
-  return ({ argv, file, cwd, isFirst, ...execution }) => {
+  const refusalsOf = ({ argv, file, cwd, isFirst, ...execution }: Execution): Finding[] => {
     let env: Environment | undefined;
     environment = () => (env ??= execution.environment());
     files = visibleFiles(rules);
@@ -53,6 +58,7 @@ export function commandJudge(policy: Policy, start: Facts, rules: PathRules): (e
     const direct = refusals(argv, isFirst ? forAlias : forCommand);
     return direct.length > 0 ? direct : aliasesOf(argv, file).flatMap((alias) => refusals(alias, forAlias));
   };
+  return { refusalsOf, facts };
 }
 
 /**

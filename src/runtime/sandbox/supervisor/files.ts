@@ -1,86 +1,171 @@
 // Trapped calls on files: refused early with a reason, or logged and left to the kernel.
-import {
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  ftruncateSync,
-  openSync,
-  readFileSync,
-  readlinkSync,
-  unlinkSync,
-  writeSync,
-} from 'node:fs';
-import { codeOf } from '../../../base/errors.js';
+import { constants, existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { attempt } from '../../../base/errors.js';
 import { isWithin } from '../../../base/paths.js';
+import { profiles } from '../../../core/model/agents/index.js';
 import { diskFiles } from '../../../state/facts/files.js';
-import { MAX_GIT_CONFIG_BYTES, parseGitConfig, riskyChange } from '../git-config.js';
+import { HUSKY } from '../git-config.js';
 import { WRITE_FLAGS } from '../kernel/filter.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
-import { errno, O_PATH } from '../kernel/syscall.js';
-import { type Attempt, explain, type Objection, objected } from '../observation.js';
-import { tellProcess } from '../tell-process.js';
-import { RUNS_LATER } from '../view/objections.js';
+import { O_PATH } from '../kernel/syscall.js';
+import { refTips } from '../later-code.js';
+import type { Objection } from '../observation.js';
+import { projectRepository } from '../view/git.js';
+import { OTHERS_TEMP_FILE, RUNS_LATER } from '../view/objections.js';
+import { watchedAt } from '../view/watched.js';
 import { AT_FDCWD, type Caller, type Resolved } from './caller.js';
 import type { Handlers, Supervision } from './handlers.js';
+import { isAgent, isGit, isGitCheckingOut } from './programs.js';
+import type { Changer } from './protocol.js';
+import { judgeRead } from './reads.js';
+import { contentOf, deleteFromOutside, reviewGitConfig, reviewPreferences, saveInPlace } from './saves.js';
 
 const RENAME_EXCHANGE = 2;
+const AT_REMOVEDIR = 0x200;
 const O_TMPFILE = 0o20000000;
+/** The modes of `fallocate` that free space or move it about. */
+const FREES_SPACE = 0x02 | 0x08 | 0x20;
+const BLOCK_BYTES = 512;
 /** Thousands of files change in these at once, and the log names only the folder. */
 const BULK_FOLDER = /^.*?\/(\.git|node_modules|__pycache__|\.venv)(?=\/)/;
 
 /** Programs write these beside what they use, on their own, and do without them. */
-const INCIDENTAL =
-  /\/(\.git-credentials\.lock|\.claude\.json\.[^/]+|\.\w+_history|\.lesshst|\.viminfo\w*|__pycache__(\/.*)?)$/;
+const INCIDENTAL = [
+  /\/(\.git-credentials\.lock|\.claude\.json\.[^/]+|\.\w+_history|\.lesshst|\.viminfo\w*|\.zcompdump[^/]*|__pycache__(\/.*)?)$/,
+  // Records of use and of checks for updates.
+  /\/\.global-cache(-journal)?$|\/\.config\/(configstore|go|[\w-]+-nodejs)(\/|$)|\/\.local\/state(\/|$)|\/\.rustup\/tmp/,
+  // A desktop's business.
+  /\/\.local\/share\/applications(\/|$)|\/\.config\/(chromium|google-chrome[\w-]*)(\/Crash Reports.*)?$|\/\.pki$/,
+  /\/\.(config|local|local\/share)$|\/_tmp_\d+_\w+$/,
+];
 
-export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSockets, facts }: Supervision): Handlers {
-  const measuresDisk = assignment.policy.resources.maxDiskGb !== undefined;
+/** An editor writes a file under a passing name first, and if it cannot, writes the file itself. */
+const finalNameOf = (path: string): string => path.replace(/(?<=[^/])\.tmp\.\d+\.\w+$/, '');
+
+type Change = 'write' | 'delete';
+
+export function fileHandlers(supervision: Supervision): Handlers {
+  const { rules, reporter, assignment, bulkFolders, ownSockets, facts, plugins, tempFiles } = supervision;
+  const { policy, layout } = assignment;
+  const measuresDisk = policy.resources.maxDiskGb !== undefined;
+  const agent = profiles.find(({ name }) => name === assignment.agent);
   // Where the user has sent the output, which `> /dev/stdout` opens again.
   const outputs = [1, 2].map((fd) => readlinkSync(`/proc/self/fd/${fd}`));
+  /** Curfew makes a granted folder, to have something to mount. The program's own `mkdir` must not fail for that. */
+  const unclaimed = new Set(policy.run.writable.map(facts.files.realPath));
+  let untouchedRepository = projectRepository(facts);
 
-  function judge(act: Attempt['act'], file: Resolved, objection: Objection | undefined, caller: Caller): Answer {
+  function judge(
+    act: Change,
+    file: Resolved,
+    found: Objection | undefined,
+    caller: Caller,
+    isFolder?: boolean,
+  ): Answer {
     const { path } = file;
     if (!path.startsWith('/') || /^\/(proc|dev(?!\/shm))\//.test(path)) return 'continue';
-    if (objection && INCIDENTAL.test(path)) return reporter.refuseQuietly({ act, target: path, pid: caller.pid });
-    if (objection) return reporter.refuse({ act, target: path, pid: caller.pid }, objection);
-    const isInProject = facts.projectRoots.some((root) => isWithin(path, root));
-    const bulk = BULK_FOLDER.exec(path)?.[0] ?? bulkFolders.find((folder) => !isInProject && isWithin(path, folder));
-    // Only an empty folder can be removed, and programs find out whether one is by trying.
-    if (!bulk && act === 'delete' && diskFiles().kind(path) === 'directory') return 'continue';
-    const change = bulk ? ({ act: 'write', target: `${bulk}/` } as const) : { act, target: path };
-    if (reporter.isNews(change.target, change.act))
-      reporter.observe({ ...change, refused: false, ...(!bulk && !file.exists && { creates: true }), pid: caller.pid });
+    const objection = found && rules.isTracked(path) && isGitCheckingOut(caller.pid, rules) ? undefined : found;
+    if (objection) {
+      const refused = { act, target: path, pid: caller.pid, isFolder };
+      const final = finalNameOf(path);
+      if (final !== path)
+        return rules.toWrite(final)
+          ? reporter.refuse({ ...refused, target: final }, objection)
+          : reporter.refuseQuietly(refused);
+      return INCIDENTAL.some((name) => name.test(path))
+        ? reporter.refuseQuietly(refused)
+        : reporter.refuse(refused, objection);
+    }
+    const byPlugin = plugins.judgeChange(act, path, caller);
+    if (byPlugin) return reporter.refuseFor(byPlugin);
+    record(act, file, caller, isFolder);
     return 'continue';
   }
 
-  function write(file: Resolved, caller: Caller): Answer {
+  function record(act: Change, { path, exists }: Resolved, caller: Caller, isFolder?: boolean): void {
+    if (untouchedRepository && isWithin(path, untouchedRepository)) {
+      reporter.send({ kind: 'history', tips: refTips(untouchedRepository, facts.env) });
+      untouchedRepository = undefined;
+    }
+    if (!exists && rules.placeOf(path).shared) tempFiles.noteMade(path);
+    if (!isFolder) noteLaterCode(path, caller);
+    const isInProject = facts.projectRoots.some((root) => isWithin(path, root));
+    const bulk = BULK_FOLDER.exec(path)?.[0] ?? bulkFolders.find((folder) => !isInProject && isWithin(path, folder));
+    // Only an empty folder can be removed, and programs find out whether one is by trying.
+    if (!bulk && act === 'delete' && diskFiles().kind(path) === 'directory') return;
+    const change = bulk ? ({ act: 'write', target: `${bulk}/` } as const) : { act, target: path };
+    if (reporter.isNews(change.target, change.act))
+      reporter.observe({ ...change, refused: false, ...(!bulk && !exists && { creates: true }), pid: caller.pid });
+  }
+
+  function noteLaterCode(path: string, caller: Caller): void {
+    const [root, kind] = watchedAt(layout.watched, path) ?? [];
+    if (!root && !rules.steersMadeRepository(path)) return;
+    const whole = root && (kind === 'cache' || kind === 'agent') ? root : path;
+    const by = kind === 'cache' ? 'other' : changerOf(caller);
+    if (reporter.isNews(`touched by ${by}: ${whole}`)) reporter.send({ kind: 'touched', path: whole, by });
+  }
+
+  const changerOf = ({ pid }: Caller): Changer =>
+    isGit(pid, rules) ? 'git' : isAgent(pid, agent?.name) ? 'agent' : 'other';
+
+  /** For a change that leaves nothing of what was there. */
+  function toDestroy({ path, exists }: Resolved): Objection | undefined {
+    if (!exists || !rules.placeOf(path).shared) return undefined;
+    const root = facts.tempRoots.findLast((temp) => isWithin(path, temp)) ?? '';
+    return tempFiles.isOthers(path, root) ? OTHERS_TEMP_FILE : undefined;
+  }
+
+  function write(file: Resolved, caller: Caller, flags: number): Answer {
     if (measuresDisk) reporter.wrote({ ...caller.process, path: file.path, created: !file.exists });
-    return outputs.includes(file.path) ? 'continue' : judge('write', file, rules.toWrite(file.path), caller);
+    if (outputs.includes(file.path)) return 'continue';
+    const objection = rules.toWrite(file.path) ?? (flags & constants.O_TRUNC ? toDestroy(file) : undefined);
+    return judge('write', file, objection, caller);
   }
 
   function open(caller: Caller, folder: number, name: bigint, flags: number): Answer {
     // A file without a name is judged when it is given one.
     if (flags & (O_PATH | O_TMPFILE)) return 'continue';
     const file = caller.resolve(folder, caller.string(name), !(flags & (constants.O_NOFOLLOW | constants.O_EXCL)));
-    if (flags & WRITE_FLAGS) return flags & constants.O_CREAT || isThere(file) ? write(file, caller) : 'continue';
-    const objection = file.path.startsWith('/') ? rules.toRead(file.path) : undefined;
+    if (flags & WRITE_FLAGS)
+      return flags & constants.O_CREAT || isThere(file) ? write(file, caller, flags) : 'continue';
     // The folders that lead to what is allowed can be listed, and show nothing else.
-    const isEmptyApproach = file.exists && flags & constants.O_DIRECTORY;
-    return objection && isThere(file) && !isEmptyApproach ? judge('read', file, objection, caller) : 'continue';
+    const isEmptyApproach = file.exists && (flags & constants.O_DIRECTORY || rules.isApproach(file.path));
+    return file.path.startsWith('/') && !isEmptyApproach ? judgeRead(file, caller, supervision) : 'continue';
   }
 
   /** Something hidden is missing inside and there outside. */
   const isThere = ({ path, exists }: Resolved): boolean => exists || existsSync(path);
 
-  /** The kernel's own answer to a name that is taken or missing is the one that programs expect. */
-  const create = (objectionTo: (path: string) => Objection | undefined) => (caller: Caller, file: Resolved) =>
-    file.exists ? 'continue' : judge('write', file, objectionTo(file.path), caller);
-  const makeFolder = create((path) => rules.toMakeFolder(path));
-  const makeNode = create((path) => rules.toPutInPlace(path));
-  const remove = (caller: Caller, file: Resolved): Answer =>
-    isThere(file) ? judge('delete', file, rules.toDelete(file.path), caller) : 'continue';
+  // The kernel's own answer to a name that is taken or missing is the one that programs expect.
+
+  function makeFolder(caller: Caller, file: Resolved): Answer {
+    const { path } = file;
+    if (file.exists) return unclaimed.delete(path) && attempt(() => readdirSync(path).length) === 0 ? 0 : 'continue';
+    rules.noteNewFolder(path);
+    return judge('write', file, rules.toMakeFolder(path), caller, true);
+  }
+
+  const makeNode = (caller: Caller, file: Resolved): Answer =>
+    file.exists ? 'continue' : judge('write', file, rules.toPutInPlace(file.path), caller);
+
+  function remove(caller: Caller, file: Resolved, isFolder: boolean): Answer {
+    const { path } = file;
+    if (!isThere(file)) return 'continue';
+    if (!reporter.enforced || !rules.isHeldByMount(path))
+      return judge('delete', file, rules.toDelete(path) ?? (isFolder ? undefined : toDestroy(file)), caller, isFolder);
+    const answer = judge('delete', file, undefined, caller, isFolder);
+    if (answer !== 'continue') return answer;
+    const failure = deleteFromOutside(path, isFolder);
+    if (failure === 0) rules.forget(path);
+    return failure;
+  }
 
   function link(caller: Caller, from: Resolved, to: Resolved): Answer {
+    // A second name would be a way round what no mount protects.
+    const { tracked, objection } = rules.placeOf(from.path);
+    if (tracked) return judge('write', from, objection, caller);
+    noteLaterCode(from.path, caller);
     if (ownSockets.has(from.path)) ownSockets.add(to.path);
     if (measuresDisk) reporter.wrote({ ...caller.process, path: to.path });
     return makeNode(caller, to);
@@ -91,22 +176,59 @@ export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSock
     const isGitSaving = from.path === `${to.path}.lock` && rules.isGitConfig(to.path) && flags === 0;
     if (isGitSaving && (rules.isMountedGitConfig(to.path) || !rules.toDelete(to.path)))
       return saveGitConfig(caller, from, to);
-    const leaving = flags & RENAME_EXCHANGE ? rules.toPutInPlace(from.path) : rules.toDelete(from.path);
-    if (leaving) return judge('delete', from, leaving, caller);
+    const exchanges = flags & RENAME_EXCHANGE;
+    const leaving =
+      (exchanges ? rules.toPutInPlace(from.path) : undefined) ?? rules.toMoveAway(from.path) ?? toDestroy(from);
+    const answer = leaving ? judge('delete', from, leaving, caller) : 'continue';
+    if (answer !== 'continue') return answer;
+    if (!exchanges && rules.placeOf(to.path).preferences && isAgent(caller.pid, agent?.name))
+      return savePreferences(caller, from, to);
     if (ownSockets.has(from.path)) ownSockets.add(to.path);
     if (measuresDisk) reporter.wrote({ ...caller.process, path: to.path, movedFrom: from.path });
-    const objection = rules.toPutInPlace(to.path);
-    if (!objection && !(flags & RENAME_EXCHANGE)) judge('delete', from, undefined, caller);
-    return judge('write', to, objection, caller);
+    const objection =
+      rules.toPutInPlace(to.path) ?? toDestroy(to) ?? (exchanges ? rules.toMoveAway(to.path) : undefined);
+    const left = objection || exchanges || leaving ? 'continue' : judge('delete', from, undefined, caller);
+    return left === 'continue' ? judge('write', to, objection, caller) : left;
+  }
+
+  /** `content` has been reviewed. A mounted file cannot be replaced from inside, so it is written from here. */
+  function save(caller: Caller, from: Resolved, to: Resolved, content: Buffer, isMounted: boolean): Answer {
+    const answer = judge('write', to, undefined, caller);
+    if (answer !== 'continue' || !reporter.enforced || !isMounted) return answer;
+    saveInPlace(content, from.path, to.path);
+    return 0;
   }
 
   function saveGitConfig(caller: Caller, lock: Resolved, config: Resolved): Answer {
-    const apply = reporter.enforced && rules.isMountedGitConfig(config.path);
-    const objection = rules.toDelete(lock.path) ?? reviewGitConfig(lock.path, config.path, apply);
-    const answer = judge('write', config, objection, caller);
-    if (objection && answer === errno.EACCES)
-      tellProcess(caller.pid, explain(objected({ act: 'write', target: config.path }, objection, reporter.policy)));
-    return apply && !objection ? 0 : answer;
+    const content = contentOf(lock.path);
+    const objection = rules.toDelete(lock.path) ?? (content && reviewGitConfig(content, config.path));
+    if (objection || !content) return judge('write', config, objection ?? RUNS_LATER, caller);
+    if (/hookspath/i.test(content.toString()) && !/hookspath/i.test(`${contentOf(config.path)}`))
+      reporter.announce(
+        config.path,
+        `Husky's hooks were switched on, so git will run what is in ${HUSKY} outside too.`,
+      );
+    return save(caller, lock, config, content, rules.isMountedGitConfig(config.path));
+  }
+
+  function savePreferences(caller: Caller, from: Resolved, to: Resolved): Answer {
+    const content = contentOf(from.path);
+    if (!content || !agent) return judge('write', to, rules.toWrite(to.path), caller);
+    const { objection, answers = [] } = reviewPreferences(content, to.path, agent);
+    if (objection) return judge('write', to, objection, caller);
+    if (answers.length > 0)
+      reporter.announce(to.path, `${agent.name} saved ${answers.join(', ')} in ${to.path}, which holds outside too.`);
+    return save(caller, from, to, content, to.exists && !rules.placeOf(to.path).tracked);
+  }
+
+  /** It takes its space at once, so no sample could come in time. The main thread knows how much is left. */
+  function allocate(call: TrappedCall, caller: Caller): Answer | undefined {
+    const stats = attempt(() => statSync(`/proc/${caller.thread}/fd/${call.integer(0)}`));
+    if (!stats?.isFile() || call.integer(1) & FREES_SPACE) return 'continue';
+    const [offset, length] = [Number(call.pointer(2)), Number(call.pointer(3))];
+    const bytes = Math.min(length, Math.max(0, offset + length - stats.blocks * BLOCK_BYTES));
+    reporter.flush();
+    reporter.send({ kind: 'allocate', id: call.id, pid: caller.pid, bytes });
   }
 
   /** The name in an argument, without following a final symlink; `at` reads the folder from the argument before it. */
@@ -120,8 +242,9 @@ export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSock
     openat: (call, caller) => open(caller, call.integer(0), call.pointer(1), call.integer(2)),
     openat2: (call, caller) =>
       open(caller, call.integer(0), call.pointer(1), caller.bytes(call.pointer(2), 4).readInt32LE()),
-    creat: (call, caller) => open(caller, AT_FDCWD, call.pointer(0), constants.O_CREAT),
+    creat: (call, caller) => open(caller, AT_FDCWD, call.pointer(0), constants.O_CREAT | constants.O_TRUNC),
     truncate: (call, caller) => open(caller, AT_FDCWD, call.pointer(0), constants.O_TRUNC),
+    fallocate: allocate,
     mkdir: (call, caller) => makeFolder(caller, named(call, caller, 0)),
     mkdirat: (call, caller) => makeFolder(caller, at(call, caller, 1)),
     mknod: (call, caller) => makeNode(caller, named(call, caller, 0)),
@@ -130,9 +253,9 @@ export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSock
     symlinkat: (call, caller) => makeNode(caller, at(call, caller, 2)),
     link: (call, caller) => link(caller, named(call, caller, 0), named(call, caller, 1)),
     linkat: (call, caller) => link(caller, at(call, caller, 1), at(call, caller, 3)),
-    unlink: (call, caller) => remove(caller, named(call, caller, 0)),
-    rmdir: (call, caller) => remove(caller, named(call, caller, 0)),
-    unlinkat: (call, caller) => remove(caller, at(call, caller, 1)),
+    unlink: (call, caller) => remove(caller, named(call, caller, 0), false),
+    rmdir: (call, caller) => remove(caller, named(call, caller, 0), true),
+    unlinkat: (call, caller) => remove(caller, at(call, caller, 1), (call.integer(2) & AT_REMOVEDIR) !== 0),
     rename: (call, caller) => move(caller, named(call, caller, 0), named(call, caller, 1)),
     renameat: (call, caller) => move(caller, at(call, caller, 1), at(call, caller, 3)),
     renameat2: (call, caller) => move(caller, at(call, caller, 1), at(call, caller, 3), call.integer(4)),
@@ -142,37 +265,4 @@ export function fileHandlers({ rules, reporter, assignment, bulkFolders, ownSock
 function withoutFinalSlash(name: Buffer): Buffer {
   const end = name.findLastIndex((byte) => byte !== 0x2f);
   return end < 0 ? name : name.subarray(0, end + 1);
-}
-
-// Git saves its configuration by renaming `config.lock` over `config`. This is where the new content is judged.
-
-/** The confined program chooses what these names are, and we are outside. */
-const CAREFULLY = constants.O_NOFOLLOW | constants.O_NONBLOCK;
-
-function contentOf(path: string): Buffer | undefined {
-  let fd: number;
-  try {
-    fd = openSync(path, CAREFULLY);
-  } catch (error) {
-    return codeOf(error) === 'ENOENT' ? Buffer.alloc(0) : undefined;
-  }
-  const stats = fstatSync(fd);
-  const content = stats.isFile() && stats.size <= MAX_GIT_CONFIG_BYTES ? readFileSync(fd) : undefined;
-  closeSync(fd);
-  return content;
-}
-
-/** With `apply`, a harmless change is also carried out: in place, so that the read-only mount stays on the file. */
-function reviewGitConfig(lock: string, config: string, apply: boolean): Objection | undefined {
-  const proposed = contentOf(lock);
-  const [before, after] = [contentOf(config), proposed].map((content) => content && parseGitConfig(content));
-  if (!proposed || !before || !after) return RUNS_LATER;
-  const key = riskyChange(before, after, config.includes('/.git/modules/'));
-  if (key !== undefined) return { ...RUNS_LATER, why: `to change ${key}, ${RUNS_LATER.why}` };
-  if (apply) {
-    const fd = openSync(config, constants.O_WRONLY | CAREFULLY);
-    ftruncateSync(fd, writeSync(fd, proposed));
-    closeSync(fd);
-    unlinkSync(lock);
-  }
 }

@@ -1,26 +1,27 @@
 // Trapped calls that start programs and processes.
+
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { resolve } from 'node:path';
 import { shellQuoted } from '../../../base/text.js';
 import type { Finding } from '../../../core/model/decision.js';
+import { diskFiles } from '../../../state/facts/files.js';
 import { recordedFinding } from '../../../state/log/write/describe.js';
 import { pidsIn } from '../../limits/procfs.js';
 import type { Answer, TrappedCall } from '../kernel/seccomp.js';
-import { errno } from '../kernel/syscall.js';
-import { explain, type Observation, objected } from '../observation.js';
-import { tellProcess } from '../tell-process.js';
-import { GRANTS } from '../view/grants.js';
-import { howToGrant } from '../view/objections.js';
+import { type Attempt, type Observation, objected } from '../observation.js';
 import { AT_FDCWD, type Caller } from './caller.js';
 import { commandJudge, startsThroughEnv } from './commands.js';
 import type { Handlers, Supervision } from './handlers.js';
+import { giveHints } from './hints.js';
+import { newWorktreeIn } from './programs.js';
 
 const SHELL = /\/(ba|da|z)?sh$/;
 const SHELL_OPTIONS = /^((--norc|--noprofile|--login|-l) )*-l?c$/;
 
-export function processHandlers({ assignment, facts, rules, reporter, procfs }: Supervision): Handlers {
-  const { policy, layout, hooks } = assignment;
-  const judge = commandJudge(policy, facts, rules);
+export function processHandlers(supervision: Supervision): Handlers {
+  const { assignment, facts, rules, reporter, procfs, plugins } = supervision;
+  const { policy, hooks } = assignment;
+  const commands = commandJudge(policy, facts, rules);
   let isFirst = true;
 
   function execute(call: TrappedCall, caller: Caller, folder: number, index: number): Answer {
@@ -36,15 +37,18 @@ export function processHandlers({ assignment, facts, rules, reporter, procfs }: 
     const attempt = () => ({ act: 'exec', target: argv.map(shellQuoted).join(' '), pid: caller.pid }) as const;
 
     const objection = rules.toExecute(file);
-    if (objection) return refuse(objected({ ...attempt(), target: file }, objection, reporter.policy), caller);
+    if (objection) return reporter.refuse({ ...attempt(), target: file }, objection);
     if (startsHook(file, argv)) return 'continue';
     const environment = () => environmentFrom(caller.strings(call.pointer(index + 2)));
-    const findings = judge({ argv, file, cwd: caller.cwd, isFirst, environment }).map(namingGrant).map(recordedFinding);
-    if (findings.length > 0) return refuse({ ...attempt(), refused: reporter.enforced, findings }, caller);
+    const { cwd } = caller;
+    const found = commands.refusalsOf({ argv, file, cwd, isFirst, environment });
+    if (found.length > 0) return reporter.refuseFor(refusalFor(attempt(), found));
+    const refusal = plugins.judgeExec(argv, caller, commands.facts) ?? worktreeRefusal(argv, caller);
+    if (refusal) return reporter.refuseFor(refusal);
 
     isFirst &&= startsThroughEnv(file);
     reporter.observeOnceAnswered(() => ({ ...attempt(), refused: false }));
-    if (reporter.enforced) mentionGrants(argv, caller);
+    if (reporter.enforced) giveHints(argv, caller, supervision);
     return 'continue';
   }
 
@@ -55,29 +59,26 @@ export function processHandlers({ assignment, facts, rules, reporter, procfs }: 
     return isRegistered && SHELL.test(file) && SHELL_OPTIONS.test(options) && rules.toWrite(file) !== undefined;
   }
 
-  function namingGrant(finding: Finding): Finding {
-    const target = finding.effect?.kind === 'read' ? finding.effect.target : undefined;
-    return { ...finding, instead: (target?.resolved && rules.toRead(target.path)?.instead) || finding.instead };
+  /** A rule that stops the reading of a hidden file gives the advice that the file itself would. */
+  function refusalFor(attempt: Attempt, found: readonly Finding[]): Observation {
+    let grant: Observation['grant'];
+    const findings = found.map((finding) => {
+      const target = finding.effect?.kind === 'read' ? finding.effect.target : undefined;
+      const objection = target?.resolved ? rules.toRead(target.path) : undefined;
+      if (objection?.grant?.entry) grant ??= { list: objection.grant.list, entry: objection.grant.entry };
+      return recordedFinding({ ...finding, instead: objection?.instead ?? finding.instead });
+    });
+    return { ...attempt, refused: reporter.enforced, findings, grant };
   }
 
-  function refuse(observation: Observation, caller: Caller): Answer {
-    reporter.observe(observation);
-    if (!observation.refused) return 'continue';
-    // The same program is often found twice on PATH.
-    if (reporter.isNews(`told ${caller.pid} ${observation.findings?.[0]?.rule}`))
-      tellProcess(caller.pid, explain(observation));
-    return errno.EACCES;
-  }
-
-  /** Reads are not usually trapped, so the program would fail with no word of why. */
-  function mentionGrants([program = '', ...args]: readonly string[], caller: Caller): void {
-    const line = [basename(program), ...args.slice(0, 2)].join(' ');
-    const isNeeded = (grant: keyof typeof GRANTS) => GRANTS[grant]?.neededBy?.test(line);
-    const grant = policy.run.credentials.some(isNeeded) ? undefined : layout.withheld.find(isNeeded);
-    if (!grant) return;
-    const reason = `${basename(program)} runs without the ${grant} credential. ${howToGrant(grant)}`;
-    tellProcess(caller.pid, reason);
-    if (reporter.isNews(reason)) reporter.send({ kind: 'hint', text: reason });
+  /** Git makes the branch first, and would leave it behind. */
+  function worktreeRefusal(argv: readonly string[], caller: Caller): Observation | undefined {
+    const steps = reporter.enforced ? newWorktreeIn(argv) : undefined;
+    const target = steps && diskFiles().realPath(resolve(caller.cwd, ...steps));
+    const objection = target && rules.toMakeFolder(target);
+    return objection
+      ? objected({ act: 'write', target, pid: caller.pid, isFolder: true }, objection, policy)
+      : undefined;
   }
 
   function fork({ id }: TrappedCall, caller: Caller): Answer | undefined {

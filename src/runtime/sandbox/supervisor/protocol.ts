@@ -16,6 +16,10 @@ export interface Assignment {
   readonly stateDir: string;
   readonly ownPaths: readonly string[];
   readonly ownNetwork: boolean;
+  readonly agent?: string;
+  readonly withheldVariables: readonly string[];
+  /** Of Curfew's proxy, where that listens outside. */
+  readonly proxyPort?: number;
   readonly hooks?: { readonly shim: string; readonly port: number; readonly commandLines: readonly string[] };
 }
 
@@ -30,10 +34,19 @@ export type Message =
     }
   | { readonly kind: 'seen'; readonly observations: readonly Timed[]; readonly written: readonly Written[] }
   | { readonly kind: 'hook' }
+  /** A refused read that is a finding only if the run fails. */
+  | { readonly kind: 'missed'; readonly observation: Observation }
+  /** A change to something that may later run outside. */
+  | { readonly kind: 'touched'; readonly path: string; readonly by: Changer }
+  /** The commits that the repository's refs named before the run first wrote to it. */
+  | { readonly kind: 'history'; readonly tips: readonly string[] }
   | { readonly kind: 'fault'; readonly message: string }
-  | { readonly kind: 'hint'; readonly text: string }
-  // The main thread answers these two calls.
+  | { readonly kind: 'mention'; readonly text: string; readonly level: 'info' | 'warn' }
+  // The main thread answers these calls.
   | ({ readonly kind: 'redirect' } & Redirect)
-  | { readonly kind: 'crowded'; readonly id: bigint; readonly pid: number };
+  | { readonly kind: 'crowded'; readonly id: bigint; readonly pid: number }
+  | { readonly kind: 'allocate'; readonly id: bigint; readonly pid: number; readonly bytes: number };
+
+export type Changer = 'git' | 'agent' | 'other';
 
 export type Timed = Observation & { readonly at: number };

@@ -8,6 +8,7 @@ import { POLLIN, poller, receiveDescriptors } from '../kernel/descriptors.js';
 import { type Answer, Listener, type TrappedCall } from '../kernel/seccomp.js';
 import { localPort } from '../kernel/sockets.js';
 import { errno } from '../kernel/syscall.js';
+import { RunPlugins } from '../plugins.js';
 import { BadCall, Caller } from './caller.js';
 import { fileHandlers } from './files.js';
 import type { Handlers, Supervision } from './handlers.js';
@@ -16,6 +17,7 @@ import { processHandlers } from './processes.js';
 import type { Assignment, Message } from './protocol.js';
 import { BATCH_MS, Reporter } from './reporter.js';
 import { socketHandlers } from './sockets.js';
+import { TempFiles } from './temp-files.js';
 
 export function supervise(assignment: Assignment, send: (message: Message) => void): void {
   const { policy, layout, cwd, env, stateDir, ownPaths } = assignment;
@@ -26,14 +28,18 @@ export function supervise(assignment: Assignment, send: (message: Message) => vo
 
   const [calls, root, proxy, redirects] = receiveDescriptors(assignment.channel);
   if (calls === undefined || root === undefined) return;
+  const plugins = new RunPlugins(policy, layout, facts);
+  const tempFiles = new TempFiles(stateDir);
   const supervision: Supervision = {
     assignment,
     facts,
     rules,
     reporter,
+    plugins,
+    tempFiles,
     bulkFolders,
     procfs: `/proc/self/fd/${root}/proc`,
-    proxyPort: proxy && localPort(proxy),
+    proxyPort: proxy ? localPort(proxy) : assignment.proxyPort,
     ownSockets: new Set(),
   };
   const handlers = { ...fileHandlers(supervision), ...processHandlers(supervision), ...socketHandlers(supervision) };
@@ -52,6 +58,7 @@ export function supervise(assignment: Assignment, send: (message: Message) => vo
     reporter.catchUp();
   }
   reporter.flush();
+  tempFiles.save();
 }
 
 function answerTo(call: TrappedCall, caller: Caller, handlers: Handlers, reporter: Reporter): Answer | undefined {

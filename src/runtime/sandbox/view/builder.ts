@@ -5,6 +5,8 @@ import type { FileFacts } from '../../../core/model/files.js';
 import type { Objection } from '../observation.js';
 import { ancestorsOf, type Place, placeOf, type View } from './view.js';
 
+type Protection = Pick<Place, 'gitConfig' | 'preferences' | 'tracked' | 'removable'>;
+
 /** Later steps overrule earlier ones. Paths are absolute and may hold symlinks. */
 export class ViewBuilder implements View {
   readonly places = new Map<string, Place>();
@@ -29,19 +31,26 @@ export class ViewBuilder implements View {
     if (this.at(path).access === 'none') this.set(path, { access: 'read', exempt: true, objection });
   }
 
-  hide(path: string, objection: Objection): void {
+  hide(path: string, objection: Objection, extra?: Pick<Place, 'mask'>): void {
     const real = this.files.realPath(path);
     for (const inner of this.places.keys()) if (isBelow(inner, real)) this.places.delete(inner);
-    this.places.set(real, { access: 'none', objection });
+    this.places.set(real, { access: 'none', objection, ...extra });
+  }
+
+  /** What has been opened below it stays, such as a worktree in an agent's folder. */
+  hideExceptOpened(path: string, objection: Objection): void {
+    this.places.set(this.files.realPath(path), { access: 'none', objection });
   }
 
   /** Takes writing away from a path and what is below it, and from a symlink of that name. */
-  protect(path: string, objection: Objection, extra?: Pick<Place, 'gitConfig'>): void {
+  protect(path: string, objection: Objection, extra?: Protection): void {
     for (const name of new Set([this.files.realPath(path), join(this.files.realPath(dirname(path)), basename(path))])) {
       const below = [...this.places.keys()].filter((inner) => isBelow(inner, name));
       for (const one of [name, ...below]) {
-        const { access, exempt, text } = placeOf(this.places, one);
-        if (access !== 'none') this.places.set(one, { access: 'read', exempt, text, objection, ...extra });
+        const { access, exempt, text, tracked } = placeOf(this.places, one);
+        // An exception holds only where nothing else has taken writing away.
+        const exceptions = access === 'write' || tracked || extra?.gitConfig ? extra : undefined;
+        if (access !== 'none') this.places.set(one, { access: 'read', exempt, text, objection, ...exceptions });
       }
     }
   }

@@ -7,17 +7,22 @@ import { runtimeSet } from '../../../core/match/runtime.js';
 import type { Facts } from '../../../core/model/facts.js';
 import type { Credential, Policy } from '../../../core/model/policy.js';
 import type { PathPattern } from '../../../core/model/restrictions.js';
-import { agentFolders, agentSettings, agentStateFiles } from '../../../core/places/agents.js';
+import { toolchainFolders } from '../../../core/places/zones.js';
+import { PROJECT_POLICY } from '../../../state/policy/layer.js';
 import { byPolicy } from '../observation.js';
+import { grantedAgents, openAgents, protectSettings, stateOf } from './agents.js';
 import { ViewBuilder } from './builder.js';
 import { guardCredentials } from './credentials.js';
-import { protectGit } from './git.js';
+import { isInWorkTree, protectGit, removableFolders } from './git.js';
 import { socketsOf } from './grants.js';
 import { allowed, pathsOf, without } from './lists.js';
-import { AGENT_SETTINGS, CURFEW_FILES, READ_ONLY } from './objections.js';
+import { CURFEW_FILES, READ_ONLY } from './objections.js';
 import { openUp } from './opening.js';
 import { hideListeningSockets, lookupServices } from './services.js';
+import { showSettings } from './settings.js';
+import { gitConfigFiles, openTools, partsInEtc } from './tools.js';
 import type { View } from './view.js';
+import { type Watched, watchedPaths } from './watched.js';
 
 export interface LayoutRequest {
   readonly policy: Policy;
@@ -25,6 +30,8 @@ export interface LayoutRequest {
   readonly cwd: string;
   readonly command: string;
   readonly granted: readonly Credential[];
+  /** The user's own policy file, which is trusted whatever it holds. */
+  readonly policyFile?: string;
   readonly ownNetwork: boolean;
   /** Landlock refuses sockets that are served from outside, so they need no masks. */
   readonly kernelGuardsSockets: boolean;
@@ -40,6 +47,9 @@ export interface Layout extends View {
   /** Where programs may be executed from, if not everywhere. */
   readonly executable?: readonly string[];
   readonly withheld: readonly Credential[];
+  readonly watched: Watched;
+  /** Folders that may be deleted whole, though there are mounts on them or in them. */
+  readonly removable: readonly string[];
 }
 
 export function planLayout(request: LayoutRequest): Layout {
@@ -53,19 +63,29 @@ export function planLayout(request: LayoutRequest): Layout {
     ...lookupServices(request.ownNetwork),
   ];
   const sockets = socketPaths.map(files.realPath);
+  const writable = policy.run.writable.map(files.realPath);
+  const named = [...writable, ...policy.run.readable.map(files.realPath)];
+  const agents = grantedAgents(granted);
 
   openUp(view, policy, facts);
-  for (const path of [...runtime, ...systemFiles(home)]) view.show(path, READ_ONLY);
-  const withheld = guardCredentials(view, granted, facts);
+  openTools(view, facts);
+  openAgents(view, granted, named, facts);
+  for (const path of [...runtime, ...systemFiles(facts)]) view.show(path, READ_ONLY);
+  const lifted = protectSettings(view, writable, facts);
+  protectGit(view, gitConfigFiles(facts), facts);
+  const withheld = guardCredentials(view, granted, named, facts);
   for (const path of socketPaths) view.show(path, READ_ONLY);
   if (!request.kernelGuardsSockets)
     hideListeningSockets(view, (path) => sockets.some((socket) => isWithin(path, socket)), facts);
-  protectSettings(view, facts);
-  protectGit(view, facts);
   applyDenials(view, policy, facts);
-  protectCurfew(view, facts, request.replacements);
+  protectCurfew(view, request);
 
-  const exempt = [...runtime, ...agentFolders(home, env), facts.stateDir].map(files.realPath);
+  const exempt = [
+    ...runtime,
+    ...toolchainFolders(home),
+    ...agents.flatMap((agent) => stateOf(agent, facts)),
+    facts.stateDir,
+  ].map(files.realPath);
   return {
     places: view.places,
     links: view.links,
@@ -73,25 +93,22 @@ export function planLayout(request: LayoutRequest): Layout {
     programs: exempt,
     executable: executableFolders(view, policy, exempt, facts),
     withheld,
+    watched: watchedPaths(view.places, agents, lifted, facts),
+    removable: [...removableFolders(facts), ...writable.filter((path) => !lifted.includes(path))],
   };
 }
 
 /** For `mode: observe`, which withholds nothing but Curfew itself. */
-export function openView({ facts, replacements }: LayoutRequest): View {
-  const view = new ViewBuilder(facts.files);
+export function openView(request: LayoutRequest): View {
+  const view = new ViewBuilder(request.facts.files);
   view.set('/', { access: 'write' });
   view.set('/sys', { access: 'read' });
-  protectCurfew(view, facts, replacements);
+  protectCurfew(view, request);
   return { places: view.places, links: view.links };
 }
 
-function protectSettings(view: ViewBuilder, facts: Facts): void {
-  const settings = [...agentSettings('hooks', facts), ...agentSettings('settings', facts)];
-  const state = agentStateFiles(facts.home, facts.env);
-  for (const path of settings) if (!state.includes(path)) view.protect(path, AGENT_SETTINGS);
-}
-
-function applyDenials(view: ViewBuilder, { filesystem }: Policy, { files, home }: Facts): void {
+function applyDenials(view: ViewBuilder, { filesystem }: Policy, facts: Facts): void {
+  const { files } = facts;
   const each = (patterns: readonly PathPattern[]) =>
     patterns.flatMap((pattern) =>
       pathsOf(pattern, files).map((path) => [path, byPolicy(deniedBy(pattern).why)] as const),
@@ -100,16 +117,23 @@ function applyDenials(view: ViewBuilder, { filesystem }: Policy, { files, home }
   const hidden = each(filesystem.read.deny);
   for (const [path, objection] of hidden) view.hide(path, objection);
   // A system file outlives the denial of its folder, but not its own.
-  for (const path of systemFiles(home)) if (!hidden.some(([denied]) => denied === path)) view.show(path, READ_ONLY);
+  if (hidden.length === 0) return;
+  const isSpared = (path: string): boolean => !hidden.some(([denied]) => denied === path);
+  for (const path of systemFiles(facts).filter(isSpared)) view.show(path, READ_ONLY);
+  // Git cannot commit without the user's name.
+  for (const path of gitConfigFiles(facts).filter(isSpared)) showSettings(view, path, files);
 }
 
-function protectCurfew(view: ViewBuilder, facts: Facts, replacements: LayoutRequest['replacements']): void {
+function protectCurfew(view: ViewBuilder, { facts, replacements, policyFile }: LayoutRequest): void {
   const { stateDir } = facts;
   const own = facts.ownPaths.filter((path) => path !== stateDir);
   const code = curfewCode(facts);
   for (const path of code) view.show(path, CURFEW_FILES);
-  for (const path of [...code, ...own]) view.protect(path, CURFEW_FILES);
-  view.hide(stateDir, CURFEW_FILES);
+  // A changed project policy can only tighten until the user trusts it again, so git may replace that one.
+  const isTracked = (path: string): boolean =>
+    basename(path) === PROJECT_POLICY && path !== policyFile && isInWorkTree(path, facts);
+  for (const path of [...code, ...own]) view.protect(path, CURFEW_FILES, { tracked: isTracked(path) });
+  view.hide(stateDir, CURFEW_FILES, { mask: 'closed' });
   for (const [path, text] of Object.entries(replacements))
     view.set(path, { access: 'read', text, exempt: true, objection: CURFEW_FILES });
 }
@@ -151,14 +175,9 @@ function programs(command: string, cwd: string, { home, env, files }: Facts): st
   const nodeFolder = dirname(process.execPath);
   return [
     ...runtimeSet(home).programs,
-    ...['node', 'npm', 'npx', '../lib/node_modules'].map((name) => join(nodeFolder, name)),
+    ...['node', 'npm', 'npx', '../lib/node_modules', '../include/node'].map((name) => join(nodeFolder, name)),
     ...[file, packages].filter((path): path is string => Boolean(path)),
   ];
 }
 
-/** Git cannot commit without the user's name. */
-const systemFiles = (home: string): string[] => [
-  ...runtimeSet(home).systemFiles,
-  join(home, '.gitconfig'),
-  join(home, '.config/git/config'),
-];
+const systemFiles = (facts: Facts): string[] => [...runtimeSet(facts.home).systemFiles, ...partsInEtc(facts)];

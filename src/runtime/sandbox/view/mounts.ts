@@ -1,4 +1,5 @@
 // A view as arguments to bubblewrap.
+import { dirname } from 'node:path';
 
 import { isBelow, isWithin } from '../../../base/paths.js';
 import type { FileFacts } from '../../../core/model/files.js';
@@ -14,7 +15,8 @@ export function mountArguments({ places, links }: View, files: FileFacts, pass: 
   const mounted = new Map<string, Place>();
   const outerOf = (path: string): Place => placeOf(mounted, path);
   for (const [path, place] of [...places].sort(([a], [b]) => a.length - b.length)) {
-    const isClosed = place.access === 'none' && outerOf(path) === mounted.get('/');
+    if (place.tracked) continue;
+    const isClosed = place.access === 'none' && (outerOf(path) === mounted.get('/') || place.mask !== undefined);
     const differs = place.access !== outerOf(path).access || isClosed || place.text !== undefined || place.scratch;
     const isDevice = isBelow(path, '/dev') && path !== '/dev/shm';
     if (path === '/' || FRESH.includes(path) || (exists(path, place) && (differs || isDevice)))
@@ -28,12 +30,18 @@ export function mountArguments({ places, links }: View, files: FileFacts, pass: 
     if (text !== undefined)
       return ['--perms', '0700', access === 'write' ? '--file' : '--ro-bind-data', `${pass(text)}`, path];
     if (scratch) return ['--tmpfs', path];
-    if (access === 'none') return mask(path);
+    if (access === 'none') return places.get(path)?.mask === 'listable' ? listable(path) : mask(path);
     if (access === 'write' && isBelow(path, '/dev')) return ['--dev-bind', path, path];
     if (access === 'read') return ['--ro-bind', path, path];
     const pins = pinsBelow(path, mounted).flatMap((folder) => ['--bind', folder, folder]);
     return [...(pins.length > 0 ? ['--bind', path, path, ...pins] : []), '--bind', path, path];
   }
+
+  /** Programs list the folders above their project, and some give up if they may not. */
+  const listable = (path: string): string[] =>
+    isPlainFolder(path) ? ['--dir', path] : ['--perms', '0555', '--tmpfs', path];
+  const isPlainFolder = (path: string): boolean =>
+    places.get(path)?.mask === 'listable' && placeOf(mounted, dirname(path)).mask === 'listable';
 
   function mask(path: string): string[] {
     if (path === '/') return [];
@@ -44,7 +52,9 @@ export function mountArguments({ places, links }: View, files: FileFacts, pass: 
     return ['--perms', mode, '--tmpfs', path];
   }
 
-  const masks = [...mounted].filter(([path, { access }]) => access === 'none' && files.kind(path) === 'directory');
+  const masks = [...mounted].filter(
+    ([path, { access }]) => access === 'none' && files.kind(path) === 'directory' && !isPlainFolder(path),
+  );
   return [
     ...[...mounted].flatMap(([path, place]) => mount(path, place)),
     ...remade.flatMap(([link, destination]) => ['--symlink', destination, link]),

@@ -15,6 +15,9 @@ const NOT_SERVICES = ['/run/current-system', '/run/opengl-driver', '/run/media']
 export const isIncidental = (path: string): boolean =>
   [...RESOLVERS, '/run/systemd/journal', '/dev/log'].some((service) => path.startsWith(service));
 
+/** Agents ask the terminal's multiplexer what it can do, and go on without an answer. */
+export const isMultiplexer = (path: string): boolean => /\/tmux-\d+\/[^/]+$/.test(path);
+
 export const lookupServices = (ownNetwork: boolean): string[] => [
   ...USER_DIRECTORIES,
   ...(ownNetwork ? [] : RESOLVERS),

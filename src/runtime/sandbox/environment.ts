@@ -1,0 +1,40 @@
+// Which of the user's variables a confined program gets.
+import type { Environment } from '../../base/environment.js';
+import { fitsWildcard } from '../../core/match/wildcard.js';
+import type { Profile } from '../../core/model/agents/profile.js';
+import type { Facts } from '../../core/model/facts.js';
+import { words } from '../../core/model/tables.js';
+import { secretSpans } from '../../core/secrets/spans.js';
+import { isSecretVariable } from '../../core/secrets/stores.js';
+import { entriesOf } from './view/agents.js';
+import { MAX_SETTINGS_BYTES } from './view/settings.js';
+
+export interface RunEnvironment {
+  readonly passed: Environment;
+  /** The names of the secret variables that are not. */
+  readonly withheld: readonly string[];
+}
+
+/** By its name, or by a value that has a secret's shape. */
+const holdsSecret = (name: string, value = ''): boolean =>
+  isSecretVariable(name, value) || secretSpans(value).length > 0;
+
+/** `granted` may hold wildcards. `agents` keep their logins. */
+export function environmentFor(
+  argv: readonly string[],
+  granted: readonly string[],
+  agents: readonly Profile[],
+  facts: Facts,
+): RunEnvironment {
+  const { env, files } = facts;
+  const logins = agents.flatMap((agent) => {
+    const settings = entriesOf(agent, agent.hooks, facts).map((file) => files.text(file, MAX_SETTINGS_BYTES));
+    return words(agent.loginVariables(env, [...argv, ...settings].join('\n')).trim());
+  });
+  const isGranted = (name: string): boolean => [...granted, ...logins].some((pattern) => fitsWildcard(pattern, name));
+  const withheld = Object.keys(env).filter((name) => holdsSecret(name, env[name]) && !isGranted(name));
+  return {
+    passed: Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name))),
+    withheld: withheld.sort(),
+  };
+}
