@@ -28,6 +28,14 @@ export function addPolicyCommands(program: Command): void {
     .action(async () => (await import('./test.js')).test());
 
   policy
+    .command('suggest')
+    .description('Turn what `curfew run` refused into the smallest grants, and add them if you agree')
+    .option('--session <id>', "a session's id, or its start (default: the latest run)")
+    .option('--yes', 'add them without asking, apart from credentials and other risky ones')
+    .addHelpText('after', examples('curfew policy suggest', 'curfew policy suggest --session 3f2a91c0'))
+    .action(async (options) => (await import('./suggest.js')).suggest(options));
+
+  policy
     .command('sync')
     .description('Fetch the policy named under `extends` now')
     .addHelpText('after', examples('curfew policy sync'))

@@ -23,7 +23,17 @@ const TEMPLATE = `# Curfew's built-in rules apply without any of this. Uncomment
 #   allow_hosts: [localhost, github.com, "*.example.com:443"]
 
 # commands:
-#   deny_patterns: ["git push --force", "terraform apply"]
+#   deny_patterns: ["git push --force"]
+#   ask_patterns: ["terraform apply"]
+
+# git: { protected_branches: [main] }           # a push to one asks
+
+# grants:                        # each lifts one rule for one case; \`curfew approve ID --always\` writes them
+#   - { rule: destroy-storage, command: "docker compose down -v" }
+
+# run:                           # for \`curfew run\`; \`curfew policy suggest\` writes these
+#   readable: [~/notes]
+#   env: [NPM_TOKEN]
 
 # resources: { max_memory_mb: 4096, max_disk_gb: 10 }
 
