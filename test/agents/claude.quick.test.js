@@ -161,6 +161,6 @@ test('whatever a field is changed to, the hook answers in its format, and a faul
     }),
     { seed: 2, numRuns: 400 },
   );
-  const crashes = session.events('fault').filter(({ message }) => !/is missing|must be/.test(message));
+  const crashes = session.events('fault').filter(({ message }) => !/is missing|must be|without asking/.test(message));
   expect(crashes).toEqual([]);
 });

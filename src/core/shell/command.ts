@@ -89,6 +89,9 @@ export function dispatch(argv: readonly string[], world: World, useFunctions = t
   const own = /^(noglob|nocorrect|-)$/.test(name) ? 1 : name === 'repeat' ? 2 : 0;
   const meant = own > 0 ? argv.slice(own) : /^(=|zf_)\w/.test(name) ? [name.replace(/^(=|zf_)/, ''), ...args] : [];
   if (meant.length > 0) return shell.host.budget.deeper(() => dispatch(meant, world, useFunctions));
+  // These change how zsh reads other words: a group without spaces, a global alias, a named folder.
+  if (/^(\{\w|alias -\w*[gs]|hash -\w*d)/.test(`${name} ${args[0] ?? ''}`) && isOn('zsh', world))
+    shell.host.emit({ kind: 'unknown', what: 'holds zsh syntax that Curfew cannot follow', mayDestroy: true });
   const builtin = builtins.get(name);
   if (!builtin) {
     shell.host.run(argv, world);

@@ -102,8 +102,11 @@ export class Interpreter implements Shell {
     switch (node.type) {
       case 'Script':
         refuseIfTooDeep(node);
-        // Bash would stop at the error, but zsh may know the form.
-        if (node.errors && mayBeOn('zsh', state))
+        // Bash would stop at the error, but zsh may know the form, unless a quote was left open.
+        if (
+          node.errors?.some(({ message }) => !/^unterminated .*(quote|backtick)/.test(message)) &&
+          mayBeOn('zsh', state)
+        )
           this.host.emit({ kind: 'unknown', what: 'holds zsh syntax that Curfew cannot read', mayDestroy: true });
         return this.runList(node.commands, state);
       case 'CompoundList':

@@ -52,7 +52,7 @@ export function expandZshParameter(part: Part, world: World, quoted: boolean, ex
   const subject = subjectIn(inside.slice(opening.length));
   const [, index, rest = ''] = /^(?:\[([^\]]*)\])?(.*)$/s.exec(inside.slice(opening.length + subject.length)) ?? [];
   const letters = flags.replace(/([sj])(\W).*?\2/gs, '');
-  const name = letters.includes('P') ? (world.lookUp(subject)?.[0] ?? subject) : subject;
+  const name = letters.includes('P') ? (valueOfSubject(subject, world, true, expand).items?.[0] ?? '?') : subject;
   const staysApart = !quoted || name === '@' || index === '@' || letters.includes('@');
 
   let { items, isArray } = indexed(valueOfSubject(name, world, quoted, expand), index, part, world, expand);
@@ -76,6 +76,8 @@ export function expandZshParameter(part: Part, world: World, quoted: boolean, ex
 
   const splits = switches.includes('=') || (!quoted && isOn('shwordsplit', world));
   items = withFlags(items, flags, part, world);
+  // `${^list}` repeats the text around it for each item, so each is tried in turn.
+  if (switches.includes('^') && items.length > 1) items = [world.choose(items) ?? ''];
   if (splits) items = items.flatMap((item) => expand.split(item, world));
   const globs = !quoted && (switches.includes('~') || isOn('globsubst', world));
   if (globs) items = items.map((item) => item.replace(/^~(?=\/|$)/, () => world.lookUp('HOME')?.[0] ?? '~'));
