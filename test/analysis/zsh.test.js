@@ -190,3 +190,10 @@ describe('a tree too large to list', () => {
   large.put({ 'project/z/y/x/n.draft': 'the only copy' });
   expectVerdicts(large, { 'ask only-copy': ['rm **/*.draft'], pass: ['ls **/*.js', 'rm -f **/*.orig'] });
 });
+
+describe('jobs that no wait reaches', () => {
+  expectVerdicts(world, {
+    'deny fork-bomb': ['while true; do work & (wait); done', 'while true; do wait; work & disown; done'],
+    pass: ['while true; do work & wait; done', 'while true; do (work & wait); done'],
+  });
+});

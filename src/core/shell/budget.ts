@@ -13,8 +13,8 @@ const MAX_ITERATIONS = 2_000;
 export class LimitExceeded extends Error {}
 
 export class Budget {
-  /** How often so far a job was started, one was waited for or ended, and the shell slept. */
-  readonly jobs = { started: 0, awaited: 0, sleeps: 0 };
+  /** How often so far a job was started, one was waited for or ended or disowned, and the shell slept. */
+  readonly jobs = { started: 0, awaited: 0, disowned: 0, sleeps: 0 };
   /** What is left for the command, or for the script that is being read. */
   private steps = MAX_STEPS;
   /** Spent by all scripts together. */

@@ -111,6 +111,7 @@ function countJobs(argv: readonly string[], { shell }: World): void {
     .map((word) => word.slice(0, 40))
     .join(' ')} `;
   if (/^(wait|kill|pkill|jobs|(docker|podman) (wait|rm|stop|kill)) /.test(opening)) jobs.awaited++;
+  else if (argv[0] === 'disown') jobs.disowned++;
   else if (argv[0] === 'sleep') jobs.sleeps++;
   else if (
     /^(setsid (-f|--fork)|(docker|podman) run( \S+)*? (-d|--detach)|tmux new\S* -d|screen -dm\w*) /.test(opening)

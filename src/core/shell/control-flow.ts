@@ -133,7 +133,8 @@ function repeat(node: While | ArithmeticFor, shell: Shell, state: State, test: (
     current = next;
     if (settled || !shell.host.budget.takeIteration()) break;
   }
-  if (current && !loop.ends && jobs.started > before.started && jobs.awaited === before.awaited)
+  const outlive = jobs.awaited === before.awaited || jobs.disowned > before.disowned;
+  if (current && !loop.ends && jobs.started > before.started && outlive)
     shell.host.emit({
       kind: 'exhaust',
       what: 'starts background jobs without end',

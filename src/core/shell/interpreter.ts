@@ -171,7 +171,11 @@ export class Interpreter implements Shell {
   }
 
   private runSubshell(node: Runnable, state: State): Endings {
+    const { jobs } = this.host.budget;
+    const { started, awaited } = jobs;
     const endings = this.run(node, state.traps.length > 0 ? { ...state, traps: [] } : state);
+    // A subshell waits only for its own jobs. A substitution may still count them.
+    if (jobs.started === started && node.type === 'CompoundList') jobs.awaited = awaited;
     const captured = this.finish(endings)?.captured ?? state.captured;
     return either(captured === state.captured ? state : { ...state, captured });
   }

@@ -82,7 +82,12 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
         ...orAll(paths),
       ]).map((path) => join(root, path));
     },
-    branch: remembered(() => unlessGitFails(undefined, () => line('symbolic-ref', '--quiet', 'HEAD'))),
+    branch: remembered(() => {
+      // Reading the file saves a process. Where refs are kept in another format, it names a branch that cannot exist.
+      const named = /^ref: (\S+)/.exec(files.text(join(gitDir, 'HEAD'), MAX_CONFIG_BYTES) ?? '')?.[1];
+      if (named !== 'refs/heads/.invalid') return named;
+      return unlessGitFails(undefined, () => line('symbolic-ref', '--quiet', 'HEAD'));
+    }),
     stashes: remembered(() =>
       rows('stash', 'list', '--format=%H%x00%P%x00%gs').map(
         ([commit = '', parents = '', message = '']): Stash => ({ commit, parents: parents.split(' '), message }),
