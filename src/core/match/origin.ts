@@ -27,7 +27,7 @@ export const shellTextOf = ({ actions }: Call): string =>
 
 /** Without what only says where its output goes. */
 export const withoutOutputRedirects = (command: string): string =>
-  command.replace(/\s+(\d?>&\d|[\d&]?>\s*\/dev\/null)(?=\s|$|[;|&)])/g, '').trim();
+  command.replace(/(?<=\S)\s+(\d?>&\d|[\d&]?>\s*\/dev\/null)(?=\s|$|[;|&)])/g, '').trim();
 
 const ASSIGNMENT = /(?<=^|[\s;&|("'])[A-Z_][A-Z\d_]*=(?:"[^"]*"|'[^']*'|[^\s;&|)"'])*/g;
 const COSMETIC = /^(CI|NO_COLOR|FORCE_COLOR|TERM|LANG|LC_\w+|DEBIAN_FRONTEND)=/;
