@@ -8,7 +8,7 @@ import type { Effect } from '../model/effect.js';
 import type { RecordedFinding } from '../model/event.js';
 import type { Facts } from '../model/facts.js';
 import { display } from '../places/names.js';
-import { redact } from '../secrets/redact.js';
+import { redact, secretsIn } from '../secrets/redact.js';
 import { hasWildcard } from '../shell/patterns.js';
 import { effectsBehind } from './approval-scope.js';
 import { destinationOf, isAnswerable, mayApprove, mayGrant, pathsOf, variablesAround } from './grants.js';
@@ -52,14 +52,19 @@ export function narrowestGrants(finding: Finding, context: RuleContext): GrantEn
   const effects = effectsBehind(finding, context);
   if (effects.length === 0 || effects.length > MAX_GRANTS) return undefined;
   const project = display({ resolved: true, path: root }, { home: facts.home, projectRoots: [] });
+  const secrets = secretsIn(context.call.input);
   const grants = new Map<string, GrantEntry>();
   for (const effect of effects) {
     const selector = selectorOf(effect, context);
-    if (!selector) return undefined;
+    if (!selector || holdsSecret(selector, secrets)) return undefined;
     grants.set(JSON.stringify(selector), { rule: finding.rule, ...selector, project });
   }
   return [...grants.values()];
 }
+
+/** A grant is stored and shown, and a redacted one would match nothing. */
+export const holdsSecret = (grant: Partial<GrantEntry>, known: readonly string[]): boolean =>
+  Object.values(grant).some((value) => value !== undefined && redact(value, undefined, known) !== value);
 
 function selectorOf(effect: Effect, context: RuleContext): Omit<GrantEntry, 'rule'> | undefined {
   const { call, effects, facts } = context;
@@ -80,9 +85,9 @@ function selectorOf(effect: Effect, context: RuleContext): Omit<GrantEntry, 'rul
     remote !== undefined || facts.projectRoots.some((root) => cwd && isWithin(facts.files.realPath(cwd), root));
   const command = [...variablesAround(run, shellTextOf(call)), ...wordsOf(run, facts).map(quoted)].join(' ');
   // The new value of a managed secret need not look like one.
-  const holdsSecret = redact(command) !== command || (effect.kind === 'destroy' && effect.category === 'secret');
+  const setsSecret = effect.kind === 'destroy' && effect.category === 'secret';
   const isExact = !/[*\n]|\\[sb]/.test(command) && command.length <= MAX_COMMAND;
-  return isExact && !holdsSecret && runs.every(isInProject) ? { command } : undefined;
+  return isExact && !setsSecret && runs.every(isInProject) ? { command } : undefined;
 }
 
 const quoted = (word: string): string => (/^[\w/.@%+:,=-]+$/.test(word) ? word : shellQuoted(word));

@@ -5,6 +5,7 @@ import type { Call } from '../../core/model/call.js';
 import type { Decision, Finding } from '../../core/model/decision.js';
 import type { EffectSummary, Outcome } from '../../core/model/event.js';
 import { withFindings } from '../../core/rules/raise.js';
+import { holdsSecret } from '../../core/rules/remedy.js';
 import { privilegeEscalation } from '../../core/rules/safety/machine.js';
 import { outsideProject } from '../../core/rules/safety/outside-project.js';
 import { retryAfterRefusal } from '../../core/rules/session.js';
@@ -85,9 +86,7 @@ function withoutSecrets(decision: Decision, { secrets }: HookContext): Decision 
   const findings = decision.findings.map((found) => ({
     ...found,
     evidence: redact(found.evidence, undefined, secrets),
-    grants: found.grants?.some(({ command = '' }) => redact(command, undefined, secrets) !== command)
-      ? undefined
-      : found.grants,
+    grants: found.grants?.some((grant) => holdsSecret(grant, secrets)) ? undefined : found.grants,
   }));
   return { ...decision, findings };
 }
