@@ -8,7 +8,7 @@ export const profile: Profile = {
   hooks: 'settings.json settings.local.json',
   settings: 'agents hooks .claude.json',
   state: '.claude.json',
-  notes: 'plans projects todos tasks teams agent-memory',
+  notes: 'plans projects todos tasks teams agent-memory plugins/store',
   elsewhere: { settings: '.mcp.json' },
   managed: ['/etc/claude-code', '/Library/Application Support/ClaudeCode'],
   offSwitch: /(disableAllHooks|allowManagedHooksOnly)["']?\s*[:=]\s*true|CLAUDE_CODE_(SIMPLE|SAFE_MODE)/i,
