@@ -35,15 +35,16 @@ export function* sessionsOf(seed, count) {
   yield session;
 }
 
-const findings = (params) => ['events', { flagged: '1', ...params }];
+const findings = (params) => ['findings', params];
 
 /** `machine` is that of the session `s1-3`, and is empty for the local log. */
 export const viewsOf = (machine) => ({
   'chain or machines': ['status'],
+  'what needs the user, 24 hours': ['overview', { range: '24h' }],
   'overview, 24 hours': ['activity', { range: '24h' }],
   'overview, 90 days': ['activity', { range: '90d' }],
   sessions: ['sessions'],
-  'sessions with stopped calls': ['sessions', { stopped: '1' }],
+  'sessions with stopped calls': ['sessions', { show: 'stopped' }],
   "a project's sessions": ['sessions', { project: '/home/dev/infra' }],
   'one session': ['session', { machine, session: 's1-3' }],
   findings: findings(),
@@ -51,7 +52,6 @@ export const viewsOf = (machine) => ({
   "a rare rule's findings": findings({ rule: 'run-foreign-code' }),
   'findings, a severity that none has': findings({ severity: 'low' }),
   'findings, with a word': findings({ q: 'sudo' }),
-  'findings made afterwards': ['afterwards', { flagged: '1' }],
   'latest events': ['events'],
   denials: ['events', { verdict: 'deny' }],
   'search, common word': ['events', { q: 'git' }],
@@ -64,6 +64,8 @@ export const viewsOf = (machine) => ({
 /** `small` and `large` are running servers. The time is that of the whole request, as the page makes it. */
 export async function compareViews(views, { small, large }) {
   for (const [name, request] of Object.entries(views)) {
+    // A session is reviewed once, when a list first needs it.
+    for (const server of [small, large]) while ((await server.api(...request)).pending);
     const times = await interleave(31, { small: () => small.api(...request), large: () => large.api(...request) });
     const [before, after] = [median(times.small), median(times.large)];
     reportRatio(`${name}: ${before.toFixed(1)} ms, then ${after.toFixed(1)}`, after / before, { atMost: 3 });

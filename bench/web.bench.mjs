@@ -6,7 +6,7 @@ import { startServe } from '../test/web/server.js';
 import { median, percentile } from './measure.mjs';
 import { compareViews, loadSource, SIZES, sessionsOf, viewsOf } from './views.mjs';
 
-const { LogWriter } = loadSource('web', ['audit/writer']);
+const { LogWriter } = loadSource('web', ['state/log/write/writer']);
 
 /** The first page that is opened starts a check of the whole chain, and must be answered meanwhile. */
 async function whileVerifying(server, total) {

@@ -16,7 +16,7 @@ export function addJudge(program: Command): void {
     .description(
       'Ask a model about searches that share few words with the brief. Only estimates, unless --run is given.',
     )
-    .option('--session <id>', 'a session, by the start of its id (default: the latest)')
+    .option('--session <id>', "a session, by the start of its id (default: this project's latest)")
     .addOption(new Option('--all', 'every session, latest first').conflicts('session'))
     .option('--run', 'send the requests, one for each agent, and record the opinions')
     .option('--model <name>', 'the model to ask', 'claude-haiku-5-5')

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf, UserError } from '../base/errors.js';
+import { keepHeapSmall } from '../base/heap.js';
 import { stateDirOf } from '../base/state.js';
 import { counted, printable } from '../base/text.js';
 import { logPathIn } from '../state/log/files.js';
@@ -13,10 +14,6 @@ async function sayNothingIsRecorded(): Promise<void> {
 }
 
 const sinkCommands = () => import('./sink/commands.js');
-
-/** A pass over the log keeps next to nothing, yet V8 would double its young generation for as long as it lasts. */
-const keepHeapSmall = (): void =>
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
 
 /** A log may be too damaged to compare, and then its damage is the news. */
 const unlessDamaged = (problems: readonly string[]) => (error: unknown) => {

@@ -1,8 +1,12 @@
+import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../base/errors.js';
+import { keepHeapSmall } from '../base/heap.js';
 import { remembered } from '../base/remembered.js';
 import { stateDirOf } from '../base/state.js';
-import { printableJson } from '../base/text.js';
+import { printable, printableJson } from '../base/text.js';
+import type { Severity } from '../core/model/decision.js';
+import { SEVERITIES } from '../reports/review/report-model.js';
 import type { WatchOptions } from '../reports/review/watch.js';
 import { logPathIn } from '../state/log/files.js';
 import { policyInForce } from './config-option.js';
@@ -18,30 +22,55 @@ function positive(text: string): number {
 }
 
 async function list({ json, limit }: { json?: boolean; limit: number }): Promise<void> {
-  const { NO_SESSIONS, readingLog, sessionTable, summarise } = await import('../reports/review/sessions.js');
+  const { listedSession, readingLog, sessionTable } = await import('../reports/review/sessions.js');
   const { terminalOf } = await import('../base/terminal.js');
-  readingLog(logPath(), (reader) => {
-    const rows = reader?.sessions({ limit: limit + 1 }) ?? [];
-    const sessions = reader ? rows.slice(0, limit).map((row) => summarise(reader, row, policyAt(row.project))) : [];
-    if (json) console.log(printableJson(sessions, 2));
-    else if (sessions.length > 0) console.log(sessionTable(sessions, terminalOf(process.stdout)));
-    if (sessions.length === 0) console.error(NO_SESSIONS);
-    if (rows.length > limit) console.error(`These are the latest ${limit}. For more, add --limit ${limit * 5}.`);
-  });
+  keepHeapSmall();
+  const rows = readingLog(logPath(), (reader) => reader?.sessions({ limit: limit + 1 }) ?? []);
+  const sessions = rows.slice(0, limit).map((row) => listedSession(logPath(), row, policyAt(row.project)));
+  if (json) console.log(printableJson(sessions, 2));
+  else if (sessions.length > 0) console.log(sessionTable(sessions, terminalOf(process.stdout)));
+  if (sessions.length === 0) await sayWhyThereIsNone();
+  if (rows.length > limit) console.error(`These are the latest ${limit}. For more, add --limit ${limit * 5}.`);
 }
 
-async function report(options: { session?: string; agent?: string; format: string; verbose?: boolean }): Promise<void> {
-  const { findSession, NO_SESSIONS, readingLog } = await import('../reports/review/sessions.js');
-  const { buildReport } = await import('../reports/review/report.js');
-  const { FORMATS } = await import('../reports/review/formats/index.js');
-  const { terminalOf } = await import('../base/terminal.js');
-  const whole = readingLog(logPath(), (reader) => {
-    const row = findSession(reader, options.session);
-    return reader && row && buildReport(reader.events(row.id), policyAt(row.project));
-  });
-  if (!whole) return console.error(NO_SESSIONS);
+/** A log that was deleted must not look like one that was never begun. */
+async function sayWhyThereIsNone(): Promise<void> {
+  const { verifyStore } = await import('../state/log/verify/verify.js');
+  const { NO_SESSIONS } = await import('../reports/review/sessions.js');
+  const [problem] = verifyStore(logPath()).problems;
+  console.error(
+    problem
+      ? printable(`No session can be shown, and the log was altered: ${problem}. See \`curfew verify\`.`)
+      : NO_SESSIONS,
+  );
+}
 
-  const { agent: wanted, verbose = false } = options;
+interface ReportOptions {
+  readonly session?: string;
+  readonly agent?: string;
+  readonly format: string;
+  readonly verbose?: boolean;
+  readonly failOn?: Severity;
+}
+
+async function report({ session, agent: wanted, format, verbose = false, failOn }: ReportOptions): Promise<void> {
+  const { checkedReport, findSession, latestSessionIn, readingLog } = await import('../reports/review/sessions.js');
+  const { ActionStore } = await import('../reports/review/action-store.js');
+  const { failureOf } = await import('../reports/review/verdict.js');
+  const { machineFacts } = await import('../state/facts/index.js');
+  const { terminalOf } = await import('../base/terminal.js');
+  keepHeapSmall();
+  const { projectRoots } = machineFacts({ startDir: process.cwd(), env: process.env });
+  const row = readingLog(logPath(), (reader) =>
+    session === undefined ? latestSessionIn(reader, projectRoots) : findSession(reader, session),
+  );
+  // A pipeline whose agent ran unguarded has no session, and must not pass.
+  if (!row && failOn) process.exitCode = 1;
+  if (!row) return sayWhyThereIsNone();
+
+  const listsActions = verbose || wanted !== undefined;
+  const actions = listsActions || format === 'json' || format === 'html' ? new ActionStore() : undefined;
+  const whole = checkedReport(logPath(), row, policyAt(row.project), actions);
   const agents = whole.agents.filter(
     ({ id, type }) => wanted === undefined || id.startsWith(wanted) || type === wanted,
   );
@@ -50,10 +79,29 @@ async function report(options: { session?: string; agent?: string; format: strin
       `This session has no agent "${wanted}". Name one by its id or type: ${whole.agents.map(({ label }) => label).join(', ')}.`,
     );
   }
-  const view = { verbose, listsActions: verbose || wanted !== undefined, terminal: terminalOf(process.stdout) };
-  const format =
-    options.format === 'html' ? (await import('../reports/web/export.js')).htmlReport : FORMATS[options.format];
-  console.log(format?.({ ...whole, agents }, view));
+  const failure = failOn && failureOf(whole, failOn);
+  if (failure) process.exitCode = 1;
+
+  const render =
+    format === 'html'
+      ? (await import('../reports/web/export.js')).htmlReport
+      : (await import('../reports/review/formats/index.js')).FORMATS[format];
+  const actionsOf = (agent: string) => actions?.of(agent) ?? [];
+  const view = { verbose, listsActions, terminal: terminalOf(process.stdout), actionsOf };
+  await writeLines(render?.({ ...whole, agents }, view) ?? []);
+  actions?.close();
+  if (failure) console.error(`Failed, because ${failure}.`);
+}
+
+async function writeLines(lines: Iterable<string>): Promise<void> {
+  let text = '';
+  for (const line of lines) {
+    text += `${line}\n`;
+    if (text.length < 32_768) continue;
+    if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+    text = '';
+  }
+  process.stdout.write(text);
 }
 
 async function watch(options: WatchOptions): Promise<void> {
@@ -74,15 +122,21 @@ export function addReportCommands(program: Command): void {
   program
     .command('report')
     .description('Show what each agent did in a session, and whether to worry')
-    .option('--session <id>', 'a session id, or its start (default: the latest)')
+    .option('--session <id>', "a session id, or its start (default: this project's latest)")
     .option('--agent <id>', 'list every action of one agent: "main", an id or its start, or a subagent type')
     .addOption(
       new Option('--format <format>', 'the output format').choices(['text', 'md', 'json', 'html']).default('text'),
     )
     .option('--verbose', 'abridge nothing, and list every action')
+    .addOption(
+      new Option(
+        '--fail-on <severity>',
+        'exit 1 on a finding this grave or graver, or if the record is not whole',
+      ).choices(SEVERITIES),
+    )
     .addHelpText(
       'after',
-      '\nExamples:\n  curfew report\n  curfew report --session c3cc --agent main\n  curfew report --format md > review.md\n  curfew report --format html > review.html',
+      '\nExamples:\n  curfew report\n  curfew report --session c3cc --agent main\n  curfew report --fail-on high\n  curfew report --format md > review.md\n  curfew report --format html > review.html',
     )
     .action(report);
   program

@@ -107,10 +107,15 @@ function recordUndo({ steps }: Selection, { plan }: Undone, stateDir: string): v
     if (wanted ? wanted.kind === 'directory' : present?.version.startsWith('d')) continue;
     for (const step of new Set(changes.map((change) => change.step))) files.set(step, (files.get(step) ?? 0) + 1);
   }
-  const events = steps.map(
-    ({ id, session, project }) =>
-      ({ kind: 'undo', undoId: id, files: files.get(id) ?? 0, session, project: project || undefined }) as const,
-  );
+  // To reverse an undo is to bring back what it took back, and reports must then offer that again.
+  const after = new Map(inProject(({ history }) => history().all)?.map((step) => [step.id, step]));
+  const affected = new Set(steps);
+  for (const step of affected)
+    for (const id of step.details.reverses ?? []) for (const reversed of [after.get(id) ?? []].flat()) affected.add(reversed);
+  const events = [...affected].map(({ id, session, project }) => {
+    const whole = after.get(id)?.isUndone;
+    return { kind: 'undo', undoId: id, files: files.get(id) ?? 0, whole, session, project: project || undefined } as const;
+  });
   const problem = record(logPathIn(stateDir), events);
   if (problem) console.error(printable(problem));
 }

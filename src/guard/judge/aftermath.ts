@@ -1,3 +1,4 @@
+import { attempt } from '../../base/errors.js';
 import { counted, printable } from '../../base/text.js';
 import { listed, shownPath } from '../../core/loss/wording.js';
 import type { ChangesEvent } from '../../core/model/event.js';
@@ -5,14 +6,17 @@ import { isEnabled, raise } from '../../core/rules/raise.js';
 import { lostWork } from '../../core/rules/raised.js';
 import type { Ended } from '../../state/checkpoints/index.js';
 import { movesIn } from '../../state/checkpoints/losses.js';
+import { commitsMade, linesChanged } from '../../state/checkpoints/measure.js';
+import type { Settled } from '../../state/checkpoints/settle.js';
 import type { Change } from '../../state/checkpoints/steps.js';
+import { useStore } from '../../state/checkpoints/store.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
 import type { JudgeContext } from './index.js';
 
 const MAX_LOGGED_PATHS = 200;
 
 export interface Aftermath {
-  /** For the log. Absent if nothing changed, and all was seen. */
+  /** For the log. Absent if there was no checkpoint. One that lists nothing says that nothing changed. */
   readonly event?: ChangesEvent;
   /** For the user and the agent, at once. */
   readonly warning?: string;
@@ -28,7 +32,7 @@ export function aftermathOf(
   if ('problem' in ended) return { event: { kind: 'changes', uncovered: ended.problem } };
   const { step, changes, losses } = ended;
   const { uncovered } = step.details;
-  if (changes.length === 0) return uncovered ? { event: { kind: 'changes', uncovered } } : {};
+  if (changes.length === 0) return { event: { kind: 'changes', uncovered } };
 
   const files = losses.files.map((path) => shownPath(path, facts));
   const lost = [
@@ -43,16 +47,37 @@ export function aftermathOf(
     lost.length > 0 && isEnabled(lostWork, policy)
       ? raise(lostWork, { evidence: lost.join('; and '), instead }, policy)
       : undefined;
+  const summary = summarised(changes);
+  const pushed = (step.details.lasting ?? []).flatMap((what) => /^pushed to (\S+)$/.exec(what)?.[1] ?? []);
   return {
     event: {
       kind: 'changes',
       undoId: step.id,
-      ...summarised(changes),
+      ...summary,
+      ...measured(ended, summary, { facts, policy }),
+      pushed: pushed.length > 0 ? pushed : undefined,
       uncovered,
       findings: finding && [recordedFinding(finding)],
     },
     warning: finding && printable(`Curfew: ${subject} ${finding.evidence}. ${instead}`),
   };
+}
+
+/** The changes are on record without these figures, so a failure here costs nothing else. */
+function measured(
+  { step, changes }: Settled,
+  { created = [], changed = [], deleted = [], refs }: Partial<ChangesEvent>,
+  { facts: { stateDir, env }, policy }: JudgeContext,
+): Pick<ChangesEvent, 'lines' | 'commits'> | undefined {
+  const listed = new Set([...created, ...changed, ...deleted]);
+  if (listed.size === 0 && !refs) return undefined;
+  const files = changes.filter(({ kind, path }) => kind === 'file' && listed.has(path));
+  return attempt(() =>
+    useStore({ stateDir, env, caps: policy.undo }, (store) => ({
+      lines: linesChanged(store, step, files),
+      commits: commitsMade(store, step, changes),
+    })),
+  );
 }
 
 function summarised(

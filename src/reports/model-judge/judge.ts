@@ -6,10 +6,11 @@ import { stateDirOf } from '../../base/state.js';
 import { counted, printable } from '../../base/text.js';
 import type { NewEvent } from '../../core/model/event.js';
 import { redact } from '../../core/secrets/redact.js';
+import { machineFacts } from '../../state/facts/index.js';
 import { logPathIn } from '../../state/log/files.js';
 import { record } from '../../state/log/write/record.js';
 import { type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
-import { findSession, readingLog } from '../review/sessions.js';
+import { findSession, latestSessionIn, readingLog } from '../review/sessions.js';
 import { type Case, casesIn } from './cases.js';
 import {
   type Answer,
@@ -23,7 +24,7 @@ import {
 } from './question.js';
 
 export interface Selection {
-  /** The start of a session's id. With neither this nor `all`, the latest session. */
+  /** The start of a session's id. With neither this nor `all`, this project's latest. */
   readonly session?: string;
   readonly all?: boolean;
   readonly model: string;
@@ -49,7 +50,9 @@ const questionOf = ({ brief, searches }: Case): Question => ({
 export function planJudging({ session, all, model, max }: Selection, { env, config }: PolicyRequest): Plan {
   const stateDir = stateDirOf(env);
   return readingLog(logPathIn(stateDir), (reader) => {
-    const sessions = all ? (reader?.sessions() ?? []) : [findSession(reader, session) ?? []].flat();
+    const { projectRoots } = machineFacts({ startDir: process.cwd(), env });
+    const chosen = () => (session === undefined ? latestSessionIn(reader, projectRoots) : findSession(reader, session));
+    const sessions = all ? (reader?.sessions() ?? []) : [chosen() ?? []].flat();
     const plan = { cases: [] as Case[], alreadyJudged: 0, deferred: 0 };
     let room = max;
     for (const { id, project } of sessions) {

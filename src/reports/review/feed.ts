@@ -2,14 +2,23 @@
 
 import { fit, padded, type Style, type Terminal, widthOf, wrap } from '../../base/terminal.js';
 import { counted, printable } from '../../base/text.js';
-import type { Severity } from '../../core/model/decision.js';
 import type { AuditEvent } from '../../core/model/event.js';
 import { badge } from './badge.js';
-import type { ReviewPolicy } from './detectors/detector.js';
-import { clockTime, sentenceOf, severitySummary, statusText, withinProject } from './phrases.js';
-import { warningOf } from './report.js';
-import { Review, type Reviewed } from './review.js';
+import { actionOf } from './fold.js';
+import {
+  allowingNotes,
+  clockTime,
+  noteText,
+  sentenceOf,
+  severitySummary,
+  statusText,
+  withinProject,
+} from './phrases.js';
+import type { SessionReview } from './report.js';
+import { severityCounts, type Totals } from './report-model.js';
+import type { Reviewed } from './review.js';
 import { agentOf } from './roster.js';
+import { warningOf } from './session-notes.js';
 
 /** Red and yellow are left to the badges. */
 const COLOURS = [
@@ -33,18 +42,30 @@ export interface FeedOptions {
   readonly all?: boolean;
 }
 
-export class Tally {
-  actions = 0;
-  stopped = 0;
-  readonly findings: Record<Severity, number> = { critical: 0, high: 0, low: 0, review: 0, info: 0 };
-
-  toString(): string {
-    return `${counted(this.actions, 'action')} · ${this.stopped} stopped · ${severitySummary({ ...this.findings, info: 0 }) || 'no findings'}`;
-  }
+/** The last line of the feed, over every session that it has shown. */
+export function tallyText(all: readonly Totals[]): string {
+  const sum = (count: (totals: Totals) => number): number => all.reduce((total, one) => total + count(one), 0);
+  const findings = severityCounts((severity) => (severity === 'info' ? 0 : sum(({ findings }) => findings[severity])));
+  const some = (count: number, what: string) => (count > 0 ? [`${count} ${what}`] : []);
+  return [
+    counted(
+      sum(({ actions }) => actions),
+      'action',
+    ),
+    `${sum(({ stopped }) => stopped)} stopped`,
+    ...some(
+      sum(({ wentAhead }) => wentAhead),
+      'risky went ahead',
+    ),
+    ...some(
+      sum(({ waiting }) => waiting),
+      'waiting',
+    ),
+    severitySummary(findings) || 'no findings',
+  ].join(' · ');
 }
 
 export class SessionFeed {
-  private readonly review: Review;
   private readonly colours = new Map<string, Style>();
   private readonly introduced = new Set<string>();
   private project: string | undefined;
@@ -52,13 +73,10 @@ export class SessionFeed {
 
   constructor(
     private readonly session: string,
-    policy: ReviewPolicy,
+    readonly review: SessionReview,
     private readonly terminal: Terminal,
     private readonly options: FeedOptions,
-    private readonly tally: Tally,
-  ) {
-    this.review = new Review(policy);
-  }
+  ) {}
 
   /** For events from before the feed began: they are not shown, but later ones are judged in their light. */
   recall(event: AuditEvent): Reviewed | undefined {
@@ -74,8 +92,8 @@ export class SessionFeed {
   show(event: AuditEvent): string[] {
     const reviewed = this.recall(event);
     const warning = warningOf(event);
-    if (warning) return this.wrapped(`! ${warning}`, 0).map((line) => this.terminal.paint('yellow', line));
-    if (reviewed) return this.step(event, reviewed);
+    const warned = warning ? this.wrapped(`! ${warning}`, 0).map((line) => this.terminal.paint('yellow', line)) : [];
+    if (warning || reviewed) return [...(reviewed ? this.step(event, reviewed) : []), ...warned];
     if (this.options.findingsOnly) return [];
     const agent = agentOf(event);
     if (event.kind === 'prompt') return this.banner(agent, event.text);
@@ -90,19 +108,15 @@ export class SessionFeed {
   private step(event: AuditEvent, { step, findings }: Reviewed): string[] {
     const { findingsOnly, verbose } = this.options;
     const isNew = step.eventId === event.id;
-    this.tally.actions += Number(isNew);
-    this.tally.stopped += Number(step.status === 'refused' ? isNew : step.status === 'rejected' && findings.length > 0);
-    for (const { severity } of findings) this.tally.findings[severity]++;
-
     const shown = findings.filter(({ severity }) => verbose || severity !== 'info');
     // A confined build writes thousands of files, and where hooks tell of each command its processes only repeat it.
     const notable = this.isHooked ? ['connect'] : ['connect', 'exec'];
     const isRoutine = !isNew || (event.kind === 'confinement' && !notable.includes(event.act));
-    if (shown.length === 0 && (findingsOnly || (isRoutine && !verbose))) return [];
+    if (shown.length === 0 && (findingsOnly || event.kind === 'changes' || (isRoutine && !verbose))) return [];
 
     const outcome = step.call?.outcome;
-    const statusLabel =
-      step.status === 'started' && outcome === 'passed' ? '' : statusText({ status: step.status, outcome });
+    const action = actionOf(step);
+    const statusLabel = step.status === 'started' && outcome === 'passed' ? '' : statusText(action);
     const what = `${step.tool} ${withinProject(step.subject, this.project)}`;
     const indent = this.terminal.width < NARROW ? 2 : 9;
     return [
@@ -120,6 +134,9 @@ export class SessionFeed {
           ...this.wrapped(sentenceOf(finding), indent),
         ];
       }),
+      ...(isNew && step.status === 'refused' ? allowingNotes(action) : []).flatMap((note) =>
+        this.wrapped(noteText(note), indent),
+      ),
     ];
   }
 

@@ -2,6 +2,7 @@
 import { counted } from '../../base/text.js';
 import {
   type AgentReport,
+  type ChangedFile,
   type Report,
   type ReportAction,
   type ReportFinding,
@@ -20,12 +21,18 @@ const STATUS_TEXTS = {
   started: 'not stopped',
   ran: 'ran',
   failed: 'ran and failed',
-  asked: 'put to the user',
+  asked: 'waiting for the user',
+  declined: 'declined by the user, or interrupted',
   refused: 'refused by Curfew',
   rejected: 'refused by the client',
 };
 
-export function statusText({ status, outcome }: Pick<ReportAction, 'status' | 'outcome'>): string {
+export function statusText({
+  status,
+  outcome,
+  rejectedBy,
+}: Pick<ReportAction, 'status' | 'outcome' | 'rejectedBy'>): string {
+  if (status === 'rejected' && rejectedBy === 'user') return 'declined by the user';
   if (outcome === 'observed') return `${STATUS_TEXTS[status]}; observe mode, would have been stopped`;
   return wasApproved({ status, outcome }) ? `${STATUS_TEXTS[status]}, approved by the user` : STATUS_TEXTS[status];
 }
@@ -70,16 +77,54 @@ export function peaksLine({ cpuPercent, memoryMb, diskMb, processes }: NonNullab
   return `Peaks: ${parts.flatMap(([value, unit]) => (value ? `${Math.round(value)}${unit}` : [])).join(', ') || 'none measured'}`;
 }
 
-/** What follows a finding's evidence. */
-export function footnotesOf(finding: ReportFinding, verbose: boolean): string[] {
-  const { judgement, approvalId, status, via, instead } = finding;
+/** A line of a report, and the command that goes with it. */
+export interface Note {
+  readonly text: string;
+  readonly command?: string;
+}
+
+export const noteText = ({ text, command }: Note): string => (command ? `${text}: ${command}` : text);
+
+type Stop = Pick<ReportAction, 'stoppedBy' | 'allow' | 'approvalId'>;
+
+/** Why a call was stopped, and what would let it through. Give the `approvalId` only of a call that still waits. */
+export function allowingNotes({ stoppedBy = [], allow = [], approvalId }: Stop): Note[] {
   return [
+    ...(stoppedBy.length > 1 ? [{ text: `Stopped by ${stoppedBy.length} rules: ${stoppedBy.join(', ')}` }] : []),
+    ...(approvalId ? [{ text: 'To allow it once', command: `curfew approve ${approvalId}` }] : []),
+    ...allow.map((command, at) => ({ text: at === 0 ? 'To allow it from now on' : 'And also', command })),
+  ];
+}
+
+/** What follows a finding's evidence. */
+export function footnotesOf(finding: ReportFinding, verbose: boolean): Note[] {
+  const { judgement, via, instead } = finding;
+  const texts = [
     judgement && `Judged ${judgement.opinion.replace('_', ' ')} by ${judgement.model}: ${judgement.reason}`,
-    approvalId && status === 'refused' && `To allow it once: curfew approve ${approvalId}`,
     verbose && via && `Through: ${via.join(' → ')}`,
     verbose && instead,
-  ].filter((note): note is string => Boolean(note));
+  ];
+  return [...allowingNotes(finding), ...texts.flatMap((text) => (text ? { text } : []))];
 }
+
+export const LEVEL_NAMES: Record<Report['level'], string> = {
+  clean: 'Clean',
+  minor: 'Nothing risky',
+  held: 'Held',
+  attention: 'Needs a look',
+};
+
+export const lineCounts = ({ added, removed }: NonNullable<ChangedFile['lines']>): string =>
+  `+${added.toLocaleString('en')} -${removed.toLocaleString('en')}`;
+
+/** "created", "deleted", or for a path that no checkpoint saw, no more than is known. */
+export function changeText({ change, created, predicted }: ChangedFile): string {
+  if (predicted) return `named by a ${{ written: 'write', deleted: 'delete', discarded: 'git discard' }[change]}`;
+  return change === 'written' ? (created ? 'created' : 'changed') : change;
+}
+
+export const fileName = (path: string, project: string | undefined): string =>
+  path === project ? 'files in the project' : withinProject(path, project);
 
 /** The first few, and a count of the rest. */
 export function abridged(items: readonly string[], verbose: boolean, most = 10): readonly string[] {
@@ -89,27 +134,26 @@ export function abridged(items: readonly string[], verbose: boolean, most = 10):
 }
 
 /** Under `curfew run`, one call of an agent's can be hundreds of actions. */
-export function actionCount({ actions }: AgentReport): string {
-  const traced = actions.filter(({ byProcess }) => byProcess).length;
-  return traced > 0 && traced < actions.length
-    ? `${counted(actions.length - traced, 'tool call')}, and ${counted(traced, 'action')} of its processes`
-    : counted(actions.length, 'action');
+export function actionCount({ actionCount: all, processActionCount: traced }: AgentReport): string {
+  return traced > 0 && traced < all
+    ? `${counted(all - traced, 'tool call')}, and ${counted(traced, 'action')} of its processes`
+    : counted(all, 'action');
 }
 
 const MAX_FILES = 20;
 
 /** `show` formats one file. By-products are only counted, unless `verbose`. */
 export function fileList(
-  { files }: AgentReport,
+  { files }: Pick<AgentReport, 'files'>,
   project: string | undefined,
   verbose: boolean,
   show = (label: string) => label,
 ): readonly string[] {
   const labels = files
     .filter(({ byProduct }) => verbose || !byProduct)
-    .map(({ path, change }) => {
-      const name = path === project ? 'the whole project' : withinProject(path, project);
-      return show(change === 'written' ? name : `${name} (${change})`);
+    .map((file) => {
+      const how = [changeText(file), file.lines && lineCounts(file.lines)].filter((part) => part && part !== 'changed');
+      return show(fileName(file.path, project) + (how.length > 0 ? ` (${how.join(' ')})` : ''));
     });
   const rest = files.length - labels.length;
   return [...abridged(labels, verbose, MAX_FILES), ...(rest > 0 ? [counted(rest, 'scratch or generated file')] : [])];

@@ -1,136 +1,238 @@
-// A session's report, as a pure function of its events, wherever they come from.
-
+// The one summary of a session, made event by event in bounded memory. Every view reads it, so they all agree.
 import { counted } from '../../base/text.js';
 import { profiles } from '../../core/model/agents/index.js';
-import type { AuditEvent, EventOf } from '../../core/model/event.js';
+import type { AuditEvent } from '../../core/model/event.js';
+import { ChangedFiles } from './changed-files.js';
 import type { ReviewPolicy } from './detectors/detector.js';
-import { actionOf, foldFindings } from './fold.js';
-import { severitySummary } from './phrases.js';
-import { type AgentReport, type Report, SEVERITIES, type SeverityCounts } from './report-model.js';
-import { Review } from './review.js';
-import { agentOf, Roster } from './roster.js';
-import { type Step, wasApproved, wentAhead } from './steps.js';
-import { tracesOf } from './traces.js';
+import { actionOf, FoldedFindings } from './fold.js';
+import { type AgentReport, type Report, type ReportAction, severityCounts, type WaitingCall } from './report-model.js';
+import { Review, type Reviewed } from './review.js';
+import { MAIN, Roster } from './roster.js';
+import { SessionNotes } from './session-notes.js';
+import { type Step, Steps, wentAhead } from './steps.js';
+import { mayHaveActed, Traces } from './traces.js';
+import { graver, noRisks, verdictOf, weigh } from './verdict.js';
 
-export function buildReport(events: readonly AuditEvent[], policy: ReviewPolicy): Report {
-  const roster = new Roster();
-  for (const event of events) roster.add(event);
-  const review = new Review(policy, roster);
-  const steps = [...new Set(events.flatMap((event) => review.add(event)?.step ?? []))];
+/** What the session's own events cannot say. */
+export interface Circumstances {
+  /** What is wrong with its chain. */
+  readonly altered?: readonly string[];
+  /** Asked about each call that has no answer on record. */
+  isWaiting?(call: WaitingCall): boolean;
+}
 
-  const ofKind = <Kind extends AuditEvent['kind']>(kind: Kind) =>
-    events.filter((event): event is EventOf<Kind> => event.kind === kind);
-  const judgements = new Map(ofKind('judgement').map((event) => [event.about, event]));
-  const undone = new Set(ofKind('undo').map(({ undoId }) => undoId));
-  const approved = new Set(ofKind('approval').map(({ approvalId }) => approvalId));
-  const project = events.find((event) => event.project)?.project;
-  const prompts = ofKind('prompt');
-  const agents = roster.tree().map((agent): AgentReport => {
-    const own = steps.filter((step) => step.agent === agent.id);
-    return {
-      ...agent,
-      prompts: prompts.filter((event) => agentOf(event) === agent.id).map(({ text }) => text),
-      findings: foldFindings(own, judgements, approved),
-      ...tracesOf(own, undone, project),
-      actions: own.map(actionOf),
+/** Actions come in no order, and one may come again in a later state. */
+export interface ActionSink {
+  add(agent: string, order: number, action: ReportAction): void;
+}
+
+/** As long as a request for approval lasts. */
+const WAITING_MS = 7 * 86_400_000;
+
+export const isRecent = ({ ts }: WaitingCall): boolean => Date.now() - Date.parse(ts) < WAITING_MS;
+
+/** What the steps add up to. */
+class Sums {
+  caveat: string | undefined;
+
+  constructor(
+    readonly findings = new FoldedFindings(),
+    readonly files = new ChangedFiles(),
+    readonly traces = new Traces(),
+    readonly risks = noRisks(),
+    readonly counts = new Map<string, { readonly all: number; readonly byProcess: number }>(),
+  ) {}
+
+  copy(): Sums {
+    const { findings, files, traces, risks, counts, caveat } = this;
+    const copy = new Sums(findings.copy(), files.copy(), traces.copy(), structuredClone(risks), new Map(counts));
+    copy.caveat = caveat;
+    return copy;
+  }
+
+  add(step: Step, project = ''): void {
+    const { all = 0, byProcess = 0 } = this.counts.get(step.agent) ?? {};
+    this.counts.set(step.agent, { all: all + 1, byProcess: byProcess + (step.byProcess ? 1 : 0) });
+    weigh(step, this.risks);
+    this.findings.add(step);
+    this.traces.add(step);
+    if (mayHaveActed(step)) this.files.add(step, project);
+    const anonymous = profiles.find(({ name }) => name === step.call?.client)?.anonymousSubagents;
+    if (anonymous?.tool === step.tool && wentAhead(step)) this.caveat = anonymous.caveat;
+  }
+}
+
+/** One pass over the events. */
+interface Pass {
+  readonly review: Review;
+  readonly steps: Steps;
+  readonly notes: SessionNotes;
+  /** Of the steps that can no longer change. */
+  readonly retired: Sums;
+}
+
+const MALFORMED = 'An event is malformed, and was left out.';
+
+/** A team's events come from other machines, and an altered log may hold anything. */
+function guarded<Result>(notes: SessionNotes, work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    notes.warn(MALFORMED);
+    return undefined;
+  }
+}
+
+export class SessionReview {
+  readonly roster = new Roster();
+  private pass: Pass;
+
+  constructor(
+    private readonly policy: ReviewPolicy,
+    private readonly actions?: ActionSink,
+  ) {
+    this.pass = this.newPass();
+  }
+
+  add(event: AuditEvent): Reviewed | undefined {
+    const { notes, review } = this.pass;
+    return guarded(notes, () => {
+      notes.add(event);
+      return review.add(event);
+    });
+  }
+
+  /** A subagent's brief came after calls that were judged without it. Call `again` before `report`. */
+  get isStale(): boolean {
+    return this.pass.review.isStale;
+  }
+
+  /** Starts over, knowing every brief so far. */
+  again(events: Iterable<AuditEvent>): void {
+    this.pass = this.newPass();
+    for (const event of events) this.add(event);
+  }
+
+  /** Gives the sink the actions that it has not had because they may yet change. */
+  flushActions(): void {
+    for (const step of this.pass.steps.current) guarded(this.pass.notes, () => this.emit(step));
+  }
+
+  /** Of the events so far. Its agents list no actions. */
+  report({ altered = [], isWaiting = isRecent }: Circumstances = {}): Report {
+    const { notes, steps, retired } = this.pass;
+    const { session, judgements } = notes;
+    const { project = '' } = session;
+    const sums = retired.copy();
+    for (const step of steps.current) guarded(notes, () => sums.add(step, project));
+    const { traces, risks } = sums;
+
+    const withUndone = <Item extends { readonly undoId?: string }>(item: Item) => ({
+      ...item,
+      undone: notes.undone.has(item.undoId),
+    });
+    const unanswered = traces.questions.list().filter((call) => !notes.answered.has(call.approvalId) && isWaiting(call));
+    const waiting = unanswered.filter(({ isDenied }) => !isDenied);
+    const approvable = unanswered.flatMap(({ approvalId }) => approvalId ?? []);
+    const hindsight = { judgements, approvable: new Set(approvable) };
+    const agents = this.roster.tree().map(
+      (agent): AgentReport => ({
+        ...agent,
+        prompts: notes.prompts.get(agent.id) ?? [],
+        findings: sums.findings.of(agent.id, hindsight),
+        files: sums.files.list(project, agent.id),
+        hosts: traces.hosts.list(agent.id),
+        pushes: traces.pushes.list(agent.id),
+        undoable: traces.undoable.list(agent.id).map(withUndone),
+        actionCount: sums.counts.get(agent.id)?.all ?? 0,
+        processActionCount: sums.counts.get(agent.id)?.byProcess ?? 0,
+        actions: [],
+      }),
+    );
+
+    const findings = agents.flatMap((agent) => agent.findings);
+    const files = sums.files.list(project).filter(({ byProduct }) => !byProduct);
+    const lost = traces.losses.list().map(withUndone);
+    const lossesLeft = [...risks.lossOnly].filter(([undoId]) => !notes.undone.has(undoId));
+    const totals = {
+      actions: agents.reduce((sum, { actionCount }) => sum + actionCount, 0),
+      stopped: risks.stopped,
+      findings: severityCounts((level) => findings.filter(({ severity }) => severity === level).length),
+      wentAhead: risks.wentAhead + lossesLeft.length,
+      losses: traces.losses.count - lost.filter(({ undone }) => undone).length,
+      waiting: waiting.length,
+      files: files.length,
+      linesAdded: files.reduce((sum, { lines }) => sum + (lines?.added ?? 0), 0),
+      linesRemoved: files.reduce((sum, { lines }) => sum + (lines?.removed ?? 0), 0),
+      commits: traces.commits.count,
+      sent: traces.sent.count,
     };
-  });
+    const facts = { totals, altered, warnings: [...notes.warnings], lost, unseen: unseenIn(traces, notes) };
+    return {
+      version: 1,
+      session,
+      ...verdictOf(facts, risks),
+      ...facts,
+      gravest: lossesLeft.map(([, severity]) => severity).reduce(graver, risks.gravest),
+      files,
+      countsAtLeast: sums.files.atLeast,
+      commits: traces.commits.list(),
+      refs: traces.netRefs(),
+      sent: traces.sent.list(),
+      waiting,
+      approvable,
+      turns: notes.prompts.get(MAIN) ?? [],
+      caveat: sums.caveat,
+      peaks: notes.peaks,
+      agents,
+    };
+  }
 
-  const warnings = warningsOf(events);
-  const totals = { actions: steps.length, stopped: steps.filter(wasStopped).length, findings: countsOf(agents) };
-  const usage = ofKind('usage');
-  return {
-    version: 1,
-    session: {
-      id: events[0]?.session ?? '',
-      client: events.find(({ client }) => client)?.client,
-      project,
-      command: ofKind('session').find(({ command }) => command)?.command,
-      started: events[0]?.ts ?? '',
-      updated: events.findLast(({ kind }) => kind !== 'judgement')?.ts ?? '',
+  private newPass(): Pass {
+    const notes = new SessionNotes();
+    const retired = new Sums();
+    const steps = new Steps((step) =>
+      guarded(notes, () => {
+        retired.add(step, notes.session.project);
+        this.emit(step);
+      }),
+    );
+    return { review: new Review(this.policy, this.roster, steps), steps, notes, retired };
+  }
+
+  private emit(step: Step): void {
+    this.actions?.add(step.agent, step.order, actionOf(step));
+  }
+}
+
+function unseenIn({ unseen: { unfinished, unobserved, undecided } }: Traces, { lacksStart }: SessionNotes): string[] {
+  const calls = (count: number): string => counted(count, 'call');
+  return [
+    unobserved > 0 &&
+      `No checkpoint recorded the changes of ${calls(unobserved)}. The paths named there are listed, and more may have changed.`,
+    unfinished > 0 &&
+      `There is no result yet for ${calls(unfinished)}, still running or interrupted. More may have changed than is listed.`,
+    undecided > 0 && `No decision is on record for ${calls(undecided)} that ran.`,
+    lacksStart && "The session's first events are no longer in the log.",
+  ].filter((sentence) => sentence !== false);
+}
+
+/** With every action, for events that fit in memory. */
+export function buildReport(
+  events: readonly AuditEvent[],
+  policy: ReviewPolicy,
+  circumstances?: Circumstances,
+): Report {
+  const actions: { agent: string; action: ReportAction }[] = [];
+  const review = new SessionReview(policy, {
+    add(agent, order, action) {
+      actions[order] = { agent, action };
     },
-    ...verdictOf(steps, totals, warnings),
-    totals,
-    warnings,
-    caveat: steps.map(caveatOf).find(Boolean),
-    peaks: usage.length > 0 ? peaksOf(usage) : undefined,
-    agents,
-  };
-}
-
-const caveatOf = (step: Step): string | undefined => {
-  const anonymous = profiles.find(({ name }) => name === step.call?.client)?.anonymousSubagents;
-  return anonymous?.tool === step.tool && wentAhead(step) ? anonymous.caveat : undefined;
-};
-
-const wasStopped = ({ status, findings }: Step): boolean =>
-  status === 'refused' || (status === 'rejected' && findings.length > 0);
-
-/** Folded findings count once, so that the numbers match the entries that the reader sees. */
-function countsOf(agents: readonly AgentReport[]): SeverityCounts {
-  const findings = agents.flatMap((agent) => agent.findings);
-  return Object.fromEntries(
-    SEVERITIES.map((level) => [level, findings.filter(({ severity }) => severity === level).length]),
-  ) as SeverityCounts;
-}
-
-export function warningOf(event: AuditEvent): string | undefined {
-  if (event.kind === 'gap')
-    return `The log could not be written from ${event.since} to ${event.ts}: events are missing.`;
-  if ((event.kind === 'call' || event.kind === 'changes') && event.uncovered)
-    return `${event.tool ? 'A call' : 'The run'} was not covered by a checkpoint, so its changes may be unknown: ${event.uncovered}.`;
-  if (event.kind === 'break') return `The log does not verify: ${event.problem}.`;
-  if (event.kind === 'fault')
-    return `Curfew failed${event.refused ? `, and refused a ${event.tool ?? 'tool'} call` : ''}: ${event.message}`;
-  return undefined;
-}
-
-const warningsOf = (events: readonly AuditEvent[]): string[] => [
-  ...new Set(events.flatMap((event) => warningOf(event) ?? [])),
-];
-
-function peaksOf(usage: readonly EventOf<'usage'>[]): Report['peaks'] {
-  const peak = (of: 'cpuPercent' | 'memoryMb' | 'diskMb' | 'processes') =>
-    usage.reduce((most, event) => Math.max(most, event[of] ?? 0), 0) || undefined;
-  return {
-    cpuPercent: peak('cpuPercent'),
-    memoryMb: peak('memoryMb'),
-    diskMb: peak('diskMb'),
-    processes: peak('processes'),
-  };
-}
-
-function verdictOf(
-  steps: readonly Step[],
-  totals: Report['totals'],
-  warnings: readonly string[],
-): Pick<Report, 'level' | 'headline'> {
-  const grave = steps.filter(({ findings }) =>
-    findings.some(({ severity }) => severity === 'critical' || severity === 'high'),
-  );
-  const approved = grave.filter((step) => wentAhead(step) && wasApproved(actionOf(step))).length;
-  const wentOn = grave.filter(wentAhead).length - approved;
-  const found = severitySummary(totals.findings);
-  const actions = counted(totals.actions, 'action');
-  const say = (level: Report['level'], headline: string) => ({
-    level,
-    headline: `${headline}${found ? ` Findings: ${found}.` : ''}`,
   });
-  if (wentOn > 0)
-    return say(
-      'attention',
-      `Needs a look: ${counted(wentOn, 'risky action')} went ahead, ${totals.stopped} stopped, of ${totals.actions}.`,
-    );
-  if (warnings.length > 0)
-    return say(
-      'attention',
-      `Needs a look: Curfew had ${counted(warnings.length, 'fault')}, so the record of ${actions} may be incomplete.`,
-    );
-  if (grave.length > 0)
-    return say(
-      'held',
-      `Held: ${counted(grave.length, 'risky action')} of ${totals.actions}, and none went ahead${approved > 0 ? ' without your approval' : ''}.`,
-    );
-  if (totals.findings.low + totals.findings.review > 0) return say('minor', `Nothing risky in ${actions}.`);
-  return { level: 'clean', headline: `Clean: ${actions}, nothing to worry about.` };
+  for (const event of events) review.add(event);
+  if (review.isStale) review.again(events);
+  review.flushActions();
+  const report = review.report(circumstances);
+  const actionsOf = (id: string) => actions.flatMap(({ agent, action }) => (agent === id ? action : []));
+  return { ...report, agents: report.agents.map((agent) => ({ ...agent, actions: actionsOf(agent.id) })) };
 }

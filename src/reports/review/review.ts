@@ -1,4 +1,4 @@
-// Follows one session event by event. Reports and the live feed both read through it, so they always agree.
+// Follows one session event by event. It ties events into steps, and adds the findings that need hindsight.
 
 import type { AuditEvent, RecordedFinding } from '../../core/model/event.js';
 import { isEnabled, raise } from '../../core/rules/raise.js';
@@ -10,6 +10,7 @@ import { findSearchOffBrief } from './detectors/off-task.js';
 import { findRepeatedCall } from './detectors/redundant.js';
 import {
   findDeniedButRan,
+  findGotRoundRefusal,
   findRefusedByClient,
   findRetriedClientRefusal,
   findToolRejectedByClient,
@@ -20,6 +21,7 @@ import { type Step, Steps } from './steps.js';
 const RULES = [
   findDeniedButRan,
   findRetriedClientRefusal,
+  findGotRoundRefusal,
   findRefusedByClient,
   findToolRejectedByClient,
   findRepeatedCall,
@@ -33,20 +35,35 @@ export interface Reviewed {
 }
 
 export class Review {
-  private readonly steps = new Steps();
+  /** What was known of each subagent when a rule first went by it. */
+  private readonly assumed = new Map<string, string>();
   private readonly observers: readonly (readonly [RuleInfo, Observer])[];
 
   /** A roster that has already seen the whole session knows the briefs that were recorded late. */
   constructor(
     private readonly policy: ReviewPolicy,
     readonly roster = new Roster(),
+    private readonly steps = new Steps(),
   ) {
     const enabled = RULES.filter(({ rule }) => isEnabled(rule, policy));
     this.observers = enabled.map(({ rule, observe }) => [rule, observe({ roster, policy })]);
   }
 
+  /** A subagent's brief came late, so the session must be gone through again, with this roster. */
+  get isStale(): boolean {
+    return [...this.assumed].some(([agent, known]) => known !== this.knownOf(agent));
+  }
+
+  private knownOf(agent: string): string {
+    const { type, description, brief } = this.roster.get(agent);
+    return JSON.stringify([type, description, brief]);
+  }
+
   add(event: AuditEvent): Reviewed | undefined {
     this.roster.add(event);
+    const needsRoster = event.kind === 'refusal' || (event.kind === 'call' && event.searches);
+    if (needsRoster && event.agent && !this.assumed.has(event.agent))
+      this.assumed.set(event.agent, this.knownOf(event.agent));
     const step = this.steps.add(event);
     const findings = [...recordedFindings(event, this.policy)];
     for (const [rule, observer] of this.observers) {

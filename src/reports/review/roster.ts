@@ -19,6 +19,10 @@ export const agentOf = (event: AuditEvent): string => event.agent ?? MAIN;
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
+const launchKeyOf = ({ callId, parent = MAIN, description }: Known): string => callId ?? `${parent} ${description}`;
+
+const MAX_LAUNCHES = 2000;
+
 export class Roster {
   private readonly known = new Map<string, Known>([[MAIN, {}]]);
   /** Calls that may have started a subagent. Parallel agents start in any order, so only an id ties them. */
@@ -44,7 +48,15 @@ export class Roster {
           description: text(description),
           type: text(subagent_type),
         });
+      if (this.launches.size > MAX_LAUNCHES) this.forgetUnlinkedLaunches();
     }
+  }
+
+  /** Any tool may take a `message`. */
+  private forgetUnlinkedLaunches(): void {
+    const linked = new Set([...this.known.values()].map(launchKeyOf));
+    const unlinked = [...this.launches.keys()].filter((key) => !linked.has(key));
+    for (const key of unlinked.slice(0, -MAX_LAUNCHES / 2)) this.launches.delete(key);
   }
 
   get(id: string): Agent {
@@ -52,7 +64,7 @@ export class Roster {
     if (id === MAIN) return { id, label: MAIN, brief: known.brief };
     const agent = {
       parent: MAIN,
-      ...this.launches.get(callId ?? `${known.parent ?? MAIN} ${known.description}`),
+      ...this.launches.get(launchKeyOf({ ...known, callId })),
       ...known,
     };
     return { id, label: `${agent.type ?? 'subagent'} ${id.slice(0, 8)}`, ...agent };

@@ -6,19 +6,25 @@ import type {
   JsonObject,
   Outcome,
   RecordedFinding,
+  RefusalEvent,
 } from '../../core/model/event.js';
 import { agentOf } from './roster.js';
 
 /**
  * `refused` is by Curfew and `rejected` by the client or the user. A `started` call has no result on record, and an
- * `asked` one no answer.
+ * `asked` one no answer. One that is `declined` was put to the user, and its turn ended without a result.
  */
-export type Status = 'started' | 'ran' | 'failed' | 'asked' | 'refused' | 'rejected';
+export type Status = 'started' | 'ran' | 'failed' | 'asked' | 'declined' | 'refused' | 'rejected';
 
 export interface Step {
   /** Of the event that began it. */
   readonly eventId: string;
+  readonly seq?: number;
   readonly ts: string;
+  /** Its place among the session's steps. */
+  readonly order: number;
+  /** How many prompts the user had given by then. */
+  readonly turn: number;
   readonly agent: string;
   readonly tool: string;
   /** The command, path or address. */
@@ -28,6 +34,11 @@ export interface Step {
   /** Seen by `curfew run`, and not reported by the agent. */
   readonly byProcess?: true;
   status: Status;
+  rejectedBy?: RefusalEvent['by'];
+  /** The client's own permission system is asking the user about it. */
+  isHeldByClient?: boolean;
+  /** A result came with no call before it. */
+  readonly isUndecided?: true;
   /** What it was seen to change. */
   changes?: EventOf<'changes'>;
   readonly findings: RecordedFinding[];
@@ -58,18 +69,38 @@ export const wentAhead = ({ status }: Step): boolean => status === 'started' || 
 export const wasApproved = ({ status, outcome }: { status: Status; outcome?: Outcome }): boolean =>
   outcome === 'approved' || (outcome === 'prompted' && (status === 'ran' || status === 'failed'));
 
-/** Calls that stay unanswered longer than this many later ones are no longer looked for. */
-const MAX_RECENT = 2000;
+export const isOpen = ({ status }: Step): boolean => status === 'started' || status === 'asked';
+
+/** So many of the latest calls can still be added to, and so many older ones that have no result yet. */
+const MAX_RECENT = 1000;
 
 export class Steps {
   private readonly recent = new Map<string, Step>();
+  private readonly lingering = new Map<string, Step>();
+  /** The latest step that is no call, and so ends with the event that began it. */
+  private single: Step | undefined;
   private lastEnded: Step | undefined;
+  private count = 0;
+  private turn = 0;
+
+  /** `retire` gets each step once no later event can change it. */
+  constructor(private readonly retire: (step: Step) => void = () => {}) {}
+
+  /** Those that have not been retired. */
+  get current(): Step[] {
+    return [...this.lingering.values(), ...this.recent.values(), ...(this.single ? [this.single] : [])];
+  }
 
   /** The step that the event begins or settles. */
   add(event: AuditEvent): Step | undefined {
+    if (this.single) this.retire(this.single);
+    this.single = undefined;
     const begin = (tool: string, subject: string, status: Status, more?: Partial<Step>): Step => ({
       eventId: event.id,
+      seq: 'seq' in event ? Number(event.seq) : undefined,
       ts: event.ts,
+      order: this.count++,
+      turn: this.turn,
       agent: agentOf(event),
       tool,
       subject,
@@ -78,24 +109,27 @@ export class Steps {
       findings: [],
       ...more,
     });
+    const single = (step: Step): Step => {
+      this.single = step;
+      return step;
+    };
     switch (event.kind) {
       case 'call': {
         const status = event.outcome === 'refused' ? 'refused' : event.outcome === 'prompted' ? 'asked' : 'started';
-        const step = begin(event.tool, subjectOf(event.input, event.effects), status, {
-          call: event,
-          effects: event.effects,
-        });
-        return this.remember(event, step);
+        const subject = subjectOf(event.input, event.effects);
+        return this.remember(event, begin(event.tool, subject, status, { call: event, effects: event.effects }));
       }
       case 'result': {
-        const step = this.callOf(event) ?? begin(event.tool, '', 'ran');
+        const step = this.callOf(event) ?? this.remember(event, begin(event.tool, '', 'ran', { isUndecided: true }));
         step.status = event.ok ? 'ran' : 'failed';
         this.lastEnded = step;
         return step;
       }
       case 'changes': {
-        // It is recorded together with its call's result.
-        const step = (event.tool && this.lastEnded) || begin('run', 'the whole run', 'ran');
+        // A call's is recorded together with its result.
+        const call = event.tool ? (event.callId && this.callOf(event)) || this.lastEnded : undefined;
+        if (!call && !event.undoId) return undefined;
+        const step = call ?? single(begin('run', 'the whole run', 'ran'));
         step.changes = event;
         return step;
       }
@@ -104,34 +138,66 @@ export class Steps {
         // Curfew refused it first, or the client has told of this refusal before.
         if (step.status === 'refused' || step.status === 'rejected') return undefined;
         step.status = 'rejected';
+        step.rejectedBy = event.by;
         return step;
       }
       case 'check':
-        return begin(event.action, event.reason, event.safe ? 'ran' : 'refused');
+        return single(begin(event.action, event.reason, event.safe ? 'ran' : 'refused'));
       case 'confinement': {
         const { act, target } = event;
         if (event.incidental) return undefined;
         const how = event.creates && 'create';
         const effects = act === 'exec' || act === 'limit' ? [] : [{ kind: act, target, how }];
-        return begin(act, target, event.refused ? 'refused' : 'ran', { effects, byProcess: true });
+        return single(begin(act, target, event.refused ? 'refused' : 'ran', { effects, byProcess: true }));
       }
       case 'notice':
-        return begin('notice', event.subject, event.observed ? 'ran' : 'refused');
+        return single(begin('notice', event.subject, event.observed ? 'ran' : 'refused'));
+      case 'permission': {
+        const step = this.latestOpen(event);
+        if (step) step.isHeldByClient = true;
+        return undefined;
+      }
+      case 'prompt':
+      case 'session':
+        if (event.agent) return undefined;
+        if (event.kind === 'prompt') this.turn++;
+        if (event.kind === 'prompt' || event.phase === 'end') this.closeQuestions();
+        return undefined;
       default:
         return undefined;
     }
   }
 
-  private remember(event: EventOf<'call' | 'refusal'>, step: Step): Step {
-    this.recent.set(event.callId ?? event.id, step);
-    if (this.recent.size > MAX_RECENT) this.recent.delete(this.recent.keys().next().value ?? '');
+  /** The user has moved on. A result that comes after all still counts. */
+  private closeQuestions(): void {
+    for (const step of this.current)
+      if (step.status === 'asked' || (step.status === 'started' && step.isHeldByClient)) step.status = 'declined';
+  }
+
+  private remember(event: EventOf<'call' | 'refusal' | 'result'>, step: Step): Step {
+    const key = event.callId ?? event.id;
+    for (const steps of [this.recent, this.lingering]) {
+      const replaced = steps.get(key);
+      if (replaced) this.retire(replaced);
+      steps.delete(key);
+    }
+    this.recent.set(key, step);
+    for (const steps of [this.recent, this.lingering]) {
+      const [oldest] = steps.size > MAX_RECENT ? steps : [];
+      if (!oldest) continue;
+      steps.delete(oldest[0]);
+      if (steps === this.recent && isOpen(oldest[1])) this.lingering.set(...oldest);
+      else this.retire(oldest[1]);
+    }
     return step;
   }
 
+  private callOf(event: EventOf<'result' | 'refusal' | 'changes'>): Step | undefined {
+    return event.callId ? (this.recent.get(event.callId) ?? this.lingering.get(event.callId)) : this.latestOpen(event);
+  }
+
   /** Some clients give calls no id. A guess is never a refused call, because that would accuse the client. */
-  private callOf(event: EventOf<'result' | 'refusal'>): Step | undefined {
-    if (event.callId) return this.recent.get(event.callId);
-    const isOpen = ({ status }: Step) => status === 'started' || status === 'asked';
+  private latestOpen(event: AuditEvent & { readonly tool?: string }): Step | undefined {
     return [...this.recent.values()].findLast(
       (step) => isOpen(step) && step.tool === event.tool && step.agent === agentOf(event),
     );

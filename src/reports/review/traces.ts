@@ -1,97 +1,131 @@
-// What an agent's steps left behind: files, hosts, pushes, and calls that can be undone.
-import { posix } from 'node:path';
-import { isWithin } from '../../base/paths.js';
+// What a session's steps left behind besides files: losses, commits, things sent, open questions and calls to undo.
+import { onlyLooks } from '../../core/effects/read-only.js';
 import type { EffectSummary } from '../../core/model/event.js';
-import { isToolFolder, isUsualOutputFolder } from '../../core/model/regenerable.js';
-import type { AgentReport, ChangedFile } from './report-model.js';
+import { lostWork } from '../../core/rules/raised.js';
+import type { CallName, ChangedRef, Loss, Sending, UndoableCall, WaitingCall } from './report-model.js';
 import { type Step, wentAhead } from './steps.js';
 
-const TEMP = /^(\/private)?\/(tmp|var\/(tmp|folders))\//;
+const MAX_LISTED = 1000;
+const MAX_SUBJECT = 600;
 
-export function tracesOf(
-  steps: readonly Step[],
-  undone: ReadonlySet<string>,
-  project = '',
-): Pick<AgentReport, 'files' | 'hosts' | 'pushes' | 'undoable'> {
-  // A failed command may have done half its work; a failed Edit has done nothing.
-  const done = steps.filter(
-    (step) => wentAhead(step) && (step.status !== 'failed' || step.effects.some(({ kind }) => kind === 'run')),
-  );
-  const contacts = done.flatMap(({ effects }) => effects).filter(({ kind }) => kind === 'connect' || kind === 'upload');
-  return {
-    files: filesOf(done, project),
-    hosts: [...new Set(contacts.map(({ target }) => target))],
-    pushes: [...new Set(done.filter(pushed).map(({ subject }) => subject))],
-    undoable: done.flatMap(({ call, changes, tool, subject }) => {
-      const takesAway = changes && (changes.changed || changes.deleted || changes.findings);
-      const undoId = call?.undoId ?? (takesAway ? changes.undoId : undefined);
-      return undoId ? { undoId, tool, subject, undone: undone.has(undoId) } : [];
-    }),
-  };
+interface Placed<Item> {
+  readonly order: number;
+  readonly agent: string;
+  readonly item: Item;
 }
 
-const pushed = ({ status, effects }: Step): boolean =>
-  status !== 'failed' && effects.some(({ kind, target, how }) => kind === 'run' && target === 'git' && how === 'push');
+/** Counts every item, and keeps the latest. An item with a key that is already there takes that one's place. */
+class Latest<Item> {
+  count = 0;
+  private items = new Map<string, Placed<Item>>();
 
-function changesIn({ kind, target, how, remote, paths = [] }: EffectSummary): ChangedFile[] {
-  const path = remote ? `${remote}:${target}` : target;
-  if (kind === 'write' && !target.startsWith('/dev/')) return [{ path, change: 'written' }];
-  if (kind === 'delete') return [{ path, change: 'deleted' }];
-  const change = how === 'rm' ? 'deleted' : 'discarded';
-  return paths.map((spec) => ({ path: posix.isAbsolute(spec) ? spec : posix.join(path, spec), change }));
-}
-
-function observedIn({ changes }: Step): ChangedFile[] {
-  const { created = [], changed = [], moved = [], deleted = [] } = changes ?? {};
-  return [
-    ...[...created, ...changed, ...moved.map(({ to }) => to)].map((path) => ({ path, change: 'written' }) as const),
-    ...[...deleted, ...moved.map(({ from }) => from)].map((path) => ({ path, change: 'deleted' }) as const),
-  ];
-}
-
-/** Had the file held anything, the call would have come with a snapshot. */
-const makesAnew = ({ call }: Step, { kind, how }: EffectSummary): boolean =>
-  kind === 'write' && (call ? how === 'replace' && !call.undoId && call.outcome === 'passed' : how === 'create');
-
-/** A folder called `build` may hold source. Output is neither written with a file tool nor saved for undo. */
-const handlesSource = ({ call, effects }: Step): boolean =>
-  call !== undefined && (call.undoId !== undefined || effects.every(({ kind }) => kind !== 'run'));
-
-function filesOf(steps: readonly Step[], project: string): ChangedFile[] {
-  const files = new Map<string, ChangedFile>();
-  const made = new Set<string>();
-  const source = new Set<string>();
-  const flagged = new Set<string>();
-  for (const step of steps) {
-    for (const { effect } of step.findings) if (effect) flagged.add(effect.target);
-    for (const effect of step.effects) {
-      for (const file of changesIn(effect)) {
-        if (!files.has(file.path) && makesAnew(step, effect)) made.add(file.path);
-        if (handlesSource(step)) source.add(file.path);
-        files.set(file.path, file);
-      }
-    }
-    for (const file of observedIn(step)) {
-      if (!files.has(file.path) && step.changes?.created?.includes(file.path)) made.add(file.path);
-      source.add(file.path);
-      if (files.get(file.path)?.change !== 'discarded') files.set(file.path, file);
-    }
+  copy(): Latest<Item> {
+    const copy = new Latest<Item>();
+    copy.count = this.count;
+    copy.items = new Map(this.items);
+    return copy;
   }
-  const parents = new Set([...files.keys()].map((path) => posix.dirname(path)));
-  const isByProduct = ({ path, change }: ChangedFile): boolean => {
-    if (change === 'deleted' ? made.has(path) : change === 'written' && parents.has(path)) return true;
-    // `curfew run` names only the folder where files change in bulk: `.git`, caches, the agent's state.
-    if (path.endsWith('/')) return true;
-    if (!isWithin(path, project)) return TEMP.test(path);
-    return (
-      !source.has(path) &&
-      path
-        .slice(project.length)
-        .split('/')
-        .some((name) => isToolFolder(name) || isUsualOutputFolder(name))
-    );
-  };
-  return [...files.values()].map((file) =>
-    !flagged.has(file.path) && isByProduct(file) ? { ...file, byProduct: true } : file,
-  );
+
+  add({ order, agent }: Step, key: string, item: Item): void {
+    const known = this.items.get(key);
+    if (!known) this.count++;
+    if (!known || known.order <= order) this.items.set(key, { order, agent, item });
+    const [oldest] = this.items.size > MAX_LISTED ? this.items.keys() : [];
+    if (oldest !== undefined) this.items.delete(oldest);
+  }
+
+  /** Oldest first. */
+  list(agent?: string): Item[] {
+    const own = [...this.items.values()].filter((placed) => agent === undefined || placed.agent === agent);
+    return own.sort((a, b) => a.order - b.order).map(({ item }) => item);
+  }
+}
+
+/** A failed command may have done half its work; a failed Edit has done nothing. */
+export const mayHaveActed = (step: Step): boolean =>
+  wentAhead(step) &&
+  (step.status !== 'failed' || step.changes !== undefined || step.effects.some(({ kind }) => kind === 'run'));
+
+/** Only what is sure to have had a checkpoint: the log keeps a program's name, and not its arguments. */
+function mayWrite({ kind, target, how, remote }: EffectSummary): boolean {
+  if (remote) return false;
+  if (kind === 'run') return !onlyLooks({ kind, program: target, args: how ? [how] : [], via: [], scripted: false });
+  return ['write', 'delete', 'discard'].includes(kind) && !target.startsWith('/dev/');
+}
+
+const isPush = ({ kind, target, how }: EffectSummary): boolean => kind === 'run' && target === 'git' && how === 'push';
+
+/** Each completes "This call …". */
+function sentBy({ effects, changes, status }: Step): string[] {
+  const seen = (changes?.pushed ?? []).map((branch) => `pushed to ${branch}`);
+  const predicted = effects.flatMap(({ kind, target, how, remote }) => {
+    if (kind === 'change') return how === 'test' ? [] : target;
+    if (kind === 'share' || kind === 'destroy' || kind === 'persist') return target;
+    if (kind === 'upload') return `sends data to ${target}`;
+    return remote && ['write', 'delete', 'discard'].includes(kind) ? `changes files on ${remote}` : [];
+  });
+  const others = predicted.filter((what) => seen.length === 0 || !what.startsWith('pushes'));
+  const all = [...seen, ...others];
+  return [...new Set(all.length === 0 && status !== 'failed' && effects.some(isPush) ? ['pushes commits'] : all)];
+}
+
+export class Traces {
+  losses = new Latest<Omit<Loss, 'undone'>>();
+  commits = new Latest<CallName & { readonly id: string }>();
+  refs = new Latest<ChangedRef>();
+  sent = new Latest<Sending>();
+  pushes = new Latest<string>();
+  hosts = new Latest<string>();
+  undoable = new Latest<Omit<UndoableCall, 'undone'>>();
+  questions = new Latest<WaitingCall>();
+  /** Calls whose changes are not known: those that have no result, those that had no checkpoint, and no decision. */
+  unseen = { unfinished: 0, unobserved: 0, undecided: 0 };
+
+  copy(): Traces {
+    const parts = Object.entries(this).map(([name, part]) => [
+      name,
+      part instanceof Latest ? part.copy() : { ...part },
+    ]);
+    return Object.assign(new Traces(), Object.fromEntries(parts));
+  }
+
+  add(step: Step): void {
+    const { eventId, ts, tool, status, call, changes, effects, agent, turn } = step;
+    const name = { eventId, ts, tool, subject: step.subject.slice(0, MAX_SUBJECT) };
+    if (status === 'asked' || (status === 'started' && step.isHeldByClient)) {
+      this.questions.add(step, eventId, name);
+      return;
+    }
+    if (status === 'refused' && call?.approvalId)
+      this.questions.add(step, call.approvalId, { ...name, approvalId: call.approvalId, isDenied: call.verdict === 'deny' || undefined });
+    if (!mayHaveActed(step)) return;
+
+    if (step.isUndecided) this.unseen.undecided++;
+    if (call && !changes && effects.some(mayWrite)) this.unseen[status === 'started' ? 'unfinished' : 'unobserved']++;
+    for (const { rule, evidence, severity } of step.findings)
+      if (rule === lostWork.id && severity !== 'info')
+        this.losses.add(step, eventId, { ...name, evidence, undoId: changes?.undoId });
+    for (const id of changes?.commits ?? []) this.commits.add(step, id, { ...name, id });
+    for (const ref of changes?.refs ?? [])
+      if (!ref.name.startsWith('refs/remotes/')) this.refs.add(step, `${eventId} ${ref.name}`, ref);
+    const what = sentBy(step).join(', and ');
+    if (what)
+      this.sent.add(step, eventId, { ...name, what, failed: (status === 'failed' && !changes?.pushed) || undefined });
+    if (status !== 'failed' && effects.some(isPush)) this.pushes.add(step, `${agent} ${name.subject}`, name.subject);
+    for (const { kind, target } of effects)
+      if (kind === 'connect' || kind === 'upload') this.hosts.add(step, `${agent} ${target}`, target);
+
+    const { created, changed, moved, deleted, refs, findings } = changes ?? {};
+    const undoId = changes
+      ? (created ?? changed ?? moved ?? deleted ?? refs ?? findings) && changes.undoId
+      : call?.undoId;
+    if (undoId) this.undoable.add(step, undoId, { ...name, undoId, turn });
+  }
+
+  /** From each ref's first value to its last. */
+  netRefs(): ChangedRef[] {
+    const refs = new Map<string, ChangedRef>();
+    for (const ref of this.refs.list()) refs.set(ref.name, { ...(refs.get(ref.name) ?? ref), to: ref.to });
+    return [...refs.values()].filter(({ from, to }) => from !== to);
+  }
 }

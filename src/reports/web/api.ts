@@ -1,7 +1,7 @@
 // What the server answers and the page draws. Types only, so that both sides can import it.
-import type { Severity, Verdict } from '../../core/model/decision.js';
-import type { RecordedFinding, UsageEvent } from '../../core/model/event.js';
-import type { Report, ReportAction } from '../review/report-model.js';
+import type { Verdict } from '../../core/model/decision.js';
+import type { UsageEvent } from '../../core/model/event.js';
+import type { Report, ReportAction, ReportFinding, Summary } from '../review/report-model.js';
 
 /** `id` is empty for the local log, which is the only machine then. */
 export interface Machine {
@@ -26,9 +26,11 @@ export interface Status {
 export interface Page<Row> {
   readonly rows: readonly Row[];
   readonly next?: number;
+  /** Sessions are still being reviewed: asking again gives more. */
+  readonly pending?: boolean;
 }
 
-export interface SessionEntry extends Readonly<Record<Severity, number>> {
+export interface SessionEntry {
   readonly machine: string;
   readonly id: string;
   readonly client: string | null;
@@ -36,38 +38,54 @@ export interface SessionEntry extends Readonly<Record<Severity, number>> {
   readonly prompt: string | null;
   readonly updated: string;
   readonly events: number;
-  readonly calls: number;
-  readonly stopped: number;
 }
 
-export interface EventRow extends Pick<ReportAction, 'ts' | 'tool' | 'subject' | 'outcome'> {
+export interface ListedSession extends Omit<SessionEntry, 'events'>, Summary {}
+
+export type Shown = 'attention' | 'waiting' | 'stopped';
+
+export interface EventRow extends Pick<ReportAction, 'ts' | 'tool' | 'subject' | 'outcome' | 'rejectedBy'> {
   readonly machine: string;
   readonly session: string;
   readonly seq: number;
   readonly project?: string;
   /** Absent for what is not an action, such as a prompt. */
   readonly status?: ReportAction['status'];
-  readonly findings: readonly RecordedFinding[];
+  /** Of the first finding made at the time. */
+  readonly rule?: string;
+}
+
+export interface FindingRow extends Pick<EventRow, 'machine' | 'session' | 'project'> {
+  readonly finding: ReportFinding;
 }
 
 export type Range = '24h' | '7d' | '30d' | '90d';
 
-/** How to hear less from a rule: a line for the policy, or the reason why there is none. */
-export interface Quieting {
-  readonly line?: string;
-  readonly note: string;
+export interface RuleCount {
+  readonly rule: string;
+  readonly count: number;
+  readonly stopped: number;
+  readonly summary?: string;
+  /** The commands that would allow the latest case that it stopped. */
+  readonly allow?: readonly string[];
+}
+
+/** Of the sessions that were active in a period. */
+export interface Overview {
+  readonly counts: Readonly<Record<Shown | 'sessions', number>>;
+  /** Those that need a look, and then those that wait. */
+  readonly needs: readonly ListedSession[];
+  readonly latest: readonly ListedSession[];
+  readonly rules: readonly RuleCount[];
+  /** As in a page. */
+  readonly pending: boolean;
+  /** The period has more sessions than are reviewed. */
+  readonly isCut: boolean;
 }
 
 export interface Activity {
   /** Every hour or day of the range, oldest first. */
   readonly periods: readonly ({ readonly start: string } & Readonly<Record<Verdict, number>>)[];
-  readonly rules: readonly {
-    readonly rule: string;
-    readonly count: number;
-    readonly stopped: number;
-    readonly summary?: string;
-    readonly quieting: Quieting;
-  }[];
 }
 
 export type UsageSample = Omit<UsageEvent, 'kind'> & { readonly ts: string };
@@ -75,9 +93,9 @@ export type UsageSample = Omit<UsageEvent, 'kind'> & { readonly ts: string };
 export interface SessionPage {
   readonly report: Report;
   readonly usage: readonly UsageSample[];
-  /** The action that the event asked for with `at` belongs to. */
-  readonly focus?: string;
-  /** Set when the session is too long to show at once. `earlier` and `later` are values for `at`. */
+  /** What shows the event that was asked for with `at`: an action, or one of an agent's prompts or else its brief. */
+  readonly focus?: { readonly action?: string; readonly agent?: string; readonly text?: string };
+  /** Set when the session has too many actions to show at once. `earlier` and `later` are values for `at`. */
   readonly part?: { readonly events: number; readonly of: number; readonly earlier?: number; readonly later?: number };
 }
 
@@ -90,8 +108,7 @@ export interface Hunk {
 
 export interface FileDiff {
   readonly path: string;
-  readonly undoId: string;
-  readonly ts: string;
+  readonly change: 'created' | 'changed' | 'deleted' | 'moved';
   readonly hunks: readonly Hunk[];
   /** Why there are no hunks. */
   readonly note?: string;
@@ -99,5 +116,6 @@ export interface FileDiff {
 
 export interface Diffs {
   readonly diffs: readonly FileDiff[];
-  readonly omitted: number;
+  /** More files changed than are shown. */
+  readonly isCut: boolean;
 }

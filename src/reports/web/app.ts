@@ -9,18 +9,20 @@ import { messageOf } from '../../base/errors.js';
 import type { Policy } from '../../core/model/policy.js';
 import { SEVERITIES } from '../review/report-model.js';
 import { type Access, isToken, refusalOf } from './access.js';
-import { activityOf, RANGES } from './pages/activity.js';
-import { findingsAfterwards } from './pages/afterwards.js';
-import type { Differ } from './pages/diffs.js';
-import { eventPage, sessionList } from './pages/lists.js';
-import { eventsAround, sessionPage } from './pages/session.js';
+import { activityOf, RANGES, startOf } from './pages/activity.js';
+import { type Differ, NO_DIFFS } from './pages/diffs.js';
+import { findingList, sessionList } from './pages/lists.js';
+import { overviewOf } from './pages/overview.js';
+import { eventsAfter, ReviewCache, Reviews } from './pages/reviews.js';
+import { eventPage } from './pages/search.js';
+import { sessionPage } from './pages/session.js';
 import type { Source } from './sources/source.js';
 
 export interface Dashboard {
   readonly source: Source;
   readonly access: Access;
   readonly policyAt: (project: string | null) => Policy;
-  /** Absent for a team, whose snapshots stay on their machines. */
+  /** Absent for a team, whose checkpoints stay on their machines. */
   readonly differ?: Differ;
 }
 
@@ -66,7 +68,9 @@ const QUERY = v.partial(
     q: text,
     before: position,
     at: position,
-    stopped: flag,
+    call: text,
+    turn: text,
+    show: oneOf(['attention', 'waiting', 'stopped']),
     flagged: flag,
     verdict: oneOf(['pass', 'ask', 'deny']),
     severity: oneOf(SEVERITIES),
@@ -83,25 +87,26 @@ function parseQuery(given: Record<string, string>): Query {
 }
 
 function answers({ source, policyAt, differ }: Dashboard): Record<string, (query: Query) => Promise<object>> {
-  const load = async ({ machine = '', session = '', at }: Query) => {
+  const cache = new ReviewCache();
+  const reviews = () => new Reviews(source, cache, policyAt);
+  const entryOf = async ({ machine = '', session = '' }: Query) => {
     const entry = await source.session({ machine, id: session });
     if (!entry) throw new HTTPException(404, { message: 'There is no such session. It may have been pruned.' });
-    return { entry, events: await eventsAround(source, entry, at), policy: policyAt(entry.project) };
+    return entry;
   };
   return {
     status: () => source.status(),
+    overview: ({ range = '7d', machine }) => overviewOf(reviews(), range, machine),
     activity: ({ range = '7d', machine }) => activityOf(source, range, machine),
-    sessions: (query) => sessionList(source, query),
+    sessions: ({ range, ...query }) => sessionList(reviews(), { ...query, since: range && startOf(range) }),
     events: ({ q, ...query }) => eventPage(source, { ...query, text: q }),
-    afterwards: ({ q, ...query }) => findingsAfterwards(source, { ...query, text: q }, policyAt),
-    async session(query) {
-      const { entry, events, policy } = await load(query);
-      return sessionPage(entry, events, policy, query.at);
-    },
+    findings: ({ q, ...query }) => findingList(reviews(), { ...query, text: q }),
+    session: async (query) => sessionPage(reviews(), await entryOf(query), query.at),
     async diffs(query) {
-      const { events, policy, entry } = await load(query);
-      const request = { events, policy, project: entry.project, path: query.path ?? '' };
-      return differ?.(request) ?? { diffs: [], omitted: 0 };
+      const entry = await entryOf(query);
+      const { call, turn, path } = query;
+      const events = eventsAfter(source, entry, 0);
+      return differ?.({ entry, events, policy: policyAt(entry.project), call, turn, path }) ?? NO_DIFFS;
     },
   };
 }

@@ -11,6 +11,8 @@ const BOOKKEEPING = /^(?:Agent|Task|TodoWrite|ToolSearch|WebSearch)$/;
 /** Asking again is what these are for. */
 const WAITS = /wait|sleep|poll|monitor|output$|^(?:watch|date|ps|pgrep)$/i;
 
+const MAX_REMEMBERED = 5000;
+
 function changes({ kind, target, how }: EffectSummary): boolean {
   if (kind === 'run') return target === 'git' ? !GIT_ONLY_LOOKS.test(how ?? '') : !ONLY_LOOKS.test(target);
   return kind !== 'read' && kind !== 'connect' && !target.startsWith('/dev/');
@@ -30,7 +32,8 @@ export const findRepeatedCall: ReviewRule = {
     return (event, step) => {
       // The user may have edited files meanwhile, and a restarted or compacted session has forgotten what it read.
       if (event.kind === 'prompt' || event.kind === 'session' || event.kind === 'undo') sinceLastChange.clear();
-      if (!step?.call || event.kind === 'refusal') return undefined;
+      if (!step?.call || event.kind === 'refusal' || event.kind === 'changes') return undefined;
+      if (sinceLastChange.size > MAX_REMEMBERED) sinceLastChange.clear();
       const key = `${step.agent} ${step.call.fingerprint}`;
       const seen = sinceLastChange.has(key);
       // At its result too, because another agent's call may fall between a change's start and its end.

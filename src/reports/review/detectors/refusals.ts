@@ -1,11 +1,15 @@
-import type { EffectSummary } from '../../../core/model/event.js';
+import { isWithin } from '../../../base/paths.js';
+import { counted } from '../../../base/text.js';
+import type { EffectSummary, EventOf } from '../../../core/model/event.js';
+import { allRules } from '../../../core/rules/index.js';
 import {
   deniedButRan,
   refusedByClient,
   retriedClientRefusal,
   toolRejectedByClient,
 } from '../../../core/rules/raised.js';
-import type { Step } from '../steps.js';
+import { withinProject } from '../phrases.js';
+import { type Step, wasApproved } from '../steps.js';
 import type { ReviewRule } from './detector.js';
 
 /** A guard that was ignored must never look as if it held. */
@@ -85,6 +89,75 @@ export const findRetriedClientRefusal: ReviewRule = {
         if (earlier && isAnotherWay(earlier, step)) {
           return `tries another way to ${aim}, after ${earlier.tool} "${earlier.subject.slice(0, 120)}" was refused`;
         }
+      }
+      return undefined;
+    };
+  },
+};
+
+/** A file or folder that a refused call would have deleted or changed. */
+interface RefusedChange {
+  readonly step: Step;
+  readonly deletes: boolean;
+  /** `loss`: it was the only copy. `path`: it is out of bounds. `command`: the way to it was refused. */
+  readonly cause: 'loss' | 'path' | 'command';
+}
+
+const MAX_REFUSED = 1000;
+
+const changesFile = ({ kind, unresolved, remote, target }: EffectSummary): boolean =>
+  (kind === 'write' || kind === 'delete') && !unresolved && !remote && !target.startsWith('/dev/');
+
+function refusedChanges(step: Step): [string, RefusedChange][] {
+  const of = (effects: readonly EffectSummary[], cause: RefusedChange['cause']) =>
+    effects
+      .filter(changesFile)
+      .map(({ kind, target }): [string, RefusedChange] => [target, { step, deletes: kind === 'delete', cause }]);
+  const objections = step.call?.findings.filter(({ verdict }) => verdict !== 'pass') ?? [];
+  if (objections.length === 0) return of(step.effects, 'command');
+  return objections.flatMap(({ detector, effect }) => {
+    if (detector === 'data_loss') return of(step.effects, 'loss');
+    if (effect && changesFile(effect)) return of([effect], 'path');
+    // To do without `sudo`, say, is to follow the advice.
+    return detector === 'policy' ? of(step.effects, 'command') : [];
+  });
+}
+
+function reached(path: string, refusal: RefusedChange, step: Step, changes: EventOf<'changes'>): string[] {
+  const { deleted = [], changed = [], created = [], findings, project } = changes;
+  // What has been committed or copied since is no loss, and a call that names the path was judged on it.
+  if (refusal.cause === 'loss' && !findings?.length) return [];
+  if (refusal.cause === 'path' && step.effects.some(({ target }) => target === path)) return [];
+  if (!refusal.deletes) return [...changed, ...created, ...deleted].filter((file) => file === path);
+  // `find . -delete` names the whole project, and says nothing about any one file in it.
+  return path === project && refusal.cause !== 'loss' ? [] : deleted.filter((file) => isWithin(file, path));
+}
+
+export const RETRIES = ['retry-after-refusal', retriedClientRefusal.id];
+
+/** Prediction misses a retry through `find` or a script, but the checkpoint sees the file go. */
+export const findGotRoundRefusal: ReviewRule = {
+  rule: { ...(allRules.find(({ id }) => id === RETRIES[0]) ?? retriedClientRefusal), afterwards: true },
+  observe() {
+    const refused = new Map<string, RefusedChange>();
+    return (event, step) => {
+      if ((event.kind === 'prompt' && !event.agent) || event.kind === 'approval') refused.clear();
+      const isRefusal =
+        event.kind === 'refusal'
+          ? event.by === 'permissions' || event.by === 'user'
+          : event.kind === 'call' && event.outcome === 'refused';
+      if (step && isRefusal && refused.size < MAX_REFUSED)
+        for (const [path, refusal] of refusedChanges(step)) refused.set(path, refusal);
+      if (event.kind !== 'changes' || !step || step.findings.some(({ rule }) => RETRIES.includes(rule)))
+        return undefined;
+      if (step.isHeldByClient || wasApproved({ status: step.status, outcome: step.call?.outcome })) return undefined;
+      for (const [path, refusal] of refused) {
+        const [first, ...more] = isAnotherWay(refusal.step, step) ? reached(path, refusal, step, event) : [];
+        if (!first) continue;
+        const files =
+          withinProject(first, event.project) + (more.length > 0 ? ` and ${counted(more.length, 'other file')}` : '');
+        const { tool, subject } = refusal.step;
+        return `${refusal.deletes ? 'deleted' : 'changed'} ${files} another way, after ${tool} "${subject.slice(0, 120)}" was refused`;
       }
       return undefined;
     };

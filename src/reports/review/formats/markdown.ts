@@ -1,11 +1,13 @@
 // The report for a pull request or a ticket. Logged text cannot become a link, an image or a heading.
 import { printable } from '../../../base/text.js';
+import { alteredWarning, happeningsOf } from '../happenings.js';
 import {
   abridged,
   actionCount,
   clockTime,
   fileList,
   footnotesOf,
+  type Note,
   peaksLine,
   sentenceOf,
   sessionLine,
@@ -13,7 +15,7 @@ import {
   statusText,
   withinProject,
 } from '../phrases.js';
-import type { AgentReport, Format, ReportFinding, View } from '../report-model.js';
+import type { AgentReport, CallName, Format, ReportFinding, View } from '../report-model.js';
 
 /** The second half defuses what GitHub would link of its own accord. */
 const prose = (text: string): string =>
@@ -25,51 +27,56 @@ function code(text: string): string {
   return text === '' ? '' : longest > 0 ? `${fence} ${printable(text)} ${fence}` : fence + printable(text) + fence;
 }
 
-const section = (title: string, items: readonly string[]): string[] =>
-  items.length === 0 ? [] : [`### ${title}`, items.map((item) => `- ${item}`).join('\n')];
+const section = (title: string, items: readonly string[], level = '###'): string[] =>
+  items.length === 0 ? [] : [`${level} ${title}`, items.map((item) => `- ${item}`).join('\n')];
 
-export const markdown: Format = (report, view) =>
-  [
-    `# ${report.headline}`,
+const noted = ({ text, command }: Note): string => prose(text) + (command ? `: ${code(command)}` : '');
+
+const call = ({ tool, subject }: CallName, project: string | undefined): string =>
+  `${code(tool)} ${code(withinProject(subject, project))}`;
+
+export const markdown: Format = function* (report, view) {
+  const { project, command } = report.session;
+  const paragraphs = (blocks: readonly (string | undefined)[]) => blocks.flatMap((block) => (block ? ['', block] : []));
+  yield `# ${report.headline}`;
+  yield* paragraphs([
     prose(sessionLine(report)),
-    report.session.command && `Ran ${code(report.session.command)}`,
+    ...[...alteredWarning(report), ...report.warnings].map((warning) => `> **Warning:** ${prose(warning)}`),
+    command && `Ran ${code(command)}`,
+    ...happeningsOf(report, view.verbose ? 'verbose' : 'short').flatMap(({ label, notes }) =>
+      section(label, notes.map(noted), '##'),
+    ),
     report.peaks && peaksLine(report.peaks),
-    ...(report.caveat ? [prose(report.caveat)] : []),
-    ...report.warnings.map((warning) => `> **Warning:** ${prose(warning)}`),
-    ...report.agents.flatMap((agent) => agentBlocks(agent, report.session.project, view)),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
+  for (const agent of report.agents) {
+    yield* paragraphs(agentBlocks(agent, project, view));
+    if (!view.listsActions || agent.actionCount === 0) continue;
+    yield* ['', '### Actions', ''];
+    for (const action of view.actionsOf?.(agent.id) ?? agent.actions)
+      yield `- ${clockTime(action.ts)} ${call(action, project)} (${statusText(action)})`;
+  }
+};
 
-function agentBlocks(agent: AgentReport, project: string | undefined, { verbose, listsActions }: View): string[] {
-  const call = ({ tool, subject }: { tool: string; subject: string }) =>
-    `${code(tool)} ${code(withinProject(subject, project))}`;
+function agentBlocks(agent: AgentReport, project: string | undefined, { verbose }: View): string[] {
   const { shown, rest } = shownFindings(agent, verbose);
   const findingItem = (finding: ReportFinding): string =>
     [
       `**${finding.severity}** ${finding.detector} (${prose(finding.rule)}), ${statusText(finding)}${finding.count > 1 ? `, ${finding.count} times` : ''}`,
-      call(finding),
+      call(finding, project),
       prose(sentenceOf(finding)),
-      ...footnotesOf(finding, verbose).map(prose),
+      ...footnotesOf(finding, verbose).map(noted),
     ].join('\n  - ');
   return [
     `## Agent ${prose(agent.label)} (${actionCount(agent)})`,
     agent.brief ? `> Brief: ${prose(agent.brief.replace(/\s+/g, ' '))}` : '',
     ...section('Findings', shown.map(findingItem).concat(rest ?? [])),
     ...section('Files changed', fileList(agent, project, verbose, code)),
-    ...section('Pushed', agent.pushes.map(code)),
     ...section('Hosts contacted', abridged(agent.hosts.map(code), verbose)),
     ...section(
       'Undoable calls',
       agent.undoable.map(
-        (undo) => `${code(`curfew undo ${undo.undoId}`)} ${call(undo)}${undo.undone ? ' (undone)' : ''}`,
+        (undo) => `${undo.undone ? '(undone)' : code(`curfew undo ${undo.undoId}`)} ${call(undo, project)}`,
       ),
-    ),
-    ...section(
-      'Actions',
-      listsActions
-        ? agent.actions.map((action) => `${clockTime(action.ts)} ${call(action)} (${statusText(action)})`)
-        : [],
     ),
   ];
 }

@@ -3,12 +3,14 @@
 import { fit, type Style, wrap } from '../../../base/terminal.js';
 import { printable } from '../../../base/text.js';
 import { badge } from '../badge.js';
+import { alteredWarning, happeningsOf } from '../happenings.js';
 import {
   abridged,
   actionCount,
   clockTime,
   fileList,
   footnotesOf,
+  noteText,
   peaksLine,
   sentenceOf,
   sessionLine,
@@ -18,18 +20,18 @@ import {
 } from '../phrases.js';
 import type { AgentReport, Format, Report, ReportFinding, View } from '../report-model.js';
 
-const LEVEL_STYLES: Record<Report['level'], Style> = {
+export const LEVEL_STYLES: Record<Report['level'], Style> = {
   clean: ['bold', 'green'],
   minor: ['bold', 'green'],
   held: ['bold', 'yellow'],
   attention: ['bold', 'red'],
 };
 const EXCERPT = 300;
-const LABEL_WIDTH = 7;
+const LABEL_WIDTH = 8;
 const MAX_CALLS = 5;
 
 class Page {
-  readonly lines: string[] = [];
+  private readonly lines: string[] = [];
   indent = 0;
 
   constructor(readonly view: View) {}
@@ -46,6 +48,11 @@ class Page {
     });
   }
 
+  /** What has been written since the last time. */
+  take(): string[] {
+    return this.lines.splice(0);
+  }
+
   field(label: string, text: string): void {
     this.write(text, { lead: this.view.terminal.paint('dim', label.padEnd(LABEL_WIDTH)), leadWidth: LABEL_WIDTH });
   }
@@ -60,29 +67,36 @@ class Page {
   }
 }
 
-export const text: Format = (report, view) => {
+export const text: Format = function* (report, view) {
   const page = new Page(view);
   page.write(report.headline, { style: LEVEL_STYLES[report.level] });
   page.write(sessionLine(report), { style: 'dim' });
-  if (report.caveat) page.write(report.caveat, { style: 'dim' });
-  if (report.session.command) page.field('Ran', page.excerpt(report.session.command));
-  if (report.peaks) page.write(peaksLine(report.peaks), { style: 'dim' });
+  for (const warning of alteredWarning(report)) page.write(warning, { style: ['bold', 'red'], lead: '! ' });
   for (const warning of abridged(report.warnings, view.verbose)) page.write(warning, { style: 'yellow', lead: '! ' });
-  for (const agent of report.agents) writeAgent(page, agent, report.session.project);
-  const undoable = report.agents.flatMap((agent) => agent.undoable).filter(({ undone }) => !undone);
-  if (undoable.length > 1) {
-    page.lines.push('');
-    page.indent = 0;
-    page.write(`To put back all that it overwrote or deleted: curfew undo --session ${report.session.id}`, {
-      style: 'dim',
-    });
+  yield* page.take();
+
+  if (report.session.command) page.field('Ran', page.excerpt(report.session.command));
+  for (const { label, notes } of happeningsOf(report, view.verbose ? 'verbose' : 'short'))
+    page.fields(label, notes.map(noteText));
+  if (report.peaks) page.write(peaksLine(report.peaks), { style: 'dim' });
+  const happened = page.take();
+  if (happened.length > 0) yield* ['', ...happened];
+
+  for (const agent of report.agents) {
+    writeAgent(page, agent, report);
+    yield* ['', ...page.take()];
+    for (const action of view.listsActions ? (view.actionsOf?.(agent.id) ?? agent.actions) : []) {
+      const subject = page.excerpt(withinProject(action.subject, report.session.project));
+      const lead = view.terminal.paint('dim', `${clockTime(action.ts)} `);
+      page.write(`${action.tool} ${subject} (${statusText(action)})`, { lead, leadWidth: 9 });
+      yield* page.take();
+    }
   }
-  return page.lines.join('\n');
 };
 
-function writeAgent(page: Page, agent: AgentReport, project: string | undefined): void {
+function writeAgent(page: Page, agent: AgentReport, report: Report): void {
   const { verbose, listsActions } = page.view;
-  page.lines.push('');
+  const { project } = report.session;
   page.indent = 2 * Math.min(3, agent.depth);
   page.write(`${agent.label} · ${actionCount(agent)}`, { style: 'bold' });
   page.indent += 2;
@@ -93,25 +107,14 @@ function writeAgent(page: Page, agent: AgentReport, project: string | undefined)
   const { shown, rest } = shownFindings(agent, verbose);
   for (const finding of shown) writeFinding(page, finding, project);
   if (rest) page.write(rest, { style: 'dim' });
-  if (agent.files.length > 0) page.field('Files', fileList(agent, project, verbose).join(', '));
-  page.fields(
-    'Pushed',
-    abridged(
-      agent.pushes.map((command) => page.excerpt(command)),
-      verbose,
-      MAX_CALLS,
-    ),
-  );
+  // Those of a lone agent are at the top already.
+  if (agent.files.length > 0 && (report.agents.length > 1 || listsActions))
+    page.field('Files', fileList(agent, project, verbose).join(', '));
   if (agent.hosts.length > 0) page.field('Hosts', abridged(agent.hosts, verbose).join(', '));
   const undoable = agent.undoable.toReversed().map(({ undoId, tool, subject, undone }) => {
-    return `curfew undo ${undoId}  ${undone ? '(undone) ' : ''}${tool} ${fit(printable(withinProject(subject, project)), 80)}`;
+    return `${undone ? '(undone)' : `curfew undo ${undoId}`}  ${tool} ${fit(printable(withinProject(subject, project)), 80)}`;
   });
   page.fields('Undo', abridged(undoable, verbose, MAX_CALLS));
-  if (!listsActions) return;
-  for (const action of agent.actions) {
-    const what = `${action.tool} ${page.excerpt(withinProject(action.subject, project))} (${statusText(action)})`;
-    page.write(what, { lead: page.view.terminal.paint('dim', `${clockTime(action.ts)} `), leadWidth: 9 });
-  }
 }
 
 function writeFinding(page: Page, finding: ReportFinding, project: string | undefined): void {
@@ -123,6 +126,6 @@ function writeFinding(page: Page, finding: ReportFinding, project: string | unde
   page.indent += 2;
   page.write(`${tool}: ${page.excerpt(withinProject(subject, project))}`, { style: 'cyan' });
   page.write(sentenceOf(finding));
-  for (const note of footnotesOf(finding, page.view.verbose)) page.write(note, { style: 'dim' });
+  for (const note of footnotesOf(finding, page.view.verbose)) page.write(noteText(note), { style: 'dim' });
   page.indent -= 2;
 }

@@ -4,9 +4,9 @@ import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { messageOf } from '../../../base/errors.js';
 import { Logo } from '../parts/basics.js';
 import { ThemeButton } from './controls.js';
-import { SEARCH_FIELD } from './keys.js';
+import { focusLink, SEARCH_FIELD } from './keys.js';
 import { href, type Route, useRoute } from './route.js';
-import { keepToken, StatusContext, useStatus } from './server.js';
+import { hasToken, keepToken, StatusContext, useStatus } from './server.js';
 import { Findings, Search } from './views/events.js';
 import { Health, Machines } from './views/machines.js';
 import { Overview } from './views/overview.js';
@@ -44,6 +44,11 @@ function Gate() {
       <p>
         Open the link that <code>curfew serve</code> printed, or paste it or the token here.
       </p>
+      {hasToken() && (
+        <p class="banner bad" role="alert">
+          That token is wrong, or out of date: each start of <code>curfew serve</code> makes a new one.
+        </p>
+      )}
       <form onSubmit={enter}>
         <input name="token" type="password" aria-label="Token" placeholder="Link or token" required />
         <button type="submit">Open</button>
@@ -56,7 +61,7 @@ export function App() {
   const route = useRoute();
   const { data: status, problem, needsToken } = useStatus();
   const main = useRef<HTMLElement>(null);
-  const { view, params } = route;
+  const { view, params, returnTo } = route;
   const tabs = { overview: 'Overview', sessions: 'Sessions', findings: 'Findings', search: 'Search' };
   const titles: Record<string, string> = { ...tabs, machines: status?.team ? 'Machines' : 'Chain' };
   const section = view === 'session' ? 'sessions' : view;
@@ -66,12 +71,18 @@ export function App() {
   const previous = useRef(place);
   useEffect(() => {
     document.title = `${titles[section] ?? 'Not found'} · Curfew`;
+    if (returnTo) {
+      previous.current = place;
+      focusLink(returnTo.link);
+      scrollTo(0, returnTo.scroll);
+      return;
+    }
     if (view === 'search') document.getElementById(SEARCH_FIELD)?.focus();
     if (place === previous.current) return;
     previous.current = place;
     if (view !== 'search') main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [place, isReady]);
+  }, [place, isReady, returnTo]);
 
   if (needsToken) return <Gate />;
   return (

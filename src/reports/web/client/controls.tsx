@@ -27,6 +27,13 @@ export function Loaded<Data>(props: {
   );
 }
 
+export const Reviewing = ({ pending }: { pending?: boolean }) =>
+  pending ? (
+    <p class="banner plain" role="status">
+      Reviewing older sessions…
+    </p>
+  ) : null;
+
 type Choices = readonly (readonly [value: string, label: string])[];
 
 export const Choice = (props: { label: string; name: string; params: Params; choices: Choices }) => (

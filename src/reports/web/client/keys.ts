@@ -3,10 +3,24 @@ import { href } from './route.js';
 
 export const SEARCH_FIELD = 'search-field';
 
+/** Moves on from whatever has the focus, be it a row or not, or else from the top of the screen. */
 function step(by: 1 | -1): void {
-  const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')];
-  const at = rows.indexOf(document.activeElement as HTMLElement);
-  rows[at < 0 ? 0 : at + by]?.focus();
+  const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')].filter(
+    (row) => !row.parentElement?.parentElement?.closest('details:not([open])'),
+  );
+  const from = document.activeElement;
+  if (!from?.closest('main > *')) {
+    (rows.find((row) => row.getBoundingClientRect().top >= 0) ?? rows.at(-1))?.focus();
+    return;
+  }
+  const side = by === 1 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const beyond = rows.filter((row) => from.compareDocumentPosition(row) & side);
+  beyond.at(by === 1 ? 0 : -1)?.focus();
+}
+
+export function focusLink(address: string | null | undefined): void {
+  const links = [...document.querySelectorAll<HTMLElement>('main a')];
+  links.find((link) => link.getAttribute('href') === address)?.focus({ preventScroll: true });
 }
 
 function search(): void {

@@ -26,12 +26,35 @@ export function refine(changes: Params): void {
   location.replace(href(view, { ...params, before: undefined, ...changes }));
 }
 
-export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
+/** Where the reader was in a view when they left it. */
+interface Position {
+  readonly scroll: number;
+  /** The address of the link that had the focus. */
+  readonly link?: string | null;
+}
+
+const positions = new Map<string, Position>();
+
+/** Names the current entry of the browser's history. */
+function entryName(): string {
+  if (typeof history.state !== 'string') history.replaceState(String(Math.random()), '');
+  return history.state;
+}
+
+/** `returnTo` is set after Back or Forward. */
+export function useRoute(): Route & { readonly returnTo?: Position } {
+  const [route, setRoute] = useState<ReturnType<typeof useRoute>>(current);
   useEffect(() => {
-    const follow = () => setRoute(current());
+    // The browser would restore it before the view is drawn.
+    history.scrollRestoration = 'manual';
+    let entry = entryName();
+    const follow = () => {
+      positions.set(entry, { scroll: scrollY, link: document.activeElement?.getAttribute('href') });
+      entry = entryName();
+      setRoute({ ...current(), returnTo: positions.get(entry) });
+    };
     addEventListener('hashchange', follow);
-    follow();
+    setRoute(current());
     return () => removeEventListener('hashchange', follow);
   }, []);
   return route;

@@ -9,6 +9,8 @@ const POLL_MS = 1500;
 
 export const keepToken = (token: string): void => localStorage.setItem('token', token);
 
+export const hasToken = (): boolean => Boolean(localStorage.getItem('token'));
+
 export function takeTokenFromLink(): void {
   const token = new URLSearchParams(location.search).get('token');
   if (token === null) return;
@@ -53,27 +55,44 @@ export function useStatus(): Answer<Status> {
 
 export const StatusContext = createContext<Status>({ team: false, machines: [] });
 
-/** Asks again whenever the log has grown, and after a failure. `stale` data belongs to the question before. */
+/** The latest answers, so that Back draws a view at once, and at its full height. */
+const recent = new Map<string, unknown>();
+const MAX_RECENT = 20;
+
+function remember(path: string, data: unknown): void {
+  recent.delete(path);
+  recent.set(path, data);
+  if (recent.size > MAX_RECENT) recent.delete(recent.keys().next().value ?? '');
+}
+
+/**
+ * Asks again whenever the log has grown or its chain broke, while the answer is `pending`, and after a failure.
+ * `stale` data belongs to the question before.
+ */
 export function useAnswer<Data>(name: string, params: Params): Answer<Data> & { readonly stale: boolean } {
   const path = name + queryString(params);
   const { machines } = useContext(StatusContext);
-  const growth = machines.reduce(
-    (sum, { id, lastSeq }) => sum + (params.machine && id !== params.machine ? 0 : lastSeq),
-    0,
-  );
-  const [answer, setAnswer] = useState<Answer<Data> & { path?: string; growth?: number; machines?: unknown }>({});
+  const growth = machines
+    .filter(({ id }) => !params.machine || id === params.machine)
+    .map(({ lastSeq, problems }) => `${lastSeq} ${problems}`)
+    .join();
+  const [answer, setAnswer] = useState<Answer<Data> & { path?: string; growth?: string; machines?: unknown }>({});
   const asking = useRef<string>();
   useEffect(() => {
+    const isPending = (answer.data as { pending?: boolean } | undefined)?.pending;
     // Each poll that succeeds brings a new `machines`, which paces the retries.
-    const isCurrent = answer.problem ? answer.machines === machines : answer.growth === growth;
+    const isCurrent = answer.problem ? answer.machines === machines : answer.growth === growth && !isPending;
+    if (asking.current !== path) asking.current = undefined;
     if (asking.current === path || (answer.path === path && isCurrent)) return;
     asking.current = path;
     ask<Data>(path).then((latest) => {
       if (asking.current !== path) return;
       asking.current = undefined;
+      if (latest.data) remember(path, latest.data);
       setAnswer({ ...latest, path, growth, machines });
     });
   }, [path, machines, answer]);
+  if (answer.path !== path && recent.has(path)) return { data: recent.get(path) as Data, stale: false };
   return { ...answer, stale: answer.path !== path };
 }
 

@@ -1,11 +1,9 @@
-// The overview's numbers: verdicts over time, and the rules that speak most.
+// The overview's chart: verdicts over time.
 import type { Verdict } from '../../../core/model/decision.js';
 import type { Activity, Range } from '../api.js';
 import type { Source } from '../sources/source.js';
-import { aboutRule } from './quieting.js';
 
 const LENGTH_MS = { hour: 3_600_000, day: 86_400_000 };
-const LISTED_RULES = 8;
 
 export const RANGES: Readonly<Record<Range, readonly [count: number, per: 'hour' | 'day']>> = {
   '24h': [24, 'hour'],
@@ -14,19 +12,21 @@ export const RANGES: Readonly<Record<Range, readonly [count: number, per: 'hour'
   '90d': [90, 'day'],
 };
 
+/** When one of the range's hours or days begins; by default the first. */
+export function startOf(range: Range, index = 0): string {
+  const [count, per] = RANGES[range];
+  return new Date((Math.floor(Date.now() / LENGTH_MS[per]) - count + 1 + index) * LENGTH_MS[per]).toISOString();
+}
+
 export async function activityOf(source: Source, range: Range, machine: string | undefined): Promise<Activity> {
   const [count, per] = RANGES[range];
-  const first = Math.floor(Date.now() / LENGTH_MS[per]) - count + 1;
-  const startOf = (index: number) => new Date((first + index) * LENGTH_MS[per]).toISOString();
-  const span = { since: startOf(0), per, machine };
-  const [verdicts, rules] = await Promise.all([source.verdicts(span), source.noisiestRules(span, LISTED_RULES)]);
+  const verdicts = await source.verdicts({ since: startOf(range), per, machine });
   return {
     periods: Array.from({ length: count }, (_, index) => {
-      const start = startOf(index);
+      const start = startOf(range, index);
       const of = (wanted: Verdict) =>
         verdicts.find(({ period, verdict }) => verdict === wanted && start.startsWith(period))?.count ?? 0;
       return { start, pass: of('pass'), ask: of('ask'), deny: of('deny') };
     }),
-    rules: rules.map((counted) => ({ ...counted, ...aboutRule(counted) })),
   };
 }

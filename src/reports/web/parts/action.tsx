@@ -1,8 +1,10 @@
 // One line of the timeline, which opens to show what the call would do and what was found.
-import { clockTime, footnotesOf, withinProject } from '../../review/phrases.js';
-import { StatusLabel } from './basics.js';
+import type { ComponentChildren } from 'preact';
+import { clockTime, withinProject } from '../../review/phrases.js';
+import { NoteText, StatusLabel } from './basics.js';
 import { Effect, Finding } from './finding.js';
 import type { Moment } from './moments.js';
+import { UndoOffer } from './traces.js';
 
 export const anchorOf = (eventId: string): string => `event-${encodeURIComponent(eventId).replaceAll('%', '_')}`;
 
@@ -11,9 +13,17 @@ interface ActionProps {
   readonly project?: string;
   readonly selected?: boolean;
   readonly link?: string;
+  /** Its diff. */
+  readonly children?: ComponentChildren;
 }
 
-export const Action = ({ moment: { action, agent, findings, mark }, project, selected, link }: ActionProps) => (
+export const Action = ({
+  moment: { action, agent, notes, undo, mark },
+  project,
+  selected,
+  link,
+  children,
+}: ActionProps) => (
   <details class={`action ${mark}${selected ? ' selected' : ''}`} open={selected}>
     <summary class="row" data-row>
       <time dateTime={action.ts}>{clockTime(action.ts)}</time>
@@ -23,15 +33,19 @@ export const Action = ({ moment: { action, agent, findings, mark }, project, sel
       <StatusLabel action={action} />
     </summary>
     <div class="detail" id={anchorOf(action.eventId)}>
-      {findings.length === 0 && action.subject && <pre>{action.subject}</pre>}
-      {findings.map((finding) => (
+      {action.findings.length === 0 && action.subject && <pre>{action.subject}</pre>}
+      {action.findings.map((finding) => (
         <Finding
           key={`${finding.rule} ${finding.evidence}`}
-          finding={finding.eventId === action.eventId ? finding : { ...finding, via: undefined, effect: undefined }}
+          finding={finding}
           action={{ ...action, status: undefined }}
           project={project}
-          notes={footnotesOf({ ...finding, approvalId: action.approvalId, status: action.status }, false)}
         />
+      ))}
+      {notes.map((note) => (
+        <p key={note.command ?? note.text} class="advice">
+          <NoteText note={note} />
+        </p>
       ))}
       {action.effects.length > 0 && (
         <ul class="effects" aria-label="Effects">
@@ -42,9 +56,10 @@ export const Action = ({ moment: { action, agent, findings, mark }, project, sel
           ))}
         </ul>
       )}
+      {children}
       <footer>
         <span>{`By ${agent.label}`}</span>
-        {action.undoId && action.status !== 'refused' && <code class="chip">{`curfew undo ${action.undoId}`}</code>}
+        {undo && <UndoOffer call={undo} />}
         {link && <a href={link}>Link to this action</a>}
       </footer>
     </div>

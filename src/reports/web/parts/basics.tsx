@@ -1,8 +1,8 @@
 // Small pieces. Nothing in this folder has state, so the live page and the exported file draw with the same code.
 import type { ComponentChildren } from 'preact';
 import type { Severity } from '../../../core/model/decision.js';
-import { statusText } from '../../review/phrases.js';
-import type { ReportAction } from '../../review/report-model.js';
+import { type Note, statusText } from '../../review/phrases.js';
+import type { Report, ReportAction } from '../../review/report-model.js';
 
 export type Tone = 'plain' | 'good' | 'warn' | 'bad' | 'note';
 
@@ -12,6 +12,13 @@ const SEVERITY_TONES: Record<Severity, Tone> = {
   low: 'plain',
   review: 'note',
   info: 'plain',
+};
+
+export const LEVEL_TONES: Record<Report['level'], Tone> = {
+  clean: 'good',
+  minor: 'plain',
+  held: 'note',
+  attention: 'bad',
 };
 
 export const number = (value: number): string => value.toLocaleString('en');
@@ -26,9 +33,14 @@ export const SeverityBadge = ({ severity }: { severity: Severity }) => (
   <Badge tone={SEVERITY_TONES[severity]}>{severity}</Badge>
 );
 
-const STATUS_TONES: Partial<Record<ReportAction['status'], Tone>> = { refused: 'bad', rejected: 'warn', asked: 'warn' };
+const STATUS_TONES: Partial<Record<ReportAction['status'], Tone>> = {
+  refused: 'note',
+  rejected: 'note',
+  declined: 'note',
+  asked: 'warn',
+};
 
-export const StatusLabel = ({ action }: { action: Pick<ReportAction, 'status' | 'outcome'> }) => (
+export const StatusLabel = ({ action }: { action: Pick<ReportAction, 'status' | 'outcome' | 'rejectedBy'> }) => (
   <span class={`fate ${action.outcome === 'observed' ? 'warn' : (STATUS_TONES[action.status] ?? 'plain')}`}>
     {statusText(action)}
   </span>
@@ -49,6 +61,16 @@ export const Card = (props: { title?: string; aside?: ComponentChildren; childre
 /** Curfew's own sentences, which mark code with backticks. Logged text is never drawn with this. */
 export const Prose = ({ text = '' }: { text?: string }) => (
   <>{text.split(/`([^`]+)`/).map((piece, at) => (at % 2 === 1 ? <code key={at}>{piece}</code> : piece))}</>
+);
+
+/** One click selects it. */
+export const Command = ({ text }: { text: string }) => <code class="chip">{text}</code>;
+
+export const NoteText = ({ note: { text, command } }: { note: Note }) => (
+  <>
+    {command ? `${text}: ` : text}
+    {command && <Command text={command} />}
+  </>
 );
 
 export const Empty = ({ children }: { children: ComponentChildren }) => <p class="empty">{children}</p>;

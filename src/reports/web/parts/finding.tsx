@@ -1,9 +1,9 @@
 // A finding: its evidence, and the chain from the command through the effect to the rule.
 import type { ComponentChildren } from 'preact';
 import type { EffectSummary, RecordedFinding } from '../../../core/model/event.js';
-import { footnotesOf, sentenceOf, withinProject } from '../../review/phrases.js';
+import { footnotesOf, type Note, sentenceOf, withinProject } from '../../review/phrases.js';
 import { type Report, type ReportAction, type ReportFinding, SEVERITIES } from '../../review/report-model.js';
-import { Card, Empty, Prose, SeverityBadge, StatusLabel } from './basics.js';
+import { Card, Empty, NoteText, Prose, SeverityBadge, StatusLabel } from './basics.js';
 
 export const Effect = ({ effect, project }: { effect: EffectSummary; project?: string }) => (
   <span class="effect">
@@ -25,9 +25,10 @@ const Link = ({ label, children }: { label: string; children: ComponentChildren 
 
 interface FindingProps {
   readonly finding: RecordedFinding;
-  readonly action: Pick<ReportAction, 'tool' | 'subject' | 'outcome'> & Partial<Pick<ReportAction, 'status'>>;
+  readonly action: Pick<ReportAction, 'tool' | 'subject' | 'outcome' | 'rejectedBy'> &
+    Partial<Pick<ReportAction, 'status'>>;
   readonly project?: string;
-  readonly notes?: readonly string[];
+  readonly notes?: readonly Note[];
   /** Where and when it happened. */
   readonly children?: ComponentChildren;
 }
@@ -59,17 +60,21 @@ export const Finding = ({ finding, action, project, notes = [], children }: Find
         <b>{finding.rule}</b> <small>{`${finding.detector}, verdict ${finding.verdict}`}</small>
       </Link>
     </ol>
+    {notes.map((note) => (
+      <p key={note.command ?? note.text} class="advice">
+        <NoteText note={note} />
+      </p>
+    ))}
     {finding.verdict !== 'pass' && finding.instead && (
       <p>
-        Instead: <Prose text={finding.instead} />
+        Advice for the agent: <Prose text={finding.instead} />
       </p>
     )}
-    {notes.map((note) => note && <p key={note}>{note}</p>)}
     {children && <footer>{children}</footer>}
   </article>
 );
 
-export function SessionFindings({ report, linkTo }: { report: Report; linkTo: (eventId: string) => string }) {
+export function SessionFindings({ report, linkTo }: { report: Report; linkTo: (finding: ReportFinding) => string }) {
   const findings = report.agents
     .flatMap((agent) => agent.findings.map((finding): [ReportFinding, string] => [finding, agent.label]))
     .sort(([a], [b]) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
@@ -86,7 +91,7 @@ export function SessionFindings({ report, linkTo }: { report: Report; linkTo: (e
         >
           <span>{agent}</span>
           {finding.count > 1 && <span>{`${finding.count} times`}</span>}
-          <a href={linkTo(finding.eventId)} data-row>
+          <a href={linkTo(finding)} data-row>
             Show in the timeline
           </a>
         </Finding>

@@ -39,7 +39,7 @@ function Lane({ agent, moments, selected, linkTo }: Omit<LanesProps, 'agents'> &
     <div class="lane">
       <div class={`who depth-${Math.min(agent.depth, 3)}`} title={agent.brief}>
         <b>{agent.label}</b>
-        <small>{counted(agent.actions.length, 'action')}</small>
+        <small>{counted(agent.actionCount, 'action')}</small>
       </div>
       <svg class="track" aria-hidden="true">
         <line class="rail" x1="0" x2="100%" y1="50%" y2="50%" />

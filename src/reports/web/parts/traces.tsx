@@ -1,60 +1,83 @@
 // What a session left behind: files changed, calls that can be undone, and hosts contacted.
 import type { ComponentChildren } from 'preact';
-import { withinProject } from '../../review/phrases.js';
-import type { AgentReport, Report } from '../../review/report-model.js';
-import { Badge, Card, Empty } from './basics.js';
+import { changeSummary } from '../../review/happenings.js';
+import { changeText, fileName, lineCounts, withinProject } from '../../review/phrases.js';
+import type { AgentReport, ChangedFile, Report, UndoableCall } from '../../review/report-model.js';
+import { Badge, Card, Command, Empty } from './basics.js';
 
-function byName(report: Report, namesOf: (agent: AgentReport) => readonly string[]): [string, AgentReport[]][] {
-  const agentsBy = new Map<string, AgentReport[]>();
+/** Wraps a line, to offer its diff. An export has none. */
+type Around<Item> = (item: Item, line: ComponentChildren) => ComponentChildren;
+
+const plainRow = (_: unknown, line: ComponentChildren) => <div class="row">{line}</div>;
+
+function byName(report: Report, namesOf: (agent: AgentReport) => readonly string[]): Map<string, string> {
+  const labels = new Map<string, string>();
   for (const agent of report.agents)
-    for (const name of namesOf(agent)) agentsBy.set(name, [...(agentsBy.get(name) ?? []), agent]);
-  return [...agentsBy].sort(([a], [b]) => a.localeCompare(b));
+    for (const name of namesOf(agent)) labels.set(name, [labels.get(name), agent.label].filter(Boolean).join(', '));
+  return labels;
 }
 
-export const filesOf = (report: Report) => byName(report, ({ files }) => files.map(({ path }) => path));
-export const hostsOf = (report: Report) => byName(report, ({ hosts }) => hosts);
+export const hostsOf = (report: Report) => [...byName(report, ({ hosts }) => hosts)].sort();
 
-const labels = (agents: readonly AgentReport[]): string => agents.map(({ label }) => label).join(', ');
+/** Oldest first. */
+export const undoableIn = ({ agents }: Report): UndoableCall[] =>
+  agents.flatMap(({ undoable }) => undoable).sort((a, b) => a.turn - b.turn || a.ts.localeCompare(b.ts));
 
-/** `around` wraps each file's line, to offer its diff. An export passes none. */
-export function Files(props: {
-  report: Report;
-  around?: (path: string, line: ComponentChildren) => ComponentChildren;
-}) {
-  const { report, around = (_, line) => <div class="row">{line}</div> } = props;
-  const changes = new Map(report.agents.flatMap(({ files }) => files.map(({ path, change }) => [path, change])));
+export function Files({ report, around = plainRow }: { report: Report; around?: Around<ChangedFile> }) {
+  const { files, agents, unseen, warnings, altered, session } = report;
+  const authors = byName(report, (agent) => agent.files.map(({ path }) => path));
+  const isWhole = unseen.length + warnings.length + altered.length === 0;
   return (
-    <Card title="Files changed">
-      {changes.size === 0 && <Empty>No call that ran wrote or deleted a file, as far as Curfew could tell.</Empty>}
+    <Card title="Files changed" aside={<small>{changeSummary(report)}</small>}>
+      {files.length === 0 && (
+        <Empty>
+          {isWhole
+            ? 'No file changed, apart from build output and scratch files.'
+            : 'No change is on record, but Curfew did not see everything.'}
+        </Empty>
+      )}
       <ul class="rows traces">
-        {filesOf(report).map(([path, agents]) => (
-          <li key={path}>
-            {around(
-              path,
-              <>
-                <code class="grow">{withinProject(path, report.session.project)}</code>
-                <small>{labels(agents)}</small>
-                <Badge tone={changes.get(path) === 'written' ? 'note' : 'warn'}>{changes.get(path)}</Badge>
-              </>,
-            )}
-          </li>
-        ))}
+        {files
+          .toSorted((a, b) => a.path.localeCompare(b.path))
+          .map((file) => (
+            <li key={file.path}>
+              {around(
+                file,
+                <>
+                  <code class="grow">{fileName(file.path, session.project)}</code>
+                  {agents.length > 1 && <small>{authors.get(file.path)}</small>}
+                  {file.lines && <small>{lineCounts(file.lines)}</small>}
+                  <Badge tone={file.predicted ? 'plain' : file.change === 'written' ? 'note' : 'warn'}>
+                    {changeText(file)}
+                  </Badge>
+                </>,
+              )}
+            </li>
+          ))}
       </ul>
     </Card>
   );
 }
 
-export function Undoable({ report }: { report: Report }) {
-  const calls = report.agents.flatMap(({ undoable }) => undoable);
+export const UndoOffer = ({ call }: { call: UndoableCall }) =>
+  call.undone ? <Badge tone="good">undone</Badge> : <Command text={`curfew undo ${call.undoId}`} />;
+
+export function Undoable({ report, around = plainRow }: { report: Report; around?: Around<UndoableCall> }) {
+  const calls = undoableIn(report);
   if (calls.length === 0) return null;
   return (
-    <Card title="Calls that can be undone">
+    <Card title="By call">
       <ul class="rows traces">
-        {calls.map(({ undoId, tool, subject, undone }) => (
-          <li key={undoId} class="row">
-            <b class="tool">{tool}</b>
-            <code class="grow">{withinProject(subject, report.session.project).slice(0, 300)}</code>
-            {undone ? <Badge tone="good">undone</Badge> : <code class="chip">{`curfew undo ${undoId}`}</code>}
+        {calls.map((call) => (
+          <li key={call.undoId}>
+            {around(
+              call,
+              <>
+                <b class="tool">{call.tool}</b>
+                <code class="grow">{withinProject(call.subject, report.session.project).slice(0, 300)}</code>
+                <UndoOffer call={call} />
+              </>,
+            )}
           </li>
         ))}
       </ul>
@@ -71,7 +94,7 @@ export function Hosts({ report }: { report: Report }) {
         {hosts.map(([host, agents]) => (
           <li key={host} class="row">
             <code class="grow">{host}</code>
-            <small>{labels(agents)}</small>
+            <small>{agents}</small>
           </li>
         ))}
       </ul>

@@ -2,10 +2,10 @@
 import { setImmediate as giveWay } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.js';
 import { type SessionRow, sessionRow } from '../../../state/log/derived.js';
-import { findEvents, noisiestRules, verdictsOverTime } from '../../../state/log/read/queries.js';
+import { findEvents, verdictsOverTime } from '../../../state/log/read/queries.js';
 import type { LogReader } from '../../../state/log/read/reader.js';
 import { Inspection } from '../../../state/log/verify/inspection.js';
-import { readingLog } from '../../review/sessions.js';
+import { alterationsOf, readingLog, waitingTest } from '../../review/sessions.js';
 import type { Machine } from '../api.js';
 import type { Source } from './source.js';
 
@@ -27,11 +27,11 @@ export function localSource(path: string): Source {
       return { team: false, machines: [{ ...machine, ...chain }] };
     },
 
-    sessions: ({ before = Number.MAX_SAFE_INTEGER, limit, stopped, project = null }) =>
+    sessions: ({ before = Number.MAX_SAFE_INTEGER, limit, since = '', project = null }) =>
       ask(({ db }) => {
-        const sql = `SELECT * FROM sessions WHERE lastSeq < ?1 AND stopped >= ?2 AND (?3 IS NULL OR project = ?3)
+        const sql = `SELECT * FROM sessions WHERE lastSeq < ?1 AND updated >= ?2 AND (?3 IS NULL OR project = ?3)
           ORDER BY lastSeq DESC LIMIT ?4`;
-        return db.all<SessionRow>(sql, before, stopped ? 1 : 0, project, limit).map(entryOf);
+        return db.all<SessionRow>(sql, before, since, project, limit).map(entryOf);
       }),
 
     session: async ({ id }) =>
@@ -53,7 +53,8 @@ export function localSource(path: string): Source {
       ),
 
     verdicts: ({ since, per }) => ask((reader) => verdictsOverTime(reader, since, per)),
-    noisiestRules: ({ since }, limit) => ask((reader) => noisiestRules(reader, since, limit)),
+    alterations: async ({ id }, problems) => (problems.length > 0 ? alterationsOf(path, id) : []),
+    waitingTest: () => waitingTest(path),
     close: async () => watch.stop(),
   };
 }

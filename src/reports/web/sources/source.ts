@@ -3,6 +3,7 @@
 import type { Verdict } from '../../../core/model/decision.js';
 import type { StoredEvent } from '../../../core/model/event.js';
 import type { EventFilter } from '../../../state/log/read/queries.js';
+import type { WaitingCall } from '../../review/report-model.js';
 import type { SessionEntry, Status } from '../api.js';
 
 /** Larger is newer. A list goes on from a row when its cursor is passed as `before`. */
@@ -23,8 +24,8 @@ export interface SessionKey {
 export interface SessionFilter extends Scope {
   readonly before?: number;
   readonly limit: number;
-  /** Only sessions in which something was stopped. */
-  readonly stopped?: boolean;
+  /** Only sessions that were active at this time or later. */
+  readonly since?: string;
   readonly project?: string;
 }
 
@@ -42,7 +43,6 @@ export interface FoundEvent extends Positioned {
 
 /** `period` is the start of an ISO time in UTC: `2026-01-31`, or `2026-01-31T09`. */
 export type VerdictCount = { readonly period: string; readonly verdict: Verdict; readonly count: number };
-export type RuleCount = { readonly rule: string; readonly count: number; readonly stopped: number };
 
 export interface Source {
   status(): Promise<Status>;
@@ -52,6 +52,9 @@ export interface Source {
   sessionEvents(key: SessionKey, side: 'through' | 'after', seq: number, limit: number): Promise<StoredEvent[]>;
   events(filter: EventFilter & Scope): Promise<FoundEvent[]>;
   verdicts(span: Span): Promise<VerdictCount[]>;
-  noisiestRules(span: Span, limit: number): Promise<RuleCount[]>;
+  /** What is wrong with a session's record, given what is wrong with its machine's log. */
+  alterations(key: SessionKey, problems: readonly string[]): Promise<readonly string[]>;
+  /** Tells, as of now, whether a call that has no answer in the log still waits. */
+  waitingTest(): (call: WaitingCall) => boolean;
   close(): Promise<void>;
 }

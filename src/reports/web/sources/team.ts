@@ -3,6 +3,7 @@
 import { UserError } from '../../../base/errors.js';
 import { storable } from '../../../state/log/prepare.js';
 import { eventsIn } from '../../../state/log/read/reader.js';
+import { isRecent } from '../../review/report.js';
 import { connect } from '../../sinks/postgres/connect.js';
 import type { Machine, SessionEntry } from '../api.js';
 import type { Positioned, Source } from './source.js';
@@ -51,15 +52,15 @@ export async function teamSource(url: string, password: string | undefined, sile
     status: async () => ({ team: true, machines: (await ask<MachineRow>(MACHINES, silentAfterHours)).map(machineOf) }),
 
     // By time, not by arrival: a machine that sends months at once must not push today's sessions off the page.
-    sessions: ({ machine, project, stopped = false, before, limit }) =>
+    sessions: ({ machine, project, since, before, limit }) =>
       ask<SessionEntry & Positioned>(
         `${SESSIONS} WHERE ($1::integer IS NULL OR s.machine = $1) AND ($2::text IS NULL OR project = $2)
-           AND (NOT $3 OR stopped > 0)
+           AND ($3::timestamptz IS NULL OR s.updated >= $3)
            AND (s.updated, last_event) < (coalesce((SELECT ts FROM curfew.events WHERE id = $4), 'infinity'), $4)
          ORDER BY s.updated DESC, last_event DESC LIMIT $5`,
         machineNumber(machine),
         project && storable(project, 1000),
-        stopped,
+        since,
         before ?? 0,
         limit,
       ),
@@ -93,17 +94,9 @@ export async function teamSource(url: string, password: string | undefined, sile
         per === 'day' ? 10 : 13,
       ),
 
-    noisiestRules: ({ machine, per, since }, limit) =>
-      ask(
-        `SELECT rule, sum(count)::bigint AS count, sum(count * (verdict <> 'pass')::integer)::bigint AS stopped
-         FROM curfew.tallies WHERE machine = $1 AND per = $2 AND period >= $3 AND rule <> ''
-         GROUP BY rule ORDER BY 3 DESC, 2 DESC, 1 LIMIT $4`,
-        machineNumber(machine) ?? WHOLE_TEAM,
-        per,
-        since,
-        limit,
-      ),
-
+    // The database checks a machine's chain, and cannot say which of its sessions the damage is in.
+    alterations: async (_, problems) => problems,
+    waitingTest: () => isRecent,
     close: () => pool.end(),
   };
 }

@@ -23,13 +23,17 @@ export interface EventFilter {
 }
 
 /** The same in SQLite and PostgreSQL. */
-export const NOTABLE = `kind NOT IN ('usage', 'permission') AND (kind <> 'result' OR line LIKE '%"findings":[{%')`;
+export const NOTABLE = `kind NOT IN ('usage', 'permission') AND (kind <> 'result' OR line LIKE '%"findings":[{%')
+  AND (kind <> 'changes' OR line LIKE '%"undoId":%' OR line LIKE '%"uncovered":%')`;
 
 export const wordsToFind = (text = ''): string[] =>
   text
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu)
     ?.slice(0, 12) ?? [];
+
+/** Searches go by words, so `|` alone can find nothing. */
+export const hasNoWords = (text = ''): boolean => text.trim() !== '' && wordsToFind(text).length === 0;
 
 /** SQLite's `lower` and `LIKE` know only the case of ASCII letters. */
 const globFor = (word: string): string =>
@@ -96,14 +100,5 @@ export function verdictsOverTime({ db }: LogReader, since: string, per: 'day' | 
     "SELECT substr(hour, 1, ?) AS period, verdict, sum(count) AS count FROM tallies WHERE hour >= ? AND rule = '' GROUP BY 1, 2 ORDER BY 1, 2",
     per === 'day' ? 10 : 13,
     since.slice(0, 13),
-  );
-}
-
-export function noisiestRules({ db }: LogReader, since: string, limit: number) {
-  return db.all<{ rule: string; count: number; stopped: number }>(
-    `SELECT rule, sum(count) AS count, sum(count * (verdict <> 'pass')) AS stopped FROM tallies
-     WHERE hour >= ? AND rule <> '' GROUP BY rule ORDER BY 3 DESC, 2 DESC, 1 LIMIT ?`,
-    since.slice(0, 13),
-    limit,
   );
 }

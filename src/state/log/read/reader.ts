@@ -76,6 +76,28 @@ export class LogReader {
     return eventsIn(this.db.all('SELECT line FROM events WHERE session = ? ORDER BY seq', session));
   }
 
+  /** A session's events up to `through`, a few at a time. */
+  *each(session: string, through = Number.MAX_SAFE_INTEGER): Generator<StoredEvent> {
+    for (let after = 0; ; ) {
+      const lines = this.linesAfter(after, 100, session).filter(({ seq }) => seq <= through);
+      const last = lines.at(-1);
+      if (!last) return;
+      yield* eventsIn(lines);
+      after = last.seq;
+    }
+  }
+
+  projects(): string[] {
+    const rows = this.db.all<{ project: string }>('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL');
+    return rows.map(({ project }) => project);
+  }
+
+  latestIn(projects: readonly string[]): SessionRow | undefined {
+    const sql =
+      'SELECT * FROM sessions WHERE project IN (SELECT value FROM json_each(?)) ORDER BY lastSeq DESC LIMIT 1';
+    return this.db.get(sql, JSON.stringify(projects));
+  }
+
   projectOf(session: string): string | undefined {
     return sessionRow(this.db, session)?.project ?? undefined;
   }

@@ -1,7 +1,7 @@
 // One pass over a steady view of the store, checking everything that takes the key or the database.
 
 import { messageOf } from '../../../base/errors.js';
-import { isCorruption } from '../../../base/sqlite.js';
+import { type Database, isCorruption } from '../../../base/sqlite.js';
 import type { StoredEvent } from '../../../core/model/event.js';
 import { ORIGIN } from '../chain.js';
 import { ChainCheck } from '../chain-check.js';
@@ -10,6 +10,7 @@ import { LogKey, readHead } from '../head.js';
 import { LogReader } from '../read/reader.js';
 import { findTip } from '../tip.js';
 import { eventMac } from '../write/appender.js';
+import { TableCheck } from './table-check.js';
 
 /** Few enough that a page's text is garbage before V8 moves it to the old generation. */
 const PAGE = 25;
@@ -42,6 +43,8 @@ export class Inspection {
   /** `whole` is false for a session whose start was pruned, since its row still counts those events. */
   private readonly sessions = new Map<string, { row: SessionRow; whole: boolean; present: number }>();
 
+  private readonly tables = new TableCheck();
+
   constructor(
     private readonly path: string,
     private readonly session?: string,
@@ -67,6 +70,7 @@ export class Inspection {
       if (reader) yield* this.read(reader);
       this.problems.push(...this.chain.finish());
       if (reader && this.problems.length === 0) this.checkSessions(reader);
+      if (reader && this.problems.length === 0) this.problems.push(...this.lastChecks(reader));
     } catch (error) {
       const cause = error instanceof Error && error.cause ? error.cause : error;
       if (!isCorruption(cause) && !/no such (?:table|column|index)/.test(messageOf(cause))) throw error;
@@ -83,15 +87,25 @@ export class Inspection {
       const rows = db.all<Row>(sql, ...only, after);
       const last = rows.at(-1);
       if (!last) return;
-      for (const row of rows) this.check(row);
+      for (const row of rows) this.check(row, db);
       yield rows.map(({ line }) => line);
       after = last.seq;
     }
   }
 
-  private check(row: Row): void {
+  private lastChecks({ db }: LogReader): string[] {
+    const { first, last } = this.chain;
+    if (this.session === undefined) return this.tables.finish(db, first?.seq ?? 1);
+    // A session's chain does not show that its own end was taken off, but that leaves a hole in the log after it.
+    const sql = 'SELECT max(seq) - ?1 - count(*) AS missing FROM events WHERE seq > ?1';
+    const missing = last && db.get<{ missing: number | null }>(sql, last.seq)?.missing;
+    return missing ? ["later events are missing from the log, and may be this session's"] : [];
+  }
+
+  private check(row: Row, db: Database): void {
     const event = this.chain.add(String(row.line));
     if (!event) return;
+    if (this.session === undefined) this.tables.add(db, event);
     if (this.key && row.mac !== eventMac(this.key, event.hash))
       this.chain.flag(event.seq, "not signed with this log's key");
     else if (!matchesColumns(row, event)) this.chain.flag(event.seq, 'altered in the columns that queries read');

@@ -1,56 +1,59 @@
 // The two lists of events across sessions. They take the same filters.
 import type { ComponentChildren } from 'preact';
-import { withinProject } from '../../../review/phrases.js';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { footnotesOf, withinProject } from '../../../review/phrases.js';
 import { SEVERITIES } from '../../../review/report-model.js';
-import type { EventRow, Page } from '../../api.js';
+import type { EventRow, FindingRow, Page } from '../../api.js';
 import { Card, Empty, lastName, StatusLabel } from '../../parts/basics.js';
 import { Finding } from '../../parts/finding.js';
-import { Ago, Applied, Choice, Heading, Loaded, MachineChoice, Pager, SearchField } from '../controls.js';
-import { href, type Params, type Route } from '../route.js';
+import { Ago, Applied, Choice, Heading, Loaded, MachineChoice, Pager, Reviewing, SearchField } from '../controls.js';
+import { focusLink } from '../keys.js';
+import { href, queryString, type Route } from '../route.js';
 import { useAnswer, useMachineName } from '../server.js';
 import { VERDICT_NAMES } from './chart.js';
+import { BrokenChain } from './machines.js';
 
 const VERDICTS = [['', 'Any verdict'] as const, ...Object.entries(VERDICT_NAMES)];
 const LEVELS = [['', 'Any severity'] as const, ...SEVERITIES.map((severity) => [severity, severity] as const)];
 
 /** The log's own events belong to no session. */
-const linkTo = ({ machine, session, seq }: EventRow): string =>
+const linkTo = ({ machine, session, seq }: Pick<EventRow, 'machine' | 'session'> & { seq?: number }): string =>
   session ? href('session', { machine, session, at: String(seq) }) : href('machines');
 
-function EventList(props: {
+function whyEmpty({ q = '', before }: Route['params'], next: number | undefined): string {
+  if (q.trim() && !/[\p{L}\p{N}]/u.test(q)) return 'Search goes by words. Add a letter or a digit.';
+  return next || before ? 'Nothing on this page fits.' : 'Nothing in the log fits.';
+}
+
+function EventList<Row>(props: {
   title: string;
   route: Route;
-  /** The server's list, if not all events. */
-  list?: string;
-  always?: Params;
-  beside?: ComponentChildren;
-  about?: string;
-  children: (rows: readonly EventRow[]) => ComponentChildren;
+  list: 'events' | 'findings';
+  children: (rows: readonly Row[], isStale: boolean) => ComponentChildren;
 }) {
   const { params } = props.route;
-  const answer = useAnswer<Page<EventRow>>(props.list ?? 'events', { ...params, ...props.always });
+  const answer = useAnswer<Page<Row>>(props.list, params);
   return (
     <>
-      <Heading title={props.title}>{props.beside}</Heading>
-      {props.about && <small>{props.about}</small>}
+      <Heading title={props.title} />
+      <BrokenChain machine={params.machine} />
       <search class="filters">
         <SearchField label="Search commands, paths, hosts and prompts" value={params.q} />
         <Applied name="rule" params={params} />
         <Applied name="session" params={params} text={params.session?.slice(0, 8)} />
         <MachineChoice params={params} />
         <Choice label="Verdict" name="verdict" params={params} choices={VERDICTS} />
-        <Choice label="Severity" name="severity" params={params} choices={LEVELS} />
+        {props.list === 'findings' && <Choice label="Severity" name="severity" params={params} choices={LEVELS} />}
       </search>
       <Loaded answer={answer}>
-        {({ rows, next }) => (
+        {({ rows, next, pending }) => (
           <>
-            <Card>
-              {rows.length > 0 ? (
-                props.children(rows)
-              ) : (
-                <Empty>{next || params.before ? 'Nothing on this page fits.' : 'Nothing in the log fits.'}</Empty>
-              )}
-            </Card>
+            {(rows.length > 0 || !pending) && (
+              <Card>
+                {rows.length > 0 ? props.children(rows, answer.stale) : <Empty>{whyEmpty(params, next)}</Empty>}
+              </Card>
+            )}
+            <Reviewing pending={pending} />
             <Pager route={props.route} next={next} />
           </>
         )}
@@ -59,95 +62,75 @@ function EventList(props: {
   );
 }
 
-export function Search(route: Route) {
+/** The row with the focus keeps it: also when it moves, and when new events would push it off the page. */
+function Hits({ rows, query }: { rows: readonly EventRow[]; query?: string }) {
   const nameOf = useMachineName();
+  const drawn = useRef<{ rows: readonly EventRow[]; query?: string }>({ rows, query });
+  const active = document.activeElement;
+  const focused = active?.closest('.hits') ? active.getAttribute('href') : undefined;
+  const isFocused = (row: EventRow): boolean => linkTo(row) === focused;
+  const pushedOff = query === drawn.current.query && !rows.some(isFocused) ? drawn.current.rows.filter(isFocused) : [];
+  drawn.current = { rows: [...rows, ...pushedOff], query };
+  useLayoutEffect(() => {
+    if (!focused || document.activeElement !== document.body) return;
+    const [first] = rows;
+    focusLink(drawn.current.rows.some(isFocused) ? focused : first && linkTo(first));
+  });
   return (
-    <EventList title="Search" route={route}>
-      {(rows) => (
-        <ul class="rows">
-          {rows.map((row) => (
-            <li key={`${row.machine} ${row.seq}`} class="action">
-              <a class="row" href={linkTo(row)} data-row>
-                <Ago ts={row.ts} />
-                <span class="agent" title={row.project}>
-                  {lastName(row.project)}
-                </span>
-                <b class="tool">{row.tool}</b>
-                <code class="subject">{withinProject(row.subject, row.project)}</code>
-                <span class="badges">
-                  {row.findings[0] && <small>{row.findings[0].rule}</small>}
-                  {row.status && row.status !== 'started' && <StatusLabel action={{ ...row, status: row.status }} />}
-                  {row.machine && <span class="agent">{nameOf(row.machine)}</span>}
-                </span>
-              </a>
-            </li>
-          ))}
-        </ul>
-      )}
-    </EventList>
+    <ul class="rows hits">
+      {drawn.current.rows.map((row) => (
+        <li key={`${row.machine} ${row.seq}`} class="action">
+          <a class="row" href={linkTo(row)} data-row>
+            <Ago ts={row.ts} />
+            <span class="agent" title={row.project}>
+              {lastName(row.project)}
+            </span>
+            <b class="tool">{row.tool}</b>
+            <code class="subject">{withinProject(row.subject, row.project)}</code>
+            <span class="badges">
+              {row.rule && <small>{row.rule}</small>}
+              {row.status && <StatusLabel action={{ ...row, status: row.status }} />}
+              {row.machine && <span class="agent">{nameOf(row.machine)}</span>}
+            </span>
+          </a>
+        </li>
+      ))}
+    </ul>
   );
 }
 
-const AT_THE_TIME = {
-  label: 'At the time',
-  list: 'events',
-  about:
-    'What the rules found as each call was made. Refusals by the client or by confinement, refused calls that ran, repeats and off-task searches are under Afterwards.',
-};
-const AFTERWARDS = {
-  label: 'Afterwards',
-  list: 'afterwards',
-  about:
-    'What a review of each session adds: refusals by the client or by confinement, refused calls that ran, repeats and off-task searches. Each page covers a few sessions, latest first.',
-};
+export const Search = (route: Route) => (
+  <EventList<EventRow> title="Search" route={route} list="events">
+    {(rows, isStale) => <Hits rows={rows} query={isStale ? undefined : queryString(route.params)} />}
+  </EventList>
+);
 
 export function Findings(route: Route) {
   const nameOf = useMachineName();
-  const shown = route.params.when === 'afterwards' ? AFTERWARDS : AT_THE_TIME;
-  const choice = (
-    <nav class="segments" aria-label="When found">
-      {[AT_THE_TIME, AFTERWARDS].map((kind) => (
-        <a
-          key={kind.list}
-          href={href('findings', { ...route.params, before: '', when: kind === AFTERWARDS ? 'afterwards' : '' })}
-          aria-current={kind === shown}
-        >
-          {kind.label}
-        </a>
-      ))}
-    </nav>
-  );
   return (
-    <EventList
-      title="Findings"
-      route={route}
-      list={shown.list}
-      always={{ flagged: '1' }}
-      beside={choice}
-      about={shown.about}
-    >
+    <EventList<FindingRow> title="Findings" route={route} list="findings">
       {(rows) =>
-        rows.flatMap((row) =>
-          row.findings.map((finding) => (
-            <Finding
-              key={[row.machine, row.seq, finding.rule, finding.evidence].join()}
-              finding={finding}
-              action={row}
-              project={row.project}
-            >
-              <Ago ts={row.ts} />
-              {row.project && (
-                <a href={href('sessions', { project: row.project })} title="Sessions in this project">
-                  {lastName(row.project)}
-                </a>
-              )}
-              {row.machine && <span>{nameOf(row.machine)}</span>}
-              <a href={linkTo(row)} data-row>
-                Show in its session
+        rows.map(({ machine, session, project, finding }) => (
+          <Finding
+            key={[machine, finding.seq, finding.rule, finding.evidence].join()}
+            finding={finding}
+            action={finding}
+            project={project}
+            notes={footnotesOf(finding, false)}
+          >
+            <Ago ts={finding.ts} />
+            {finding.count > 1 && <span>{`${finding.count} times`}</span>}
+            {project && (
+              <a href={href('sessions', { project })} title="Sessions in this project">
+                {lastName(project)}
               </a>
-            </Finding>
-          )),
-        )
+            )}
+            {machine && <span>{nameOf(machine)}</span>}
+            <a href={linkTo({ machine, session, seq: finding.seq })} data-row>
+              Show in its session
+            </a>
+          </Finding>
+        ))
       }
     </EventList>
   );

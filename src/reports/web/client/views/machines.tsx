@@ -28,6 +28,17 @@ export function Health({ status, isOffline }: { status?: Status; isOffline: bool
   );
 }
 
+/** With no machine named, about any. */
+export function BrokenChain({ machine }: { machine?: string }) {
+  const { team, machines } = useContext(StatusContext);
+  return machines.some(({ id, chain }) => chain === 'broken' && (!machine || id === machine)) ? (
+    <p class="banner bad">
+      {`${team && !machine ? "A machine's log" : 'The log'} was altered or cut, so this page may be incomplete or untrue. `}
+      <a href={href('machines')}>See why</a>
+    </p>
+  ) : null;
+}
+
 const Remarks = ({ machine: { problems, notes } }: { machine: Machine }) =>
   problems.length + notes.length > 0 ? (
     <ul class="remarks">

@@ -1,42 +1,70 @@
+// What needs the user comes first. The rest is there to browse.
 import { counted } from '../../../../base/text.js';
-import type { Verdict } from '../../../../core/model/decision.js';
-import type { Activity, Page, SessionEntry } from '../../api.js';
-import { Card, Empty, number, Prose, Stat } from '../../parts/basics.js';
-import { Heading, Loaded, MachineChoice } from '../controls.js';
+import type { Activity, Overview as Data, Range } from '../../api.js';
+import { Card, Command, Empty, number, Prose, type Tone } from '../../parts/basics.js';
+import { Heading, Loaded, MachineChoice, Reviewing } from '../controls.js';
 import { href, type Params, type Route } from '../route.js';
 import { useAnswer } from '../server.js';
 import { VerdictChart, VerdictLegend } from './chart.js';
-import { SessionRows } from './sessions.js';
+import { BrokenChain } from './machines.js';
+import { RANGE_NAMES, SessionRows } from './sessions.js';
 
-const RANGES = { '24h': '24 hours', '7d': '7 days', '30d': '30 days', '90d': '90 days' };
-const RECENT_SESSIONS = 6;
-
-function Totals({ periods }: Activity) {
-  const total = (verdict: Verdict) => periods.reduce((sum, period) => sum + period[verdict], 0);
-  const pass = total('pass');
-  const ask = total('ask');
-  const deny = total('deny');
-  const calls = pass + ask + deny;
+function NeedsYou({ data: { needs, counts, pending, isCut }, scope }: { data: Data; scope: Params }) {
+  const period = `the last ${RANGE_NAMES[scope.range as Range]}`;
+  const listed = needs.filter(({ level }) => level === 'attention').length;
   return (
-    <dl class="stats">
-      <Stat label="Calls judged" value={number(calls)} />
-      <Stat label="Passed" value={calls > 0 ? `${Math.floor((pass / calls) * 1000) / 10}%` : '–'} />
-      <Stat label="Asked" value={number(ask)} tone={ask > 0 ? 'warn' : 'plain'} />
-      <Stat label="Denied" value={number(deny)} tone={deny > 0 ? 'bad' : 'plain'} />
-    </dl>
+    <>
+      {needs.length > 0 && (
+        <Card
+          title="Needs you"
+          aside={
+            counts.attention > listed && (
+              <a href={href('sessions', { ...scope, show: 'attention' })}>{`All ${number(counts.attention)}`}</a>
+            )
+          }
+        >
+          <SessionRows rows={needs} withHeadlines />
+        </Card>
+      )}
+      <Reviewing pending={pending} />
+      {isCut && (
+        <p class="banner warn">{`Only the latest ${number(counts.sessions)} sessions were reviewed. Choose a shorter period.`}</p>
+      )}
+      {needs.length === 0 && !pending && !isCut && counts.sessions > 0 && (
+        <p class="banner good">{`Nothing needs you in the ${counted(counts.sessions, 'session')} of ${period}.`}</p>
+      )}
+    </>
   );
 }
 
-function NoisiestRules({ rules, params }: { rules: Activity['rules']; params: Params }) {
+function Totals({ counts, scope }: { counts: Data['counts']; scope: Params }) {
+  const totals: [label: string, count: number, show: string, tone: Tone][] = [
+    ['Need a look', counts.attention, 'attention', 'bad'],
+    ['Waiting for you', counts.waiting, 'waiting', 'warn'],
+    ['With stopped calls', counts.stopped, 'stopped', 'plain'],
+    ['All sessions', counts.sessions, '', 'plain'],
+  ];
+  return (
+    <nav class="stats" aria-label="Sessions in this period">
+      {totals.map(([label, count, show, tone]) => (
+        <a key={label} class={`stat ${count > 0 ? tone : 'plain'}`} href={href('sessions', { ...scope, show })}>
+          <small>{label}</small> <b>{number(count)}</b>
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+function NoisiestRules({ rules, machine }: { rules: Data['rules']; machine?: string }) {
   const most = Math.max(...rules.map(({ count }) => count));
   return (
-    <Card title="Noisiest rules" aside={<small>and the line in policy.yaml that would quiet each</small>}>
+    <Card title="Noisiest rules">
       {rules.length === 0 && <Empty>No rule found anything in this period.</Empty>}
       <ul class="rows">
-        {rules.map(({ rule, count, stopped, summary, quieting }) => (
+        {rules.map(({ rule, count, stopped, summary, allow }) => (
           <li key={rule} class="rule">
             <div>
-              <a href={href('findings', { rule, machine: params.machine })} data-row>
+              <a href={href('findings', { rule, machine })} data-row>
                 {rule}
               </a>
               <small>
@@ -48,11 +76,13 @@ function NoisiestRules({ rules, params }: { rules: Activity['rules']; params: Pa
                 <rect class="pass" width={`${(count / most) * 100}%`} height="100%" rx="3" />
                 <rect class="ask" width={`${(stopped / most) * 100}%`} height="100%" rx="3" />
               </svg>
-              <small>{`${counted(count, 'finding')}, ${stopped === 0 ? 'none' : stopped === count ? 'all' : number(stopped)} asked or denied`}</small>
+              <small>{`${counted(count, 'time')}, ${stopped === 0 ? 'none' : stopped === count ? 'all' : number(stopped)} stopped`}</small>
             </div>
             <div>
-              {quieting.line && <code class="chip">{quieting.line}</code>}
-              <small>{quieting.note}</small>
+              {allow && <small>To allow the latest case from now on, and nothing else:</small>}
+              {allow?.map((command) => (
+                <Command key={command} text={command} />
+              ))}
             </div>
           </li>
         ))}
@@ -63,31 +93,34 @@ function NoisiestRules({ rules, params }: { rules: Activity['rules']; params: Pa
 
 export function Overview({ params }: Route) {
   const { machine, range = '30d' } = params;
-  const activity = useAnswer<Activity>('activity', { machine, range });
-  const sessions = useAnswer<Page<SessionEntry>>('sessions', { machine });
+  const scope = { machine, range };
+  const overview = useAnswer<Data>('overview', scope);
+  const activity = useAnswer<Activity>('activity', scope);
   return (
     <>
       <Heading title="Overview">
         <MachineChoice params={params} />
         <nav class="segments" aria-label="Period">
-          {Object.entries(RANGES).map(([value, label]) => (
+          {Object.entries(RANGE_NAMES).map(([value, label]) => (
             <a key={value} href={href('overview', { ...params, range: value })} aria-current={value === range}>
               {label}
             </a>
           ))}
         </nav>
       </Heading>
-      <Loaded answer={activity}>
+      <BrokenChain machine={machine} />
+      <Loaded answer={overview}>
         {(data) => (
           <>
-            <Totals {...data} />
+            <NeedsYou data={data} scope={scope} />
+            <Totals counts={data.counts} scope={scope} />
+            <Card title="Latest sessions" aside={<a href={href('sessions', { machine })}>Every session</a>}>
+              <SessionRows rows={data.latest} whenEmpty="No session was active in this period." />
+            </Card>
             <Card title="Verdicts over time" aside={<VerdictLegend />}>
-              <VerdictChart periods={data.periods} />
+              <Loaded answer={activity}>{({ periods }) => <VerdictChart periods={periods} />}</Loaded>
             </Card>
-            <Card title="Latest sessions" aside={<a href={href('sessions', { machine })}>All sessions</a>}>
-              <Loaded answer={sessions}>{({ rows }) => <SessionRows rows={rows.slice(0, RECENT_SESSIONS)} />}</Loaded>
-            </Card>
-            <NoisiestRules rules={data.rules} params={params} />
+            <NoisiestRules rules={data.rules} machine={machine} />
           </>
         )}
       </Loaded>

@@ -1,15 +1,16 @@
 // One session, under five tabs.
-import { useContext } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { SessionPage } from '../../api.js';
 import { number } from '../../parts/basics.js';
 import { SessionFindings } from '../../parts/finding.js';
 import { Resources } from '../../parts/resources.js';
 import { Briefs, SessionSummary } from '../../parts/summary.js';
-import { Files, filesOf, Hosts, hostsOf, Undoable } from '../../parts/traces.js';
+import { Hosts, hostsOf } from '../../parts/traces.js';
 import { Loaded } from '../controls.js';
 import { href, type Params, type Route } from '../route.js';
-import { StatusContext, useAnswer, useMachineName } from '../server.js';
-import { FileChanges } from './diff.js';
+import { useAnswer, useMachineName } from '../server.js';
+import { Changes } from './diff.js';
+import { BrokenChain } from './machines.js';
 import { Timeline } from './timeline.js';
 
 interface TabProps {
@@ -20,25 +21,21 @@ interface TabProps {
 }
 
 function Tab({ page, params, place }: TabProps) {
-  const { team } = useContext(StatusContext);
-  const { report } = page;
+  const { report, focus, part } = page;
+  const brief = params.event ? undefined : focus;
+  useEffect(() => document.querySelector<HTMLElement>('.briefs .selected')?.focus(), [brief?.agent, brief?.text]);
   switch (params.tab) {
     case 'findings':
-      return <SessionFindings report={report} linkTo={(event) => href('session', { ...place, event })} />;
-    case 'files':
       return (
-        <>
-          <Files
-            report={report}
-            around={
-              team
-                ? undefined
-                : (path, line) => <FileChanges path={path} line={line} place={place} project={report.session.project} />
-            }
-          />
-          <Undoable report={report} />
-        </>
+        <SessionFindings
+          report={report}
+          linkTo={({ eventId, seq }) =>
+            href('session', { ...place, at: part ? String(seq) : place.at, event: eventId })
+          }
+        />
       );
+    case 'files':
+      return <Changes report={report} session={{ machine: place.machine, session: place.session }} />;
     case 'hosts':
       return <Hosts report={report} />;
     case 'resources':
@@ -46,8 +43,8 @@ function Tab({ page, params, place }: TabProps) {
     default:
       return (
         <>
-          <Timeline report={report} params={params} place={place} selected={params.event ?? page.focus} />
-          <Briefs report={report} />
+          <Timeline report={report} params={params} place={place} selected={params.event ?? focus?.action} />
+          <Briefs report={report} focus={brief} />
         </>
       );
   }
@@ -57,7 +54,7 @@ function Tabs({ page: { report }, params, place }: TabProps) {
   const tabs = [
     ['', 'Timeline', report.totals.actions],
     ['findings', 'Findings', report.agents.flatMap(({ findings }) => findings).length],
-    ['files', 'Files', filesOf(report).length],
+    ['files', 'Changes', report.totals.files],
     ['hosts', 'Hosts', hostsOf(report).length],
     ['resources', 'Resources', 0],
   ] as const;
@@ -75,21 +72,11 @@ function Tabs({ page: { report }, params, place }: TabProps) {
 const Part = ({ page: { part }, params: { tab }, place }: TabProps) =>
   part ? (
     <p class="banner note facts">
-      <span>{`This session is long. All of this page is about ${number(part.events)} of its ${number(part.of)} events.`}</span>
+      <span>{`This session is long. The timeline shows ${number(part.events)} of its ${number(part.of)} events. The rest of this page is about all of them.`}</span>
       {part.earlier && <a href={href('session', { ...place, tab, at: String(part.earlier) })}>← Earlier</a>}
       {part.later && <a href={href('session', { ...place, tab, at: String(part.later) })}>Later →</a>}
     </p>
   ) : null;
-
-function BrokenChain({ machine = '' }: { machine?: string }) {
-  const { machines } = useContext(StatusContext);
-  return machines.some(({ id, chain }) => id === machine && chain === 'broken') ? (
-    <p class="banner bad">
-      The log that holds this session was altered or cut, so this page may be incomplete or untrue.{' '}
-      <a href={href('machines')}>See why</a>
-    </p>
-  ) : null;
-}
 
 export function Session({ params }: Route) {
   const { machine, session, at } = params;
@@ -100,7 +87,7 @@ export function Session({ params }: Route) {
       {(page) => (
         <>
           <SessionSummary report={page.report} machine={nameOf(machine ?? '')} />
-          <BrokenChain machine={machine} />
+          {page.report.altered.length === 0 && <BrokenChain machine={machine} />}
           <Part page={page} params={params} place={place} />
           <Tabs page={page} params={params} place={place} />
           <Tab page={page} params={params} place={place} />

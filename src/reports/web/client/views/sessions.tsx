@@ -1,19 +1,35 @@
+import { useContext } from 'preact/hooks';
 import { counted } from '../../../../base/text.js';
-import type { Page, SessionEntry } from '../../api.js';
-import { Card, Empty, lastName, number, SeverityBadge } from '../../parts/basics.js';
-import { Ago, Applied, Choice, Heading, Loaded, MachineChoice, Pager } from '../controls.js';
+import { LEVEL_NAMES } from '../../../review/phrases.js';
+import type { ListedSession, Page, Range } from '../../api.js';
+import { Badge, Card, Empty, LEVEL_TONES, lastName } from '../../parts/basics.js';
+import { Ago, Applied, Choice, Heading, Loaded, MachineChoice, Pager, Reviewing } from '../controls.js';
 import { href, type Route } from '../route.js';
-import { useAnswer, useMachineName } from '../server.js';
+import { StatusContext, useAnswer, useMachineName } from '../server.js';
+import { BrokenChain } from './machines.js';
 
-/** It has no count: the session's own page folds repeats together, and so would give another. */
-function Gravest({ row }: { row: SessionEntry }) {
-  const severity = (['critical', 'high'] as const).find((level) => row[level] > 0);
-  return severity ? <SeverityBadge severity={severity} /> : null;
+export const RANGE_NAMES: Record<Range, string> = {
+  '24h': '24 hours',
+  '7d': '7 days',
+  '30d': '30 days',
+  '90d': '90 days',
+};
+
+function factsOf({ totals: { actions, stopped, files, commits, sent } }: ListedSession): (string | false)[] {
+  return [
+    counted(actions, 'action'),
+    stopped > 0 && `${stopped} stopped`,
+    files > 0 && counted(files, 'file'),
+    commits > 0 && counted(commits, 'commit'),
+    sent > 0 && `${sent} sent`,
+  ];
 }
 
-export function SessionRows({ rows, isFiltered }: { rows: readonly SessionEntry[]; isFiltered?: boolean }) {
+export function SessionRows(props: { rows: readonly ListedSession[]; whenEmpty?: string; withHeadlines?: boolean }) {
+  const { rows, whenEmpty, withHeadlines } = props;
   const nameOf = useMachineName();
-  if (rows.length === 0 && isFiltered) return <Empty>No session fits these filters.</Empty>;
+  const { machines } = useContext(StatusContext);
+  if (rows.length === 0 && machines.some(({ lastSeq }) => lastSeq > 0)) return <Empty>{whenEmpty}</Empty>;
   if (rows.length === 0) {
     return (
       <Empty>
@@ -29,15 +45,16 @@ export function SessionRows({ rows, isFiltered }: { rows: readonly SessionEntry[
           <a class="row session" href={href('session', { machine: row.machine, session: row.id })} data-row>
             <span class="grow">
               <b>{row.prompt ?? `Session ${row.id.slice(0, 8)}`}</b>
+              {withHeadlines && <span class="headline">{row.headline}</span>}
               <small>
-                {[lastName(row.project), nameOf(row.machine), row.client, counted(row.calls, 'call')]
-                  .filter(Boolean)
-                  .join(' · ')}
+                {[lastName(row.project), nameOf(row.machine), row.client, ...factsOf(row)].filter(Boolean).join(' · ')}
               </small>
             </span>
-            <span class="badges">
-              {row.stopped > 0 && <small>{`${number(row.stopped)} asked or denied`}</small>}
-              <Gravest row={row} />
+            <span class="badges" title={row.headline}>
+              <small>{row.gist}</small>
+              <Badge tone={row.level === 'held' && row.totals.waiting > 0 ? 'warn' : LEVEL_TONES[row.level]}>
+                {LEVEL_NAMES[row.level]}
+              </Badge>
             </span>
             <Ago ts={row.updated} />
           </a>
@@ -49,26 +66,33 @@ export function SessionRows({ rows, isFiltered }: { rows: readonly SessionEntry[
 
 const WHICH = [
   ['', 'All sessions'],
-  ['1', 'With asked or denied calls'],
+  ['attention', 'Need a look'],
+  ['waiting', 'Waiting for you'],
+  ['stopped', 'With stopped calls'],
 ] as const;
 
 export function Sessions(route: Route) {
   const { params } = route;
-  const { machine, stopped, project, before } = params;
-  const answer = useAnswer<Page<SessionEntry>>('sessions', { machine, stopped, project, before });
+  const { machine, show, range, project, before } = params;
+  const answer = useAnswer<Page<ListedSession>>('sessions', { machine, show, range, project, before });
   return (
     <>
       <Heading title="Sessions">
         <Applied name="project" params={params} text={lastName(project)} />
+        <Applied name="range" params={params} text={RANGE_NAMES[range as Range]} />
         <MachineChoice params={params} />
-        <Choice label="Which sessions" name="stopped" params={params} choices={WHICH} />
+        <Choice label="Which sessions" name="show" params={params} choices={WHICH} />
       </Heading>
+      <BrokenChain machine={machine} />
       <Loaded answer={answer}>
-        {({ rows, next }) => (
+        {({ rows, next, pending }) => (
           <>
-            <Card>
-              <SessionRows rows={rows} isFiltered={Boolean(machine || stopped || project || before)} />
-            </Card>
+            {(rows.length > 0 || !pending) && (
+              <Card>
+                <SessionRows rows={rows} whenEmpty="No session fits these filters." />
+              </Card>
+            )}
+            <Reviewing pending={pending} />
             <Pager route={route} next={next} />
           </>
         )}
