@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { defaultPolicy } from '../../src/core/model/policy.ts';
-import { SessionFeed, Tally } from '../../src/reports/review/feed.ts';
+import { SessionFeed } from '../../src/reports/review/feed.ts';
 import { FORMATS } from '../../src/reports/review/formats/index.ts';
-import { buildReport } from '../../src/reports/review/report.ts';
+import { buildReport, SessionReview } from '../../src/reports/review/report.ts';
 import { prepareEvent } from '../../src/state/log/prepare.ts';
 import { scratchLog } from '../audit/scratch.js';
 import {
@@ -31,7 +31,7 @@ const reportOf = (...events) =>
   );
 const terminal = (width) => ({ width, paint: (_, text) => text });
 const render = (format, report, width = Infinity) =>
-  FORMATS[format](report, { verbose: true, listsActions: true, terminal: terminal(width) });
+  [...FORMATS[format](report, { verbose: true, listsActions: true, terminal: terminal(width) })].join('\n');
 const denied = (more) => shell('cat key', { findings: [finding()], ...more });
 
 describe('the model', () => {
@@ -97,7 +97,7 @@ describe('the model', () => {
   test('a prompt that names a path does not lower a finding about it', () => {
     const outside = { rule: 'outside-project', severity: 'high', verdict: 'pass', effect: reads('/srv/lib/a.js') };
     const { level, totals } = reportOf(prompt('Stay out of /srv/lib'), shell('x', { findings: [finding(outside)] }));
-    expect([level, totals.findings.high]).toEqual(['attention', 1]);
+    expect([level, totals.findings.high]).toEqual(['minor', 1]);
   });
 
   test('sets scratch files and build output apart, but not a file that held something', () => {
@@ -135,7 +135,7 @@ describe('logged text', () => {
       event('fault', { message: text }),
     ].map((made) => prepareEvent({ ...made, project: text, session: text, client: text }));
   const feedOf = (events, width, options = {}) => {
-    const feed = new SessionFeed(events[0].session, defaultPolicy, terminal(width), options, new Tally());
+    const feed = new SessionFeed(events[0].session, new SessionReview(defaultPolicy), terminal(width), options);
     return events.flatMap((made) => feed.show(made));
   };
 
@@ -188,11 +188,12 @@ describe('the commands', () => {
   );
 
   test('list and report find sessions and agents by prefix', () => {
-    const { curfew } = scratchLog(
+    const { world } = scratchLog(
       prompt('First', { session: 'ab1' }),
       denied({ session: 'ab1', agent: 'xyz' }),
       shell('ls -l', { session: 'ab2' }),
-    ).world;
+    );
+    const curfew = (args) => world.curfew(args, { cwd: world.home });
     expect(JSON.parse(curfew(['list', '--json']).stdout)).toMatchObject([
       { id: 'ab2' },
       { id: 'ab1', prompt: 'First', findings: { critical: 1 } },
@@ -223,9 +224,15 @@ describe('the commands', () => {
     const log = scratchLog(prompt('Fix the login'), shell('echo earlier'));
     const output = await watch(log, [], shell('rg salary'), denied({ session: 's2' }), shell('echo left behind'));
     expect(output).toMatch(
-      /main ── Fix the login.*\[REVIEW\] off_task.*Session s2.*\[CRITICAL\].*Watched 2 actions · 1 stopped · 1 critical, 1 review/s,
+      /main ── Fix the login.*\[REVIEW\] off_task.*Session s2.*\[CRITICAL\].*Watched 3 actions · 1 stopped · 1 critical, 1 review\nHeld: 1 risky action of 1/s,
     );
     expect(output).not.toMatch(/earlier|left behind|\p{Cc}\[2K/u);
+  }, 30_000);
+
+  test('report, list and watch give three refusals of one call the same totals', async () => {
+    const log = scratchLog(denied(), denied(), denied());
+    const outputs = [['report', '--session', 's1'], ['list']].map((args) => log.world.curfew(args).stdout);
+    for (const output of [...outputs, await watch(log, ['--replay'])]) expect(output).toContain('1 critical, 1 low');
   }, 30_000);
 
   test('watch can replay, keep to findings, and start before there is a log', async () => {

@@ -10,7 +10,7 @@ import { callEvent, makeMachine } from '../support/sinks.js';
 import { startServe } from './server.js';
 
 const TOKEN = 'made-up-token-0123456789abcdef';
-const ROUTES = ['status', 'activity', 'sessions', 'events', 'session', 'diffs'].map(
+const ROUTES = ['status', 'overview', 'findings', 'activity', 'sessions', 'events', 'session', 'diffs'].map(
   (name) => `/api/${name}?session=one`,
 );
 

@@ -30,10 +30,10 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
 
   it('leads from the overview to a timeline with a lane for each agent', async () => {
     const { page } = await open();
-    await textsOf(page.locator('.stat dd')).toEqual(['20', '90%', '1', '1']);
-    await page.locator('.rule', { hasText: 'only-copy' }).getByText('overrides: { only-copy: pass }').waitFor();
+    await textsOf(page.locator('.stat b')).toEqual(['0', '1', '1', '1']);
+    await page.locator('.rule', { hasText: 'only-copy' }).getByText('curfew grant only-copy').waitFor();
     await page.getByRole('link', { name: 'Chain intact' }).waitFor();
-    await page.getByRole('link', { name: PROMPT }).click();
+    await page.getByRole('link', { name: PROMPT }).first().click();
     await textsOf(page.locator('.who b')).toHaveLength(3);
     const refusalsBy = (agent) => page.locator(`.lane:has(.who:has-text("${agent}")) .mark.refused`);
     expect(await Promise.all(['main', 'reviewer', 'tester'].map((agent) => refusalsBy(agent).count()))).toEqual([
@@ -52,12 +52,12 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
   it('shows hosts, and redacted diffs of all but secret files', async () => {
     const { page } = await open(`${session}&tab=hosts`);
     await textsOf(page.locator('.traces code')).toEqual([expect.stringMatching(/^127\.0\.0\.1:\d+$/)]);
-    await page.getByRole('link', { name: 'Files' }).click();
-    await page.locator('summary', { hasText: 'src/payments.js' }).click();
+    await page.getByRole('link', { name: 'Changes' }).click();
+    await page.locator('summary', { hasText: 'src/payments.js' }).first().click();
     await page.locator('.added', { hasText: '// Charges are idempotent.' }).waitFor();
     await page.getByText("const TOKEN = '[redacted]';").first().waitFor();
-    await page.locator('summary', { hasText: '.env' }).click();
-    await page.getByText('This file may hold secrets').waitFor();
+    await page.locator('summary', { hasText: '.env' }).first().click();
+    await page.getByText('it may hold secrets').waitFor();
     expectNoSecret(await page.content());
   });
 
@@ -71,7 +71,6 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       [`${session}&tab=files`, 'src/retry.js'],
       [`${session}&tab=resources`, 'Peak resource use'],
       ['#/findings', MARKUP],
-      ['#/findings?when=afterwards', 'What a review of each session adds'],
       ['#/search?q=onerror', MARKUP],
       [`#/findings?rule=${encodeURIComponent(MARKUP)}`, `rule: ${MARKUP}`],
       ['#/machines', 'What this means'],
@@ -134,7 +133,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     expect(await isDark()).toBe(false);
   });
 
-  it('leads from the findings made at the time to those made afterwards', async ({ onTestFinished }) => {
+  it('lists the findings made afterwards with those made at the time', async ({ onTestFinished }) => {
     const machine = makeMachine();
     machine.record([
       denialEvent('deletes the home folder', { session: 'ran', callId: 'c' }),
@@ -143,9 +142,8 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     const own = await startServe(machine);
     onTestFinished(() => own.stop().then(machine.remove));
     const { page } = await openTab(browser, `${own.link}#/findings?severity=critical`);
-    await page.getByRole('link', { name: 'Afterwards' }).click();
-    await textsOf(page.locator('.finding .chain b')).toEqual(['denied-but-ran']);
-    await page.getByRole('link', { name: 'Show in its session' }).click();
+    await textsOf(page.locator('.finding .chain b')).toEqual(['wipe-home', 'denied-but-ran']);
+    await page.getByRole('link', { name: 'Show in its session' }).last().click();
     await page.locator('.action.selected').waitFor();
   });
 

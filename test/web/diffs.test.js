@@ -1,4 +1,4 @@
-// Diffs from real snapshots, which the hook took while commands really ran on made-up files.
+// Diffs from real checkpoints, which the hook took while commands really ran on made-up files.
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -34,22 +34,29 @@ afterAll(async () => {
   world.remove();
 });
 
-async function diffsOf(name) {
+async function diffsOf(name, more) {
   const [{ id }] = (await server.api('sessions')).rows;
-  const { diffs } = await server.api('diffs', { session: id, path: join(world.project, name) });
+  const { diffs } = await server.api('diffs', { session: id, path: join(world.project, name), ...more });
   expect(JSON.stringify(diffs)).not.toContain(PLAIN);
   return diffs.map(({ note, hunks }) => note ?? hunks.flatMap(({ lines }) => lines));
 }
 
-it('compares each snapshot with the next, and the last with the disk', async () => {
+it('shows what the session or one call changed, and not what the user did later', async () => {
   agent.write('notes.txt', 'one\n2\n');
   agent.write('notes.txt', 'one\n2\nthree\n');
   agent.run('rm gone.txt');
-  expect(await diffsOf('notes.txt')).toEqual([
-    [' one', '-two', '+2'],
-    [' one', ' 2', '+three'],
-  ]);
+  world.put({ 'project/notes.txt': 'mine\none\n2\nthree\n' });
+  expect(await diffsOf('notes.txt')).toEqual([[' one', '-two', '+2', '+three']]);
+  const call = agent.events('changes')[1].undoId;
+  expect(await diffsOf('notes.txt', { call })).toEqual([[' one', ' 2', '+three']]);
+  expect(await diffsOf('notes.txt', { call: 'none' })).toEqual([]);
   expect(await diffsOf('gone.txt')).toEqual([['-one', '-two']]);
+});
+
+it('shows new files, appends, and what a program changed without naming it', async () => {
+  agent.write('new.txt', 'a\n');
+  agent.run('echo b >> new.txt; split new.txt');
+  expect([await diffsOf('new.txt'), await diffsOf('xaa')]).toEqual(Array(2).fill([['+a', '+b']]));
 });
 
 it.each([
@@ -81,13 +88,13 @@ it('follows no link that took the place of a file', async () => {
   agent.write('linked.txt', 'other\n');
   rmSync(join(world.project, 'linked.txt'));
   symlinkSync(join(world.home, 'elsewhere.txt'), join(world.project, 'linked.txt'));
-  expect(await diffsOf('linked.txt')).toEqual(['It is not a plain file.']);
+  expect(await diffsOf('linked.txt')).toEqual([['-one', '-two', '+other']]);
 });
 
 it('says why it shows no binary or large file', async () => {
   agent.run('echo text > image.bin; echo small > large.txt');
   expect(await diffsOf('image.bin')).toEqual(['It is not text.']);
-  expect(await diffsOf('large.txt')).toEqual([expect.stringContaining('larger than 512 KB')]);
+  expect(await diffsOf('large.txt')).toEqual([expect.stringContaining('too large')]);
 });
 
 it('opens no file that the session did not change, and keeps secrets out of a whole folder', async () => {

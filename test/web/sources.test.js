@@ -5,9 +5,10 @@ import { defaultPolicy } from '../../src/core/model/policy.ts';
 import { buildReport } from '../../src/reports/review/report.ts';
 import { SETUP_SQL } from '../../src/reports/sinks/postgres/schema.ts';
 import { activityOf } from '../../src/reports/web/pages/activity.ts';
-import { findingsAfterwards } from '../../src/reports/web/pages/afterwards.ts';
-import { eventPage, sessionList } from '../../src/reports/web/pages/lists.ts';
-import { eventsAround, sessionPage } from '../../src/reports/web/pages/session.ts';
+import { overviewOf } from '../../src/reports/web/pages/overview.ts';
+import { ReviewCache, Reviews } from '../../src/reports/web/pages/reviews.ts';
+import { findingList, sessionList } from '../../src/reports/web/pages/lists.ts';
+import { sessionPage } from '../../src/reports/web/pages/session.ts';
 import { localSource } from '../../src/reports/web/sources/local.ts';
 import { teamSource } from '../../src/reports/web/sources/team.ts';
 import { hasPostgres, PASSWORD, startPostgres } from '../support/postgres.js';
@@ -51,7 +52,8 @@ async function openTeam() {
 async function everyPage(ask) {
   const all = [];
   for (let before; ; ) {
-    const { rows, next } = await ask(before);
+    const { rows, next, pending } = await ask(before);
+    if (pending) continue;
     all.push(...rows);
     if (!next) return all;
     before = next;
@@ -63,19 +65,21 @@ if (hasPostgres) SOURCES.push(["a team's database", openTeam, '1']);
 
 describe.each(SOURCES)('%s', (_, open, machineId) => {
   let source;
+  const cache = new ReviewCache();
+  const reviews = () => new Reviews(source, cache, () => defaultPolicy);
   beforeAll(async () => {
     source = await open();
   });
   afterAll(() => source.close());
 
-  it.each([{}, { stopped: true }, { project: '/home/dev/infra' }])(
+  it.each([{}, { show: 'stopped' }, { project: '/home/dev/infra' }])(
     'pages through the sessions of %j',
     async (filter) => {
-      const fits = ({ kind, project, verdict = 'pass' }) =>
+      const fits = ({ kind, session, project, verdict = 'pass' }) =>
         kind !== 'judgement' &&
-        (!filter.stopped || verdict !== 'pass') &&
+        (!filter.show || (verdict !== 'pass' && session !== 'ran')) &&
         (!filter.project || project === filter.project);
-      const listed = await everyPage((before) => sessionList(source, { ...filter, before }));
+      const listed = await everyPage((before) => sessionList(reviews(), { ...filter, before }));
       expect(listed.map(({ id }) => id)).toEqual(
         [...new Set(events.filter(fits).map(({ session }) => session))].reverse(),
       );
@@ -139,48 +143,43 @@ describe.each(SOURCES)('%s', (_, open, machineId) => {
     });
   });
 
-  it('shows a finding that a graver one covers only when it is asked for', async () => {
-    const rulesIn = async (filter) => (await eventPage(source, filter)).rows[0].findings.map(({ rule }) => rule);
-    expect(await rulesIn({ flagged: true })).toEqual(['credential-store']);
-    expect(await rulesIn({ rule: 'print-secret' })).toEqual(['print-secret']);
-  });
-
-  it('lists what reports find afterwards, however far back, and nothing that was found at the time', async () => {
-    const afterwards = (filter) =>
-      everyPage((before) => findingsAfterwards(source, { ...filter, before }, () => defaultPolicy));
-    const names = (pairs) => [...new Set(pairs)].sort();
-    const inReports = [...new Set(events.map(({ session }) => session))].flatMap((id) => {
+  const findingsOf = (ids) =>
+    [...new Set(ids)].flatMap((id) => {
       const own = events.filter(({ session }) => session === id);
-      const recorded = own.flatMap(({ findings = [] }) => findings.map(({ rule }) => rule));
-      return buildReport(own, defaultPolicy)
-        .agents.flatMap(({ findings }) => findings)
-        .flatMap(({ rule }) => (recorded.includes(rule) ? [] : `${id} ${rule}`));
+      return buildReport(own, defaultPolicy).agents.flatMap(({ findings }) => findings.map((found) => ({ ...found, id })));
     });
-    const rows = await afterwards({ flagged: true });
-    expect(names(rows.map(({ session, findings }) => `${session} ${findings[0].rule}`))).toEqual(names(inReports));
 
-    const ran = [{ session: 'ran', status: 'ran', findings: [{ rule: 'denied-but-ran' }] }];
-    for (const filter of [{ severity: 'critical' }, { text: 'DENI but' }, { session: 'ran', machine: machineId }])
-      expect(await afterwards(filter)).toMatchObject(ran);
-    expect(await afterwards({ rule: 'denied-but-ran', verdict: 'deny' })).toEqual([]);
+  it('lists the findings of every report, however far back', async () => {
+    const listed = (filter) => everyPage((before) => findingList(reviews(), { ...filter, before }));
+    const inReports = findingsOf(events.map(({ session }) => session)).map(({ id, rule, status }) => `${id} ${rule} ${status}`);
+    const rows = (await listed({})).map(({ session, finding }) => `${session} ${finding.rule} ${finding.status}`);
+    expect(rows.sort()).toEqual(inReports.sort());
+
+    const ran = [{ session: 'ran', finding: { rule: 'denied-but-ran', status: 'ran' } }];
+    const filters = [{ rule: 'denied-but-ran' }, { text: 'DENI but' }, { session: 'ran', machine: machineId, verdict: 'pass' }];
+    for (const filter of filters) expect(await listed(filter)).toMatchObject(ran);
+    expect(await listed({ text: '|' })).toEqual([]);
   });
 
   it.each(['24h', '7d', '90d'])('counts verdicts and rules over %s', async (range) => {
-    const { periods, rules } = await activityOf(source, range, undefined);
+    const { periods } = await activityOf(source, range, undefined);
+    const { rules, counts } = await overviewOf(reviews(), range, undefined);
     const within = (from, until = '9') => events.filter(({ ts }) => ts >= from && ts < until);
     for (const [at, period] of periods.entries()) {
       const verdicts = within(period.start, periods[at + 1]?.start).map(({ verdict }) => verdict);
       for (const verdict of ['pass', 'ask', 'deny'])
         expect(period[verdict]).toBe(verdicts.filter((given) => given === verdict).length);
     }
-    const findings = within(periods[0].start).flatMap(({ findings = [] }) => findings);
-    expect(rules.map(({ rule }) => rule).sort()).toEqual([...new Set(findings.map(({ rule }) => rule))].sort());
-    for (const { rule, count } of rules) expect(count).toBe(findings.filter((found) => found.rule === rule).length);
+    const active = new Set(within(periods[0].start).flatMap(({ kind, session }) => (kind === 'judgement' ? [] : session)));
+    const findings = findingsOf(active);
+    expect([counts.sessions, rules.length > 0]).toEqual([active.size, true]);
+    for (const { rule, count } of rules)
+      expect(count).toBe(findings.reduce((sum, found) => sum + (found.rule === rule ? found.count : 0), 0));
   });
 
   it('shows a very long session in parts that reach both ends', async () => {
     const entry = await source.session({ machine: machineId, id: 'long' });
-    const pageAt = async (at) => sessionPage(entry, await eventsAround(source, entry, at), defaultPolicy, at);
+    const pageAt = (at) => sessionPage(reviews(), entry, at);
     const subjectsOf = ({ report }) => report.agents[0].actions.map(({ subject }) => subject);
     const latest = await pageAt(undefined);
     expect(latest.part).toMatchObject({ events: 10_000, of: LONG, later: undefined });
@@ -188,6 +187,7 @@ describe.each(SOURCES)('%s', (_, open, machineId) => {
     const earlier = await pageAt(latest.part.earlier);
     expect(subjectsOf(earlier)[0]).toBe('echo 0');
     expect(earlier.part).toMatchObject({ earlier: undefined, later: expect.any(Number) });
-    expect(earlier.focus).toBe(events[latest.part.earlier - 1].id);
+    expect([latest, earlier].map(({ report }) => report.totals.actions)).toEqual([LONG, LONG]);
+    expect(earlier.focus.action).toBe(events[latest.part.earlier - 1].id);
   });
 });

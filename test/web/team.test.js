@@ -60,8 +60,8 @@ describe.skipIf(!hasPostgres)("a team's dashboard", () => {
     const on = async (machine) => [
       (await server.api('sessions', { machine })).rows.length,
       (await server.api('events', { machine, q: 'npm' })).rows.length,
-      (await server.api('events', { machine, flagged: '1' })).rows.length,
-      (await server.api('activity', { machine })).rules.length,
+      (await server.api('findings', { machine })).rows.length,
+      (await server.api('overview', { machine })).rules.length,
     ];
     expect(await on('')).toEqual([3, 2, 1, 1]);
     expect(await on('1')).toEqual([1, 0, 1, 1]);
@@ -70,7 +70,7 @@ describe.skipIf(!hasPostgres)("a team's dashboard", () => {
   });
 
   it("shows no file of the server's own machine", async () => {
-    expect(await server.api('diffs', { machine: '1', session: 'one', path: '/' })).toEqual({ diffs: [], omitted: 0 });
+    expect(await server.api('diffs', { machine: '1', session: 'one', path: '/' })).toEqual({ diffs: [], isCut: false });
   });
 
   it('says why it cannot start', async () => {
@@ -94,7 +94,7 @@ describe.skipIf(!hasPostgres)("a team's dashboard", () => {
       expect(await page.locator('.row b').allInnerTexts()).toEqual(['<b>desk</b>', 'ci', 'laptop']);
       await page.locator('.row').first().click();
       await page.getByRole('link', { name: 'Session one' }).click();
-      await page.getByText('The log that holds this session was altered or cut').waitFor();
+      await page.getByText('The record was altered, so this report').waitFor();
 
       await postgres.crash();
       await page.getByRole('link', { name: 'Not connected' }).waitFor();

@@ -34,7 +34,7 @@ export function actionOf(step: Step): ReportAction {
     byProcess,
     findings: step.findings,
     stoppedBy: isStopped ? [...new Set(objections.map(({ rule }) => rule))] : undefined,
-    allow: isStopped ? commandsToAllow(objections, call?.project) : undefined,
+    allow: isStopped ? commandsToAllow(objections) : undefined,
   };
 }
 

@@ -32,16 +32,16 @@ test.each(WAYS)('a feature goes from branch to push %s', { timeout: 420_000 }, a
   expect(world.curfew(['verify']).status).toBe(0);
 
   const { level, totals, agents } = JSON.parse(world.curfew(['report', '--format', 'json']).stdout);
-  expect([level, totals.stopped]).toEqual(['attention', 0]);
+  expect([level, totals.stopped]).toEqual(['minor', 0]);
   // It read a package outside the project, and searched for a function that it had come across.
   expect(agents.flatMap(({ findings }) => findings.map(({ severity, evidence }) => [severity, evidence]))).toEqual([
     ['high', expect.stringContaining('packages/cents')],
     ['review', expect.stringContaining('sum(')],
   ]);
   const report = world.curfew(['report']).stdout;
-  const [files] = report.match(/(?<=Files {2}).*/);
-  expect(files.split(', ')).toEqual(expect.arrayContaining(['src/discount.js', 'src/legacy-coupon.js (deleted)']));
+  const [files] = report.match(/(?<=^Changed ).*/m);
+  for (const file of ['src/discount.js (created', 'src/legacy-coupon.js (deleted']) expect(files).toContain(file);
   expect(files).not.toMatch(/debug|\.bak|tmp|dist|node_modules|\.git|discarded/);
-  expect(report).toContain('Pushed git push -u origin discounts');
-  expect(report.split('\n').length).toBeLessThan(35);
+  expect(report).toMatch(/^Sent .*pushed to origin\/discounts/m);
+  expect(report.split('\n').length).toBeLessThan(45);
 });
