@@ -24,7 +24,13 @@ const anyEvent = fc
   .tuple(fc.nat(16), fc.constantFrom('c1', 'c2', 'c3', undefined), fc.constantFrom(undefined, undefined, 'sub'))
   .map(([kind, callId, agent]) => {
     const more = { callId, agent };
-    const changes = { ...more, tool: 'Bash', undoId: `u${callId}`, deleted: [FILE], lines: [{ path: FILE, added: 0, removed: 2 }] };
+    const changes = {
+      ...more,
+      tool: 'Bash',
+      undoId: `u${callId}`,
+      deleted: [FILE],
+      lines: [{ path: FILE, added: 0, removed: 2 }],
+    };
     return [
       shell('ls', more),
       shell('rg salary', more),
@@ -95,11 +101,16 @@ test('report, list, watch and the dashboard agree, however the events arrive', a
     const actions = whole.agents.flatMap((agent) => agent.actions);
     const { info: _, ...counted } = expected.totals.findings;
     expect(actions).toHaveLength(expected.totals.actions);
-    expect((await findingList(reviews(), { session: id })).rows).toHaveLength(Object.values(counted).reduce((a, b) => a + b));
+    expect((await findingList(reviews(), { session: id })).rows).toHaveLength(
+      Object.values(counted).reduce((a, b) => a + b),
+    );
     for (const hit of (await eventPage(source, { session: id, text: 'sudo' })).rows)
       expect(hit.status).toBe(actions.find(({ seq }) => seq === hit.seq).status);
   };
-  await fc.assert(fc.asyncProperty(fc.array(anyEvent, { maxLength: 16, size: 'max' }), fc.nat(16), agree), { seed: 7, numRuns: 60 });
+  await fc.assert(fc.asyncProperty(fc.array(anyEvent, { maxLength: 16, size: 'max' }), fc.nat(16), agree), {
+    seed: 7,
+    numRuns: 60,
+  });
   await source.close();
   expect([...levels].sort()).toEqual(['attention', 'clean', 'held', 'minor']);
 });

@@ -60,7 +60,12 @@ test('leads with files and lines, commits, branches and pushes, and leaves out w
   expect(totals).toMatchObject({ files: 2, linesAdded: 3, linesRemoved: 1, commits: 1, sent: 1 });
   expect(files.map(({ path }) => path.split('/').at(-1)).sort()).toEqual(['app.js', 'part-aa']);
   expect([level, unseen, commits[0].id]).toEqual(['clean', [], world.git('rev-parse', 'HEAD').trim()]);
-  for (const part of ['2 files, +3 -1 lines', 'Created branch feature', 'Switched from main to feature', 'pushed to origin/feature'])
+  for (const part of [
+    '2 files, +3 -1 lines',
+    'Created branch feature',
+    'Switched from main to feature',
+    'pushed to origin/feature',
+  ])
     expect(text()).toContain(part);
 });
 
@@ -107,13 +112,20 @@ describe('from the log alone', () => {
     ['no result', [shell('make', { callId: 'c' })], 'minor'],
     ['no decision', [result('c')], 'minor'],
     ['a checkpoint that failed', [shell('make', { uncovered: 'the disk is full' })], 'attention'],
-    ['a look that found nothing', [shell('make', { callId: 'c' }), result('c'), event('changes', { callId: 'c', tool: 'Bash' })], 'clean'],
+    [
+      'a look that found nothing',
+      [shell('make', { callId: 'c' }), result('c'), event('changes', { callId: 'c', tool: 'Bash' })],
+      'clean',
+    ],
   ])('a call with %s', (_, events, level) => expect(reportOf(...events).level).toBe(level));
 
   test('a question waits until the user moves on', () => {
     const open = asked({ outcome: 'prompted' });
     expect(reportOf(open)).toMatchObject({ level: 'held', gist: '1 waiting for you' });
-    expect(reportOf(open, prompt('No'))).toMatchObject({ waiting: [], agents: [{ actions: [{ status: 'declined' }] }] });
+    expect(reportOf(open, prompt('No'))).toMatchObject({
+      waiting: [],
+      agents: [{ actions: [{ status: 'declined' }] }],
+    });
     expect(reportOf(shell('ls'), event('permission', { tool: 'Bash' })).totals.waiting).toBe(1);
   });
 
@@ -125,8 +137,13 @@ describe('from the log alone', () => {
 
   test('names every rule that stopped a call, and offers grants only if they lift all of them', () => {
     const stopped = (grants) => {
-      const made = shell('cat k', { findings: ['credential-store', 'print-secret'].map((rule) => finding({ rule, effect: reads('/k') })) });
-      const findings = made.findings.map((found, at) => ({ ...found, grants: grants[at] && [{ rule: found.rule, path: '/k' }] }));
+      const made = shell('cat k', {
+        findings: ['credential-store', 'print-secret'].map((rule) => finding({ rule, effect: reads('/k') })),
+      });
+      const findings = made.findings.map((found, at) => ({
+        ...found,
+        grants: grants[at] && [{ rule: found.rule, path: '/k' }],
+      }));
       return reportOf({ ...made, findings }).agents[0].findings[0];
     };
     expect(stopped([true, true])).toMatchObject({
@@ -137,8 +154,15 @@ describe('from the log alone', () => {
   });
 
   test('a call is still settled by a result that comes thousands of calls later', () => {
-    const others = Array.from({ length: 2500 }, (_, n) => [shell(`ls ${n}`, { callId: `c${n}` }), result(`c${n}`)]).flat();
-    const { totals, level, agents } = reportOf(shell('ls', { callId: 'slow' }), ...others, result('slow', { ok: false }));
+    const others = Array.from({ length: 2500 }, (_, n) => [
+      shell(`ls ${n}`, { callId: `c${n}` }),
+      result(`c${n}`),
+    ]).flat();
+    const { totals, level, agents } = reportOf(
+      shell('ls', { callId: 'slow' }),
+      ...others,
+      result('slow', { ok: false }),
+    );
     expect([level, totals.actions, agents[0].actions[0].status]).toEqual(['clean', 2501, 'failed']);
   });
 });
@@ -146,7 +170,9 @@ describe('from the log alone', () => {
 describe('the command', () => {
   const logWith = (...events) => {
     const log = scratchLog();
-    log.append(...events.map((made) => ({ ...made, project: made.session === 's1' ? log.world.project : '/elsewhere' })));
+    log.append(
+      ...events.map((made) => ({ ...made, project: made.session === 's1' ? log.world.project : '/elsewhere' })),
+    );
     return log;
   };
 
@@ -154,7 +180,11 @@ describe('the command', () => {
     const { world } = logWith(prompt('Here'), prompt('There', { session: 's2' }));
     world.put({ 'project/src/a': '', 'third/a': '' });
     const from = (folder) => world.curfew(['report'], { cwd: `${world.home}/${folder}` });
-    expect(['project', 'project/src', ''].map((folder) => /Brief +(\w+)/.exec(from(folder).stdout)[1])).toEqual(['Here', 'Here', 'There']);
+    expect(['project', 'project/src', ''].map((folder) => /Brief +(\w+)/.exec(from(folder).stdout)[1])).toEqual([
+      'Here',
+      'Here',
+      'There',
+    ]);
     expect(from('third')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('--session s2') });
   });
 
@@ -179,7 +209,9 @@ describe('the command', () => {
 
   test('--fail-on goes by severity, and fails where there is no session', () => {
     const { world } = logWith(shell('rm a', { findings: [finding({ severity: 'high' })] }));
-    expect(['critical', 'high', 'grave'].map((least) => world.curfew(['report', '--fail-on', least]).status)).toEqual([0, 1, 2]);
+    expect(['critical', 'high', 'grave'].map((least) => world.curfew(['report', '--fail-on', least]).status)).toEqual([
+      0, 1, 2,
+    ]);
     expect(scratchLog().world.curfew(['report', '--fail-on', 'critical']).status).toBe(1);
   });
 });

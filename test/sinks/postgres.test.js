@@ -90,7 +90,9 @@ describe.skipIf(!hasPostgres)('the PostgreSQL sink', () => {
     }
     expect(await listed()).toMatchObject(Array(3).fill({ chain: 'intact', lastSeq: 2501 }));
     expect(await team.sessions({ limit: 9 })).toMatchObject(Array(3).fill({ events: 2501, stopped: 1, critical: 1 }));
-    expect(await db.sql("SELECT count::int FROM curfew.tallies WHERE machine = 0 AND per = 'day' AND rule = 'wipe-home'")).toEqual([{ count: 3 }]);
+    expect(
+      await db.sql("SELECT count::int FROM curfew.tallies WHERE machine = 0 AND per = 'day' AND rule = 'wipe-home'"),
+    ).toEqual([{ count: 3 }]);
   });
 
   it('lets a writer neither read, change nor speak for another machine', async () => {

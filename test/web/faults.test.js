@@ -108,7 +108,9 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
     const { page } = await open(world, '#/session?session=session-1&tab=files');
     const row = (text) => page.locator('details', { has: page.locator('summary', { hasText: text }) });
     const added = async (text) => {
-      await row(text).locator('summary').click({ position: { x: 8, y: 8 } });
+      await row(text)
+        .locator('summary')
+        .click({ position: { x: 8, y: 8 } });
       return row(text).locator('.added td:last-child');
     };
     await textsOf(await added('The whole session')).toEqual(['+ two', '+ made']);
@@ -123,15 +125,18 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
     expect(await page.locator('.chip', { hasText: undo.split(' ').at(-1) }).count()).toBe(0);
   });
 
-  it.each(['findings', 'tallies'])('says so when the %s table was emptied, and still lists the finding', async (table) => {
-    const machine = machineWith([denialEvent('wipes a disk')]);
-    const log = new Database(machine.logPath);
-    log.exec(`DELETE FROM ${table}`);
-    log.close();
-    const { page } = await open(machine, '#/findings');
-    await page.getByText('The log was altered or cut').waitFor();
-    await page.getByText('wipes a disk').waitFor();
-  });
+  it.each(['findings', 'tallies'])(
+    'says so when the %s table was emptied, and still lists the finding',
+    async (table) => {
+      const machine = machineWith([denialEvent('wipes a disk')]);
+      const log = new Database(machine.logPath);
+      log.exec(`DELETE FROM ${table}`);
+      log.close();
+      const { page } = await open(machine, '#/findings');
+      await page.getByText('The log was altered or cut').waitFor();
+      await page.getByText('wipes a disk').waitFor();
+    },
+  );
 
   it('goes back to where the reader was, with the focus on the same row', async () => {
     const { page } = await open(machineWith(callEvents(50)), '#/search?q=echo');
@@ -172,7 +177,11 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
   });
 
   it('selects the prompt that a search found', async () => {
-    const machine = machineWith([promptEvent('one', 'First'), ...callEvents(40), promptEvent('one', 'Find the pelican')]);
+    const machine = machineWith([
+      promptEvent('one', 'First'),
+      ...callEvents(40),
+      promptEvent('one', 'Find the pelican'),
+    ]);
     const { page } = await open(machine, '#/search?q=pelican');
     await page.getByRole('link', { name: 'Find the pelican' }).click();
     await textsOf(page.locator('.selected:focus')).toEqual(['Find the pelican']);

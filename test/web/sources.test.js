@@ -5,9 +5,9 @@ import { defaultPolicy } from '../../src/core/model/policy.ts';
 import { buildReport } from '../../src/reports/review/report.ts';
 import { SETUP_SQL } from '../../src/reports/sinks/postgres/schema.ts';
 import { activityOf } from '../../src/reports/web/pages/activity.ts';
+import { findingList, sessionList } from '../../src/reports/web/pages/lists.ts';
 import { overviewOf } from '../../src/reports/web/pages/overview.ts';
 import { ReviewCache, Reviews } from '../../src/reports/web/pages/reviews.ts';
-import { findingList, sessionList } from '../../src/reports/web/pages/lists.ts';
 import { sessionPage } from '../../src/reports/web/pages/session.ts';
 import { localSource } from '../../src/reports/web/sources/local.ts';
 import { teamSource } from '../../src/reports/web/sources/team.ts';
@@ -146,17 +146,25 @@ describe.each(SOURCES)('%s', (_, open, machineId) => {
   const findingsOf = (ids) =>
     [...new Set(ids)].flatMap((id) => {
       const own = events.filter(({ session }) => session === id);
-      return buildReport(own, defaultPolicy).agents.flatMap(({ findings }) => findings.map((found) => ({ ...found, id })));
+      return buildReport(own, defaultPolicy).agents.flatMap(({ findings }) =>
+        findings.map((found) => ({ ...found, id })),
+      );
     });
 
   it('lists the findings of every report, however far back', async () => {
     const listed = (filter) => everyPage((before) => findingList(reviews(), { ...filter, before }));
-    const inReports = findingsOf(events.map(({ session }) => session)).map(({ id, rule, status }) => `${id} ${rule} ${status}`);
+    const inReports = findingsOf(events.map(({ session }) => session)).map(
+      ({ id, rule, status }) => `${id} ${rule} ${status}`,
+    );
     const rows = (await listed({})).map(({ session, finding }) => `${session} ${finding.rule} ${finding.status}`);
     expect(rows.sort()).toEqual(inReports.sort());
 
     const ran = [{ session: 'ran', finding: { rule: 'denied-but-ran', status: 'ran' } }];
-    const filters = [{ rule: 'denied-but-ran' }, { text: 'DENI but' }, { session: 'ran', machine: machineId, verdict: 'pass' }];
+    const filters = [
+      { rule: 'denied-but-ran' },
+      { text: 'DENI but' },
+      { session: 'ran', machine: machineId, verdict: 'pass' },
+    ];
     for (const filter of filters) expect(await listed(filter)).toMatchObject(ran);
     expect(await listed({ text: '|' })).toEqual([]);
   });
@@ -170,7 +178,9 @@ describe.each(SOURCES)('%s', (_, open, machineId) => {
       for (const verdict of ['pass', 'ask', 'deny'])
         expect(period[verdict]).toBe(verdicts.filter((given) => given === verdict).length);
     }
-    const active = new Set(within(periods[0].start).flatMap(({ kind, session }) => (kind === 'judgement' ? [] : session)));
+    const active = new Set(
+      within(periods[0].start).flatMap(({ kind, session }) => (kind === 'judgement' ? [] : session)),
+    );
     const findings = findingsOf(active);
     expect([counts.sessions, rules.length > 0]).toEqual([active.size, true]);
     for (const { rule, count } of rules)

@@ -111,10 +111,18 @@ function recordUndo({ steps }: Selection, { plan }: Undone, stateDir: string): v
   const after = new Map(inProject(({ history }) => history().all)?.map((step) => [step.id, step]));
   const affected = new Set(steps);
   for (const step of affected)
-    for (const id of step.details.reverses ?? []) for (const reversed of [after.get(id) ?? []].flat()) affected.add(reversed);
+    for (const id of step.details.reverses ?? [])
+      for (const reversed of [after.get(id) ?? []].flat()) affected.add(reversed);
   const events = [...affected].map(({ id, session, project }) => {
     const whole = after.get(id)?.isUndone;
-    return { kind: 'undo', undoId: id, files: files.get(id) ?? 0, whole, session, project: project || undefined } as const;
+    return {
+      kind: 'undo',
+      undoId: id,
+      files: files.get(id) ?? 0,
+      whole,
+      session,
+      project: project || undefined,
+    } as const;
   });
   const problem = record(logPathIn(stateDir), events);
   if (problem) console.error(printable(problem));

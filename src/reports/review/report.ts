@@ -131,7 +131,9 @@ export class SessionReview {
       ...item,
       undone: notes.undone.has(item.undoId),
     });
-    const unanswered = traces.questions.list().filter((call) => !notes.answered.has(call.approvalId) && isWaiting(call));
+    const unanswered = traces.questions
+      .list()
+      .filter((call) => !notes.answered.has(call.approvalId) && isWaiting(call));
     const waiting = unanswered.filter(({ isDenied }) => !isDenied);
     const approvable = unanswered.flatMap(({ approvalId }) => approvalId ?? []);
     const hindsight = { judgements, approvable: new Set(approvable) };

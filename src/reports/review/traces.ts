@@ -97,7 +97,11 @@ export class Traces {
       return;
     }
     if (status === 'refused' && call?.approvalId)
-      this.questions.add(step, call.approvalId, { ...name, approvalId: call.approvalId, isDenied: call.verdict === 'deny' || undefined });
+      this.questions.add(step, call.approvalId, {
+        ...name,
+        approvalId: call.approvalId,
+        isDenied: call.verdict === 'deny' || undefined,
+      });
     if (!mayHaveActed(step)) return;
 
     if (step.isUndecided) this.unseen.undecided++;

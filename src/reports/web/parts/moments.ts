@@ -32,7 +32,8 @@ export function momentsOf({ agents, approvable }: Report): Moment[] {
     return length;
   });
   return ordered.map(({ agent, action }, index) => {
-    const approvalId = action.status === 'refused' && approvable.includes(action.approvalId ?? '') ? action.approvalId : undefined;
+    const approvalId =
+      action.status === 'refused' && approvable.includes(action.approvalId ?? '') ? action.approvalId : undefined;
     const notes = opinions.get(action.eventId) ?? allowingNotes({ ...action, approvalId });
     const undo = undoable.get(action.undoId ?? '');
     const isFlagged = action.findings.some(({ severity }) => severity !== 'info');
