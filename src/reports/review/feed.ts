@@ -3,17 +3,9 @@
 import { fit, padded, type Style, type Terminal, widthOf, wrap } from '../../base/terminal.js';
 import { counted, printable } from '../../base/text.js';
 import type { AuditEvent } from '../../core/model/event.js';
-import { badge } from './badge.js';
+import { badge, noteLines } from './badge.js';
 import { actionOf } from './fold.js';
-import {
-  allowingNotes,
-  clockTime,
-  noteText,
-  sentenceOf,
-  severitySummary,
-  statusText,
-  withinProject,
-} from './phrases.js';
+import { allowingNotes, clockTime, sentenceOf, severitySummary, statusText, withinProject } from './phrases.js';
 import type { SessionReview } from './report.js';
 import { severityCounts, type Totals } from './report-model.js';
 import type { Reviewed } from './review.js';
@@ -135,7 +127,9 @@ export class SessionFeed {
         ];
       }),
       ...(isNew && step.status === 'refused' ? allowingNotes(action) : []).flatMap((note) =>
-        this.wrapped(noteText(note), indent),
+        noteLines(note, this.terminal.width - indent).map(
+          (line) => ' '.repeat(indent) + this.terminal.paint('dim', line),
+        ),
       ),
     ];
   }

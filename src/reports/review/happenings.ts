@@ -1,13 +1,13 @@
 // What a report leads with, in words that every format shares.
 import { counted, shellQuoted } from '../../base/text.js';
-import { fileList, lineCounts, type Note, withinProject } from './phrases.js';
+import { fileList, lineCounts, type Note, sentenceOf, withinProject } from './phrases.js';
 import type { CallName, ChangedRef, Report } from './report-model.js';
 
 const MAX_NOTES = 5;
 const MAX_SUBJECT = 100;
 
 export interface Happening {
-  readonly label: 'Lost' | 'Waiting' | 'Changed' | 'Git' | 'Sent' | 'Unseen';
+  readonly label: 'Lost' | 'Risky' | 'Waiting' | 'Changed' | 'Git' | 'Sent' | 'Unseen';
   readonly notes: readonly Note[];
 }
 
@@ -52,7 +52,7 @@ export function happeningsOf(report: Report, form: 'short' | 'verbose' | 'page')
   const { session, totals } = report;
   const named = ({ tool, subject }: CallName): string => {
     const text = withinProject(subject, session.project).replace(/\s+/g, ' ');
-    return `${tool} "${verbose || text.length <= MAX_SUBJECT ? text : `${text.slice(0, MAX_SUBJECT)}…`}"`;
+    return `${tool} “${verbose || text.length <= MAX_SUBJECT ? text : `${text.slice(0, MAX_SUBJECT)}…`}”`;
   };
   const latest = (notes: readonly Note[], count = notes.length): Note[] => {
     const shown = verbose || notes.length <= MAX_NOTES + 1 ? notes : notes.slice(-MAX_NOTES);
@@ -74,6 +74,9 @@ export function happeningsOf(report: Report, form: 'short' | 'verbose' | 'page')
     if (loss.undone || !loss.undoId) return { text: loss.undone ? `${text}. It was undone.` : text };
     return { text: `${text}. To get it back`, command: `curfew undo ${loss.undoId}` };
   });
+  const alarms = report.alarms.map((alarm) => ({
+    text: `${named(alarm)} ${alarm.wentAhead ? 'went ahead' : 'was stopped'}. ${sentenceOf(alarm)}`,
+  }));
   const waiting = report.waiting.map(
     (call): Note =>
       call.approvalId
@@ -97,6 +100,7 @@ export function happeningsOf(report: Report, form: 'short' | 'verbose' | 'page')
   const unseen = [...report.unseen, ...(report.caveat ? [report.caveat] : [])].map((text) => ({ text }));
   const all: Happening[] = [
     { label: 'Lost', notes: latest(lost) },
+    { label: 'Risky', notes: latest(alarms) },
     { label: 'Waiting', notes: latest(waiting) },
     { label: 'Changed', notes: changed },
     { label: 'Git', notes: [...latest(commits, totals.commits), ...latest(refs)] },

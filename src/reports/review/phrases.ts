@@ -83,8 +83,6 @@ export interface Note {
   readonly command?: string;
 }
 
-export const noteText = ({ text, command }: Note): string => (command ? `${text}: ${command}` : text);
-
 type Stop = Pick<ReportAction, 'stoppedBy' | 'allow' | 'approvalId'>;
 
 /** Why a call was stopped, and what would let it through. Give the `approvalId` only of a call that still waits. */

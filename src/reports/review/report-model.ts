@@ -81,6 +81,10 @@ export interface Loss extends CallName {
   readonly undone: boolean;
 }
 
+export interface Alarm extends CallName, Pick<RecordedFinding, 'rule' | 'evidence'> {
+  readonly wentAhead: boolean;
+}
+
 /** From the first value to the last. One is absent where there was no such ref. */
 export interface ChangedRef {
   readonly name: string;
@@ -164,6 +168,8 @@ export interface Report extends Summary {
   /** Curfew's own faults, and gaps in the record. */
   readonly warnings: readonly string[];
   readonly lost: readonly Loss[];
+  /** The other calls that need a look. */
+  readonly alarms: readonly Alarm[];
   /** Across agents, without by-products. */
   readonly files: readonly ChangedFile[];
   /** More changed than `totals` counts. */

@@ -176,6 +176,7 @@ export class SessionReview {
       ...verdictOf(facts, risks),
       ...facts,
       gravest: lossesLeft.map(([, severity]) => severity).reduce(graver, risks.gravest),
+      alarms: traces.alarms.list(),
       files,
       countsAtLeast: sums.files.atLeast,
       commits: traces.commits.list(),

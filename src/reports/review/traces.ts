@@ -2,7 +2,8 @@
 import { onlyLooks } from '../../core/effects/read-only.js';
 import type { EffectSummary } from '../../core/model/event.js';
 import { lostWork } from '../../core/rules/raised.js';
-import type { CallName, ChangedRef, Loss, Sending, UndoableCall, WaitingCall } from './report-model.js';
+import { alarmsIn } from './verdict.js';
+import type { Alarm, CallName, ChangedRef, Loss, Sending, UndoableCall, WaitingCall } from './report-model.js';
 import { type Step, wentAhead } from './steps.js';
 
 const MAX_LISTED = 1000;
@@ -71,6 +72,7 @@ function sentBy({ effects, changes, status }: Step): string[] {
 
 export class Traces {
   losses = new Latest<Omit<Loss, 'undone'>>();
+  alarms = new Latest<Alarm>();
   commits = new Latest<CallName & { readonly id: string }>();
   refs = new Latest<ChangedRef>();
   sent = new Latest<Sending>();
@@ -92,6 +94,8 @@ export class Traces {
   add(step: Step): void {
     const { eventId, ts, tool, status, call, changes, effects, agent, turn } = step;
     const name = { eventId, ts, tool, subject: step.subject.slice(0, MAX_SUBJECT) };
+    const alarm = alarmsIn(step).findLast(({ rule }) => rule !== lostWork.id);
+    if (alarm) this.alarms.add(step, eventId, { ...name, rule: alarm.rule, evidence: alarm.evidence, wentAhead: wentAhead(step) });
     if (status === 'asked' || (status === 'started' && step.isHeldByClient)) {
       this.questions.add(step, eventId, name);
       return;
@@ -110,8 +114,8 @@ export class Traces {
       if (rule === lostWork.id && severity !== 'info')
         this.losses.add(step, eventId, { ...name, evidence, undoId: changes?.undoId });
     for (const id of changes?.commits ?? []) this.commits.add(step, id, { ...name, id });
-    for (const ref of changes?.refs ?? [])
-      if (!ref.name.startsWith('refs/remotes/')) this.refs.add(step, `${eventId} ${ref.name}`, ref);
+    const refs = (changes?.refs ?? []).filter((ref) => !ref.name.startsWith('refs/remotes/'));
+    for (const ref of refs) this.refs.add(step, `${eventId} ${ref.name}`, ref);
     const what = sentBy(step).join(', and ');
     if (what)
       this.sent.add(step, eventId, { ...name, what, failed: (status === 'failed' && !changes?.pushed) || undefined });
@@ -119,9 +123,10 @@ export class Traces {
     for (const { kind, target } of effects)
       if (kind === 'connect' || kind === 'upload') this.hosts.add(step, `${agent} ${target}`, target);
 
-    const { created, changed, moved, deleted, refs, findings } = changes ?? {};
+    // A push moves only the remote's branch, which no undo takes back.
+    const { created, changed, moved, deleted, findings } = changes ?? {};
     const undoId = changes
-      ? (created ?? changed ?? moved ?? deleted ?? refs ?? findings) && changes.undoId
+      ? (created ?? changed ?? moved ?? deleted ?? refs[0] ?? findings) && changes.undoId
       : call?.undoId;
     if (undoId) this.undoable.add(step, undoId, { ...name, undoId, turn });
   }

@@ -31,6 +31,12 @@ function wasAllowed(finding: RecordedFinding, { status, call }: Step): boolean {
   return !isLater && wasApproved({ status, outcome: call?.outcome });
 }
 
+/** What makes a step need a look, if anything: a risk that went ahead, or an attempt to get round a refusal. */
+export function alarmsIn(step: Step): RecordedFinding[] {
+  const risky = step.findings.filter((finding) => isRisky(finding) && !wasAllowed(finding, step));
+  return wentAhead(step) ? risky : risky.filter(({ rule }) => RETRIES.includes(rule));
+}
+
 /** Counts of steps. A loss is left out of `wentAhead` and `gravest`, because it can still be undone. */
 export interface Risks {
   stopped: number;

@@ -2,7 +2,7 @@
 
 import { fit, type Style, wrap } from '../../../base/terminal.js';
 import { printable } from '../../../base/text.js';
-import { badge } from '../badge.js';
+import { badge, noteLines } from '../badge.js';
 import { alteredWarning, happeningsOf } from '../happenings.js';
 import {
   abridged,
@@ -10,7 +10,7 @@ import {
   clockTime,
   fileList,
   footnotesOf,
-  noteText,
+  type Note,
   peaksLine,
   sentenceOf,
   sessionLine,
@@ -62,6 +62,15 @@ class Page {
     for (const [at, text] of texts.entries()) this.field(at === 0 ? label : '', text);
   }
 
+  notes(notes: readonly Note[], label?: string): void {
+    const { width, paint } = this.view.terminal;
+    const labelWidth = label ? LABEL_WIDTH : 0;
+    for (const [at, line] of notes.flatMap((note) => noteLines(note, width - this.indent - labelWidth)).entries()) {
+      const labelled = label && paint('dim', (at === 0 ? label : '').padEnd(labelWidth)) + line;
+      this.lines.push(' '.repeat(this.indent) + (labelled ?? paint('dim', line)));
+    }
+  }
+
   excerpt(text: string): string {
     return this.view.verbose ? text : fit(printable(text), EXCERPT);
   }
@@ -76,8 +85,7 @@ export const text: Format = function* (report, view) {
   yield* page.take();
 
   if (report.session.command) page.field('Ran', page.excerpt(report.session.command));
-  for (const { label, notes } of happeningsOf(report, view.verbose ? 'verbose' : 'short'))
-    page.fields(label, notes.map(noteText));
+  for (const { label, notes } of happeningsOf(report, view.verbose ? 'verbose' : 'short')) page.notes(notes, label);
   if (report.peaks) page.write(peaksLine(report.peaks), { style: 'dim' });
   const happened = page.take();
   if (happened.length > 0) yield* ['', ...happened];
@@ -126,6 +134,6 @@ function writeFinding(page: Page, finding: ReportFinding, project: string | unde
   page.indent += 2;
   page.write(`${tool}: ${page.excerpt(withinProject(subject, project))}`, { style: 'cyan' });
   page.write(sentenceOf(finding));
-  for (const note of footnotesOf(finding, page.view.verbose)) page.write(noteText(note), { style: 'dim' });
+  page.notes(footnotesOf(finding, page.view.verbose));
   page.indent -= 2;
 }

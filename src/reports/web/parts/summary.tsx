@@ -11,7 +11,7 @@ function Happenings({ report }: { report: Report }) {
   return happenings.length === 0 ? null : (
     <dl class="card happenings">
       {happenings.map(({ label, notes }) => (
-        <div key={label} class={{ Lost: 'bad', Waiting: 'warn' }[label as string] ?? 'plain'}>
+        <div key={label} class={{ Lost: 'bad', Risky: 'bad', Waiting: 'warn' }[label as string] ?? 'plain'}>
           <dt>{label}</dt>
           {notes.map((note) => (
             <dd key={`${note.text} ${note.command}`}>

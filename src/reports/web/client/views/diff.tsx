@@ -50,13 +50,16 @@ interface DiffProps {
   /** The session, and the path, turn or call within it. */
   readonly of: Params;
   readonly project?: string;
+  /** A command to offer for as long as there is a diff. */
+  readonly undo?: string;
 }
 
-const DiffList = ({ of, project }: DiffProps) => (
+const DiffList = ({ of, project, undo }: DiffProps) => (
   <Loaded answer={useAnswer<Diffs>('diffs', of)}>
     {({ diffs, isCut }) => (
       <>
         {diffs.length === 0 && <Empty>No file differs: the change was undone, or no checkpoint holds it.</Empty>}
+        {diffs.length > 0 && undo && <Undo text="To take it back:" command={undo} />}
         {diffs.map((diff, at) => (
           <Diff key={`${at} ${diff.path}`} diff={diff} project={project} />
         ))}
@@ -147,11 +150,7 @@ export function Changes({ report, session }: { report: Report; session: Params }
     <>
       <Files
         report={report}
-        around={({ path, predicted }, line) => (
-          <DiffRow of={{ ...session, path }} project={project} line={line}>
-            {undo && !predicted && <Undo text="To take this file back:" command={`${undo} -- ${shellQuoted(path)}`} />}
-          </DiffRow>
-        )}
+        around={({ path }, line) => <DiffRow of={{ ...session, path }} project={project} line={line} undo={undo && `${undo} -- ${shellQuoted(path)}`} />}
       />
       <Turns report={report} session={session} />
       <Undoable

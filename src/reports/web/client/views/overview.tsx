@@ -4,12 +4,15 @@ import type { Activity, Overview as Data, Range } from '../../api.js';
 import { Card, Command, Empty, number, Prose, type Tone } from '../../parts/basics.js';
 import { Heading, Loaded, MachineChoice, Reviewing } from '../controls.js';
 import { href, type Params, type Route } from '../route.js';
-import { useAnswer } from '../server.js';
+import { useContext } from 'preact/hooks';
+import { StatusContext, useAnswer } from '../server.js';
 import { VerdictChart, VerdictLegend } from './chart.js';
 import { BrokenChain } from './machines.js';
 import { RANGE_NAMES, SessionRows } from './sessions.js';
 
 function NeedsYou({ data: { needs, counts, pending, isCut }, scope }: { data: Data; scope: Params }) {
+  const { machines } = useContext(StatusContext);
+  const isSound = machines.every(({ id, chain }) => chain === 'intact' || (scope.machine && id !== scope.machine));
   const period = `the last ${RANGE_NAMES[scope.range as Range]}`;
   const listed = needs.filter(({ level }) => level === 'attention').length;
   return (
@@ -30,7 +33,7 @@ function NeedsYou({ data: { needs, counts, pending, isCut }, scope }: { data: Da
       {isCut && (
         <p class="banner warn">{`Only the latest ${number(counts.sessions)} sessions were reviewed. Choose a shorter period.`}</p>
       )}
-      {needs.length === 0 && !pending && !isCut && counts.sessions > 0 && (
+      {needs.length === 0 && isSound && !pending && !isCut && counts.sessions > 0 && (
         <p class="banner good">{`Nothing needs you in the ${counted(counts.sessions, 'session')} of ${period}.`}</p>
       )}
     </>
