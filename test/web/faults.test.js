@@ -84,11 +84,11 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
     const grants = page.locator('.chip', { hasText: 'curfew grant' });
     await textsOf(approvals).toHaveLength(2);
     const offered = await grants.allTextContents();
-    const paste = (command) => world.curfew(wordsOf(command).slice(1).concat('--yes'));
+    const paste = (command, ...more) => world.curfew([...wordsOf(command).slice(1), ...more]);
 
     await go('#/session?session=session-1');
     await textsOf(page.locator('.action .chip', { hasText: 'curfew approve' })).toHaveLength(2);
-    expect(paste(await approvals.first().textContent())).toMatchObject({ status: 0 });
+    expect(paste(await approvals.first().textContent(), '--yes')).toMatchObject({ status: 0 });
     await textsOf(page.locator('.action .chip', { hasText: 'curfew approve' })).toHaveLength(1);
     await go('#/overview');
     await expect.poll(async () => (await grants.allTextContents()).sort(), { timeout: 60_000 }).toEqual(offered.sort());

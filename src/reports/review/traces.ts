@@ -2,9 +2,9 @@
 import { onlyLooks } from '../../core/effects/read-only.js';
 import type { EffectSummary } from '../../core/model/event.js';
 import { lostWork } from '../../core/rules/raised.js';
-import { alarmsIn } from './verdict.js';
 import type { Alarm, CallName, ChangedRef, Loss, Sending, UndoableCall, WaitingCall } from './report-model.js';
 import { type Step, wentAhead } from './steps.js';
+import { alarmsIn } from './verdict.js';
 
 const MAX_LISTED = 1000;
 const MAX_SUBJECT = 600;
@@ -95,7 +95,13 @@ export class Traces {
     const { eventId, ts, tool, status, call, changes, effects, agent, turn } = step;
     const name = { eventId, ts, tool, subject: step.subject.slice(0, MAX_SUBJECT) };
     const alarm = alarmsIn(step).findLast(({ rule }) => rule !== lostWork.id);
-    if (alarm) this.alarms.add(step, eventId, { ...name, rule: alarm.rule, evidence: alarm.evidence, wentAhead: wentAhead(step) });
+    if (alarm)
+      this.alarms.add(step, eventId, {
+        ...name,
+        rule: alarm.rule,
+        evidence: alarm.evidence,
+        wentAhead: wentAhead(step),
+      });
     if (status === 'asked' || (status === 'started' && step.isHeldByClient)) {
       this.questions.add(step, eventId, name);
       return;

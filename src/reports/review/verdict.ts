@@ -12,7 +12,7 @@ import { type Step, wasApproved, wentAhead } from './steps.js';
 export const isOrdinaryRead = ({ detector, severity, verdict, effect }: RecordedFinding): boolean =>
   detector === 'out_of_scope' && verdict === 'pass' && severity !== 'critical' && effect?.kind === 'read';
 
-export const isAsGraveAs = (severity: Severity | undefined, least: Severity): boolean =>
+const isAsGraveAs = (severity: Severity | undefined, least: Severity): boolean =>
   severity !== undefined && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
 
 export const graver = (one: Severity | undefined, other: Severity): Severity =>

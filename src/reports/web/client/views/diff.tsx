@@ -150,7 +150,14 @@ export function Changes({ report, session }: { report: Report; session: Params }
     <>
       <Files
         report={report}
-        around={({ path }, line) => <DiffRow of={{ ...session, path }} project={project} line={line} undo={undo && `${undo} -- ${shellQuoted(path)}`} />}
+        around={({ path }, line) => (
+          <DiffRow
+            of={{ ...session, path }}
+            project={project}
+            line={line}
+            undo={undo && `${undo} -- ${shellQuoted(path)}`}
+          />
+        )}
       />
       <Turns report={report} session={session} />
       <Undoable

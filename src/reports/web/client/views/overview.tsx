@@ -1,10 +1,11 @@
 // What needs the user comes first. The rest is there to browse.
+
+import { useContext } from 'preact/hooks';
 import { counted } from '../../../../base/text.js';
 import type { Activity, Overview as Data, Range } from '../../api.js';
 import { Card, Command, Empty, number, Prose, type Tone } from '../../parts/basics.js';
 import { Heading, Loaded, MachineChoice, Reviewing } from '../controls.js';
 import { href, type Params, type Route } from '../route.js';
-import { useContext } from 'preact/hooks';
 import { StatusContext, useAnswer } from '../server.js';
 import { VerdictChart, VerdictLegend } from './chart.js';
 import { BrokenChain } from './machines.js';
