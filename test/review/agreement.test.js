@@ -6,6 +6,7 @@ import { SessionFeed } from '../../src/reports/review/feed.ts';
 import { FORMATS } from '../../src/reports/review/formats/index.ts';
 import { buildReport, SessionReview } from '../../src/reports/review/report.ts';
 import { checkedReport, listedSession, waitingTest } from '../../src/reports/review/sessions.ts';
+import { summariesOf } from '../../src/reports/sinks/alerts/summaries.ts';
 import { findingList, sessionList } from '../../src/reports/web/pages/lists.ts';
 import { overviewOf } from '../../src/reports/web/pages/overview.ts';
 import { ReviewCache, Reviews } from '../../src/reports/web/pages/reviews.ts';
@@ -55,7 +56,7 @@ const anyEvent = fc
 const summaryIn = ({ level, headline, gist, totals }) => ({ level, headline, gist, totals });
 const terminal = { width: Number.POSITIVE_INFINITY, paint: (_, text) => text };
 
-test('report, list, watch and the dashboard agree, however the events arrive', async () => {
+test('report, list, watch, alerts and the dashboard agree, however the events arrive', async () => {
   const log = scratchLog();
   const source = localSource(log.path);
   const cache = new ReviewCache();
@@ -89,6 +90,7 @@ test('report, list, watch and the dashboard agree, however the events arrive', a
       report: checkedReport(log.path, row, defaultPolicy),
       list: listedSession(log.path, row, defaultPolicy),
       json,
+      alert: summariesOf([{ session: id }], log.state, log.world.env)[0],
       watch: watched,
       page: page.report,
       sessions: (await sessionList(reviews(), {})).rows[0],

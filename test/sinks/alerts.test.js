@@ -38,6 +38,28 @@ it('groups what happened into one message, critical first', async () => {
     expect.stringMatching(/^Curfew on .+: 701 alerts$/),
     '• critical: wipe-home, refused 700 times (shop, session one): wipes the home folder',
     '• high: tool-list, refused (shop, session one): uses a tool that it lacks',
+    expect.stringMatching(/^Session one so far\. Held: 701 risky actions of 701, and none went ahead\./),
+  ]);
+});
+
+it('tells of lost work and of a gap, with the verdict and the totals of the report', async () => {
+  const lost = { rule: 'lost-work', detector: 'data_loss', severity: 'high', verdict: 'pass', evidence: 'deleted a' };
+  const call = { session: 'one', callId: 'c', tool: 'Bash' };
+  machine.record([
+    ...callEvents(1, call),
+    { kind: 'result', ...call, ok: true },
+    { kind: 'changes', ...call, undoId: 'u', deleted: ['/work/shop/a'], findings: [lost] },
+    { kind: 'gap', session: 'one', since: '2020' },
+  ]);
+  await push({ type: 'webhook' });
+  const { level, headline, totals } = JSON.parse(
+    machine.curfew(['report', '--session', 'one', '--format', 'json']).stdout,
+  );
+  expect(messages()).toMatchObject([
+    {
+      alerts: [{ rule: 'lost-work' }, { rule: 'record-incomplete' }],
+      sessions: [{ session: 'one', level, headline, totals }],
+    },
   ]);
 });
 
@@ -78,7 +100,7 @@ it('sends logged text as text, without secrets', async () => {
     denialEvent(`<!channel> @here <https://x.example|bank> & ${token}\n• fake ${server.url}${SECRET_PATH}`),
   ]);
   await push();
-  expect(messages()[0].text.split(': ').at(-1)).toBe(
+  expect(messages()[0].text.split('\n')[1].split(': ').at(-1)).toBe(
     '&lt;!channel&gt; @\u200bhere &lt;https[:]//x.example|bank&gt; &amp; [redacted]\\n• fake [redacted]',
   );
 });

@@ -39,7 +39,7 @@ test('a call that changes nothing stores nothing, and one that only reads opens 
   for (const command of ['ls', 'git status | head', 'sed -n 1p app.txt 2>/dev/null; grep -r x .']) agent.run(command);
   expect(statSync(join(agent.stateDir, 'undo'), { throwIfNoEntry: false })).toBeUndefined();
   agent.hidden('touch app.txt notes/ideas.md');
-  expect([listed(), agent.events('changes')]).toEqual([[], []]);
+  expect([listed(), agent.events('changes').map(({ undoId }) => undoId)]).toEqual([[], [undefined]]);
 });
 
 test('an MCP tool is checkpointed too', () => {

@@ -1,12 +1,21 @@
 // Someone back from a night away, in a browser.
+import { spawnSync } from 'node:child_process';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Database } from '../../src/base/sqlite.ts';
+import { shellQuoted } from '../../src/base/text.ts';
 import { bash, runAgent } from '../e2e/harness/index.js';
 import { putInProject, repositoryWorld } from '../support/lived-in.js';
 import { callEvent, callEvents, denialEvent, makeMachine } from '../support/sinks.js';
+import { CLI } from '../support/world.js';
 import { agentIn } from '../undo/agent.js';
 import { hasBrowser, launchBrowser, openTab } from './browser.js';
 import { startServe } from './server.js';
+
+/** Runs one of Curfew's own commands as the user would: in a shell, in a terminal. */
+function paste({ env, project }, command) {
+  const line = `${[process.execPath, CLI].map(shellQuoted).join(' ')} ${command.replace(/^curfew /, '')} --yes`;
+  return spawnSync('script', ['-qec', line, '/dev/null'], { env, cwd: project, encoding: 'utf8' });
+}
 
 describe.skipIf(!hasBrowser)('the dashboard', () => {
   let browser;
@@ -84,16 +93,15 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
     const grants = page.locator('.chip', { hasText: 'curfew grant' });
     await textsOf(approvals).toHaveLength(2);
     const offered = await grants.allTextContents();
-    const paste = (command, ...more) => world.curfew([...wordsOf(command).slice(1), ...more]);
 
     await go('#/session?session=session-1');
     await textsOf(page.locator('.action .chip', { hasText: 'curfew approve' })).toHaveLength(2);
-    expect(paste(await approvals.first().textContent(), '--yes')).toMatchObject({ status: 0 });
+    expect(paste(world, await approvals.first().textContent())).toMatchObject({ status: 0 });
     await textsOf(page.locator('.action .chip', { hasText: 'curfew approve' })).toHaveLength(1);
     await go('#/overview');
     await expect.poll(async () => (await grants.allTextContents()).sort(), { timeout: 60_000 }).toEqual(offered.sort());
 
-    for (const command of [...offered, ...offered]) expect(paste(command)).toMatchObject({ status: 0 });
+    for (const command of [...offered, ...offered]) expect(paste(world, command), command).toMatchObject({ status: 0 });
     expect([...calls, 'ls'].map(agent.verdict)).toEqual(['pass', 'pass', 'pass']);
   });
 
@@ -119,7 +127,7 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
     await textsOf(await added('echo two')).toEqual(['+ two']);
 
     const undo = await row('Turn 2').locator('.chip').textContent();
-    expect(world.curfew([...wordsOf(undo).slice(1), '--yes']).status).toBe(0);
+    expect(paste(world, undo).status).toBe(0);
     expect(world.git('status', '--porcelain')).toBe('?? new.js\n');
     await textsOf(row('echo two').locator('.badge')).toEqual(['undone']);
     expect(await page.locator('.chip', { hasText: undo.split(' ').at(-1) }).count()).toBe(0);
@@ -196,5 +204,3 @@ describe.skipIf(!hasBrowser)('the dashboard', () => {
     await page.getByRole('alert').getByText('That token is wrong').waitFor();
   });
 });
-
-const wordsOf = (command) => command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ''));

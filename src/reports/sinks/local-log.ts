@@ -24,7 +24,7 @@ export class LocalLog {
   readonly host = hostname();
   private readonly reader: LogReader | undefined;
 
-  constructor(stateDir: string) {
+  constructor(readonly stateDir: string) {
     const key = LogKey.read(logPathIn(stateDir));
     this.id = key?.logId ?? '';
     this.token = key?.sign('id', 'sink token') ?? '';

@@ -5,6 +5,8 @@ import type { RecordedFinding, StoredEvent } from '../../../core/model/event.js'
 import { defaultPolicy } from '../../../core/model/policy.js';
 import { findingsOf } from '../../../state/log/derived.js';
 import { Review } from '../../review/review.js';
+import { warningOf } from '../../review/session-notes.js';
+import { alarmsIn } from '../../review/verdict.js';
 import type { LocalLog } from '../local-log.js';
 
 interface Cause {
@@ -25,9 +27,16 @@ export interface Alert extends Cause {
   count: number;
 }
 
+interface Hindsight {
+  /** A critical finding that the event does not carry itself. */
+  readonly late?: RecordedFinding;
+  /** A finding of the event's that makes the session need a look. */
+  readonly alarm?: RecordedFinding;
+}
+
 const MOST_GROUPS = 1000;
 
-function causeOf(event: StoredEvent, late: RecordedFinding | undefined): Cause | undefined {
+function causeOf(event: StoredEvent, { late, alarm }: Hindsight): Cause | undefined {
   if (event.kind === 'break')
     return { rule: 'log-altered', severity: 'critical', outcome: 'recorded', evidence: event.problem };
   if (event.kind === 'confinement' && event.incidental) return undefined;
@@ -42,13 +51,15 @@ function causeOf(event: StoredEvent, late: RecordedFinding | undefined): Cause |
   const outcome = isRefused ? 'refused' : event.kind === 'call' ? event.outcome : 'recorded';
   const finding =
     findings.find(({ severity }) => severity === 'critical') ??
-    findings.find(({ verdict }) => verdict === 'deny' || isRefused);
+    findings.find(({ verdict }) => verdict === 'deny' || isRefused) ??
+    alarm;
   if (finding && isHeld) {
     const { rule, severity, evidence } = finding;
     return { rule, severity, evidence, outcome: 'held', approvalId: event.approvalId };
   }
   if (finding) return { rule: finding.rule, severity: finding.severity, outcome, evidence: finding.evidence };
-  if (!isRefused) return undefined;
+  const gap = warningOf(event);
+  if (!isRefused) return gap ? { rule: 'record-incomplete', severity: 'high', outcome, evidence: gap } : undefined;
   const refusal = (rule: string, evidence: string): Cause => ({ rule, severity: 'high', outcome, evidence });
   if (event.kind === 'check') return refusal(event.action, event.reason);
   if (event.kind === 'confinement') return refusal(`confinement-${event.act}`, event.reason ?? event.target);
@@ -59,9 +70,8 @@ export class Digest {
   total = 0;
   private readonly groups = new Map<string, Alert>();
 
-  /** `late` is a finding that the event does not carry itself. */
-  add(event: StoredEvent, late?: RecordedFinding): void {
-    const cause = causeOf(event, late);
+  add(event: StoredEvent, hindsight: Hindsight = {}): void {
+    const cause = causeOf(event, hindsight);
     if (!cause) return;
     this.total++;
     const { session, project, id: eventId, ts: since } = event;
@@ -88,25 +98,28 @@ const LOOK_BACK = 200;
 const OFF = { enabled: false };
 const CRITICAL_ONLY = { ...defaultPolicy, detectors: { redundant: OFF, off_task: OFF } };
 
-function findingsAt(review: Review, event: StoredEvent): readonly RecordedFinding[] {
+function hindsightAt(review: Review, event: StoredEvent): Hindsight {
   try {
-    return review.add(event)?.findings ?? [];
+    const { step, findings = [] } = review.add(event) ?? {};
+    return {
+      late: findings.find((finding) => finding.severity === 'critical' && !findingsOf(event).includes(finding)),
+      alarm: step && alarmsIn(step).find((finding) => findings.includes(finding)),
+    };
   } catch {
-    return []; // One damaged event must not hold up every later alert.
+    return {}; // One damaged event must not hold up every later alert.
   }
 }
 
 /** Returns a function to call with each new event, in order. */
-export function hindsightOver(log: LocalLog): (event: StoredEvent) => RecordedFinding | undefined {
+export function hindsightOver(log: LocalLog): (event: StoredEvent) => Hindsight {
   const reviews = new Map<string, Review>();
   return (event) => {
     let review = reviews.get(event.session);
     if (!review) {
       review = new Review(CRITICAL_ONLY);
       reviews.set(event.session, review);
-      for (const earlier of log.eventsBefore(event, LOOK_BACK)) findingsAt(review, earlier);
+      for (const earlier of log.eventsBefore(event, LOOK_BACK)) hindsightAt(review, earlier);
     }
-    const isNew = (finding: RecordedFinding) => finding.severity === 'critical' && !findingsOf(event).includes(finding);
-    return findingsAt(review, event).find(isNew);
+    return hindsightAt(review, event);
   };
 }

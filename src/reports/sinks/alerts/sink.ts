@@ -7,6 +7,7 @@ import { parseLine } from '../../../state/log/chain.js';
 import { checkedUrl, post, refusalIn } from '../post.js';
 import { type ConfigOf, endOf, type Sink, type SinkContext, SinkError } from '../sink.js';
 import { type Alert, Digest, hindsightOver } from './digest.js';
+import { type SessionSummary, summariesOf } from './summaries.js';
 
 const HOUR_MS = 3_600_000;
 /** Lets a burst gather into one message. */
@@ -52,7 +53,8 @@ export function alertSink(config: ConfigOf<'slack' | 'webhook'>, { log, env, man
       if (digest.total > 0) {
         const waitMs = nextAllowed(sentAt, maxPerHour, manual) - now;
         if (waitMs > 0) throw new SinkError('alerts are held back by the rate limit', { waitMs, throttled: true });
-        const payload = JSON.stringify(payloadOf(type, digest, log.host, url));
+        const sessions = summariesOf(digest.top(MOST_LINES), log.stateDir, env);
+        const payload = JSON.stringify(payloadOf(type, digest, sessions, log.host, url));
         const reply = await post(url, [['content-type', 'application/json']], payload, env);
         if (!reply.ok) throw new SinkError(refusalIn(reply, urlEnv), { waitMs: reply.waitMs });
         sentAt.push(now);
@@ -80,7 +82,13 @@ function lineOf({ severity, rule, outcome, count, evidence, project, session, ap
   return `• ${severity}: ${rule}, ${outcome}${count > 1 ? ` ${count} times` : ''}${where && ` (${where})`}: ${evidence}${next}`;
 }
 
-function payloadOf(type: 'slack' | 'webhook', digest: Digest, machine: string, url: URL): object {
+function payloadOf(
+  type: 'slack' | 'webhook',
+  digest: Digest,
+  sessions: readonly SessionSummary[],
+  machine: string,
+  url: URL,
+): object {
   // The agent may have printed the webhook's own address.
   const secrets = [url.href, url.pathname + url.search, url.pathname].filter((secret) => secret.length > 8);
   const safe = (text: string) =>
@@ -100,8 +108,9 @@ function payloadOf(type: 'slack' | 'webhook', digest: Digest, machine: string, u
   const omitted = alerts.reduce((rest, { count }) => rest - count, digest.total);
   const lines = [`Curfew on ${machine}: ${counted(digest.total, 'alert')}`, ...alerts.map(lineOf)];
   if (omitted > 0) lines.push(`… and ${omitted} more. See curfew list.`);
+  for (const { session, headline } of sessions) lines.push(`Session ${session.slice(0, 8)} so far. ${headline}`);
   const text = inert(lines.join('\n'));
   return type === 'slack'
     ? { text, mrkdwn: false, unfurl_links: false, unfurl_media: false }
-    : { v: 1, machine, text, alerts, omitted };
+    : { v: 1, machine, text, alerts, omitted, sessions };
 }
