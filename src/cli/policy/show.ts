@@ -1,8 +1,10 @@
 import { printable } from '../../base/text.js';
 import { runtimeSet } from '../../core/match/runtime.js';
 import { defaultPolicy, type Policy } from '../../core/model/policy.js';
+import { diskFiles } from '../../state/facts/files.js';
 import type { PlacedLayer, Written } from '../../state/policy/layer.js';
 import { ignoredIn } from '../../state/policy/merge.js';
+import { unreadPolicies } from '../../state/policy/packages.js';
 import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
 import { commandLine } from '../config-option.js';
 
@@ -32,10 +34,23 @@ function entriesInForce(layers: readonly PlacedLayer[]): Written[] {
       if (rival && !replaces(entry, rival, layer)) continue;
       const narrows = !layer.trusted && entry.key.includes('.allow_');
       if (rival) entries = entries.filter((one) => one !== rival);
-      entries.push(narrows ? { ...entry, origin: `${entry.origin} (untrusted: only narrows)` } : entry);
+      entries.push(
+        narrows
+          ? { ...entry, origin: `${entry.origin} (${layer.lockedBy ? 'locked' : 'untrusted'}: only narrows)` }
+          : entry,
+      );
     }
   }
   return entries.toSorted((a, b) => a.key.localeCompare(b.key, 'en'));
+}
+
+function ignoredLines(layers: readonly PlacedLayer[]): string[] {
+  const why = ({ lockedBy, within }: PlacedLayer): string =>
+    lockedBy ? `because ${lockedBy} locks it` : within ? "in a package's file" : 'until you run `curfew trust`';
+  return layers.flatMap((layer) => {
+    const ignored = ignoredIn(layer);
+    return ignored.length > 0 ? [printable(`Ignored ${why(layer)}:`), ...entryLines(ignored), ''] : [];
+  });
 }
 
 function runtimeLines({ logLevel }: Policy): string[] {
@@ -56,14 +71,13 @@ export function show({ json }: { json?: boolean }): void {
   const problems = explainedErrors(loaded);
   const entries = entriesInForce(layers);
   const ignored = layers.flatMap(ignoredIn);
-  const lines = [
-    ...['In force:', ...entryLines(entries), ''],
-    ...(ignored.length > 0 ? ['Ignored until you run `curfew trust`:', ...entryLines(ignored), ''] : []),
-    ...runtimeLines(policy),
-  ];
+  const lines = [...['In force:', ...entryLines(entries), ''], ...ignoredLines(layers), ...runtimeLines(policy)];
   const report = { policy, entries, ignored, runtime: runtimeSet('~'), problems };
   console.log(json ? JSON.stringify(report, null, 2) : lines.join('\n'));
-  for (const line of [...notices, ...problems].flatMap((text) => text.split('\n'))) console.error(printable(line));
+  for (const line of [...notices, ...unreadPolicies(loaded, diskFiles()), ...problems].flatMap((text) =>
+    text.split('\n'),
+  ))
+    console.error(printable(line));
   if (problems.length > 0) process.exitCode = 2;
 }
 

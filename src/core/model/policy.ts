@@ -75,6 +75,8 @@ export interface Policy {
   readonly protectedBranches: readonly ListEntry[];
   /** Only from sources that the user trusts. */
   readonly grants: readonly Grant[];
+  /** What a team's policy lets nobody loosen: `mode`, `grants`, `overrides.ID`, `grants.ID` and so on. */
+  readonly locked: readonly string[];
   readonly desktopNotifications: boolean;
   readonly rules: readonly (ParameterRule & { readonly origin: string })[];
   /** A built-in rule's id, and the verdict it gives instead of its own. */
@@ -113,6 +115,7 @@ export const defaultPolicy: Policy = {
   askCommands: [],
   protectedBranches: [],
   grants: [],
+  locked: [],
   desktopNotifications: true,
   rules: [],
   overrides: {},

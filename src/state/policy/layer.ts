@@ -32,6 +32,12 @@ export interface PlacedLayer extends Layer {
   readonly folder: string;
   /** An untrusted layer can only tighten. */
   readonly trusted: boolean;
+  /** It was fetched and verified, so it can lock settings. */
+  readonly isTeam?: boolean;
+  /** Set for the part of a layer that is not trusted because these teams' policies lock it. */
+  readonly lockedBy?: string;
+  /** For a package's file: its folder within the project, where its relative paths start. */
+  readonly within?: string;
 }
 
 export const MAX_POLICY_BYTES = 2 ** 20;

@@ -6,6 +6,7 @@ import type { Access, Grant, ListEntry, Lists, PathPattern } from '../../core/mo
 import { absolutePath, anchor, type PathRoots } from './anchor.js';
 import type { PathSpec } from './compile/patterns.js';
 import { type PlacedLayer, PROJECT_POLICY, type Settings, type Written } from './layer.js';
+import { lockedKeys } from './locks.js';
 
 type Maybe<Value> = Value | null | undefined;
 
@@ -14,11 +15,15 @@ const overlay = (policy: Policy, layer: PlacedLayer, roots: PathRoots): Policy =
   ...restrictions(policy, layer, roots),
   ...verdicts(policy, layer),
   grants: [...policy.grants, ...grantsOf(layer, roots)],
+  locked: layer.isTeam ? [...policy.locked, ...lockedKeys(layer.settings)] : policy.locked,
   ...facilities(policy, layer, roots),
 });
 
 export const merge = (layers: readonly PlacedLayer[], roots: PathRoots): Policy =>
-  layers.reduce((policy, layer) => overlay(policy, layer, roots), defaultPolicy);
+  layers.reduce((policy, layer) => overlay(policy, layer, rootsFor(layer, roots)), defaultPolicy);
+
+const rootsFor = ({ within }: PlacedLayer, roots: PathRoots): PathRoots =>
+  within ? { ...roots, projectRoots: roots.projectRoots.map((root) => join(root, within)) } : roots;
 
 const defined = <Fields extends object>(fields: Maybe<Fields>) =>
   Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as {

@@ -1,9 +1,11 @@
 // The one answer to which policy is in force.
 // It finds the layers of the policy and decides how far each is trusted. It keeps nothing between calls.
 
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { messageOf, UserError } from '../../base/errors.js';
+import { sha256 } from '../../base/hash.js';
+import { foldersAbove, isBelow } from '../../base/paths.js';
 import { homeOf, stateDirOf } from '../../base/state.js';
 import type { FileFacts } from '../../core/model/files.js';
 import type { LogLevel, Policy } from '../../core/model/policy.js';
@@ -14,6 +16,7 @@ import { absolutePath, type PathRoots } from './anchor.js';
 import { type Compiled, compileCached, compileFile } from './cache.js';
 import type { Remote } from './compile/schema.js';
 import { type PlacedLayer, PROJECT_POLICY, type Source } from './layer.js';
+import { withLocks } from './locks.js';
 import { ignoredIn, merge } from './merge.js';
 import { copyOf, lastAttempt, refreshIfDue } from './remote/copy.js';
 import { type Candidate, trustIn } from './trust.js';
@@ -106,7 +109,7 @@ class Loading {
   }
 
   finish(): LoadedPolicy {
-    for (const step of [this.addUserFile, this.addProjectFile, this.addVariables]) {
+    for (const step of [this.addUserFile, this.addProjectFile, this.addPackageFiles, this.addVariables]) {
       try {
         step.call(this);
       } catch (error) {
@@ -115,7 +118,9 @@ class Loading {
     }
     const logLevel = logLevelOf(this.options.env);
     if (!logLevel) this.notices.push(`CURFEW_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}; using info.`);
-    const { layers, errors, notices, remotes, project, incomplete } = this;
+    const { errors, notices, remotes, project, incomplete } = this;
+    const layers = withLocks(this.layers);
+    notices.push(...layers.flatMap(lockNotices));
     const policy = { ...merge(layers, this.roots), logLevel: logLevel ?? 'info', incomplete };
     return {
       policy,
@@ -145,14 +150,37 @@ class Loading {
     // Trust is in the version that is in force, which is not the one on disk while that is broken.
     const { hash, layer } = compiled.valid;
     const plugins = (layer.settings.plugins ?? []).map((path) => absolutePath(path, root, this.roots.home));
-    const trust = trustIn(this.stateDir, { file, hash, plugins });
-    if (!compiled.error) this.project = { file, hash, plugins };
+    const candidate = { file, hash, meaning: sha256(JSON.stringify(layer.settings)), plugins };
+    const trust = trustIn(this.stateDir, candidate, () => this.sameRepository(root));
+    if (!compiled.error) this.project = candidate;
     const placed = this.add(file, root, compiled, trust === 'trusted');
-    const ignored = [...new Set((placed ? ignoredIn(placed) : []).map(({ key }) => key))];
+    const ignored = ignoredKeys(placed);
     if (trust === 'trusted' || (trust === 'never' && ignored.length === 0)) return;
     const state = trust === 'changed' ? 'or a plugin of it has changed since you trusted it' : 'is not trusted';
     const list = ignored.length > 0 ? ` (ignored: ${ignored.join(', ')})` : '';
     this.notices.push(`${file} ${state}, so it can only tighten${list}. Read it, then run \`curfew trust\`.`);
+  }
+
+  /** Any folder can claim to be a work tree of a repository, so only the repository's own word counts. */
+  private sameRepository(root: string): string[] {
+    const { projectRoots, home, files } = this.roots;
+    return projectRoots.filter((other) => other !== root && projectRootsOf(other, home, files).includes(root));
+  }
+
+  private addPackageFiles(): void {
+    const { projectRoots, files } = this.roots;
+    const [root] = projectRoots;
+    if (root === undefined) return;
+    const start = files.realPath(resolve(this.options.startDir ?? root));
+    for (const folder of [start, ...foldersAbove(start)].filter((one) => isBelow(one, root)).reverse()) {
+      const file = join(folder, PROJECT_POLICY);
+      if (this.files.includes(file) || !files.kind(file)) continue;
+      const ignored = ignoredKeys(
+        this.add(file, folder, this.read(file, false), false, { within: relative(root, folder) }),
+      );
+      if (ignored.length > 0)
+        this.notices.push(`${file} is a package's, so it can only tighten (ignored: ${ignored.join(', ')}).`);
+    }
   }
 
   private addVariables(): void {
@@ -182,7 +210,7 @@ class Loading {
     const compiled = copy
       ? compileCached(stateDir, { name: remote.url, kind: 'remote', bytes: Buffer.from(copy.text) })
       : { error: `${failure ?? `${remote.url} has not been fetched yet`}; run \`curfew policy sync\`` };
-    this.add(remote.url, folder, this.report(compiled), true);
+    this.add(remote.url, folder, this.report(compiled), true, { isTeam: true });
   }
 
   private read(file: string, required: boolean): Compiled {
@@ -203,13 +231,31 @@ class Loading {
     return compiled;
   }
 
-  private add(name: string, folder: string, { valid }: Compiled, trusted: boolean): PlacedLayer | undefined {
+  private add(
+    name: string,
+    folder: string,
+    { valid }: Compiled,
+    trusted: boolean,
+    more?: Partial<PlacedLayer>,
+  ): PlacedLayer | undefined {
     if (!valid) return undefined;
     if (trusted && valid.layer.settings.extends) this.addRemote(valid.layer.settings.extends, folder);
-    const layer = { ...valid.layer, name, folder, trusted };
+    const layer = { ...valid.layer, name, folder, trusted, ...more };
     this.layers.push(layer);
     return layer;
   }
+}
+
+const ignoredKeys = (layer: PlacedLayer | undefined): string[] => [
+  ...new Set((layer ? ignoredIn(layer) : []).map(({ key }) => key)),
+];
+
+function lockNotices(layer: PlacedLayer): string[] {
+  const { name, lockedBy, isTeam, settings } = layer;
+  if (settings.locked && !isTeam)
+    return [`${name} sets \`locked\`, which counts only in a policy that is fetched through \`extends\`.`];
+  const ignored = lockedBy ? ignoredKeys(layer) : [];
+  return ignored.length > 0 ? [`${name} cannot loosen what ${lockedBy} locks (ignored: ${ignored.join(', ')}).`] : [];
 }
 
 // The environment's say in the policy, other than CURFEW_CONFIG.

@@ -1,7 +1,9 @@
 // Everything a policy file can say. schema/policy.schema.json is generated from this.
+
 import * as v from 'valibot';
 import { CREDENTIALS } from '../../../core/model/policy.js';
 import { allRules } from '../../../core/rules/index.js';
+import { LOCKABLE } from '../locks.js';
 import { parsePublicKey } from '../signature.js';
 import { grantSchema } from './grant-schema.js';
 import { parseCommand, parseDeniedPath, parseHostPattern, parsePath, parsePlainPath, parsePort } from './patterns.js';
@@ -79,10 +81,16 @@ function parseRemote(written: string | v.InferOutput<typeof pinned>): Remote {
   return { url: address, publicKey: given.public_key, sha256: given.sha256?.toLowerCase(), refreshMinutes };
 }
 
+const lockable = oneOf('setting', [...LOCKABLE, ...allRules.map(({ id }) => `overrides.${id}`)]);
+
 export const policySchema = mapping({
   extends: setting(
     "A team's policy, which this file builds on. It must be pinned to a public key or a hash.",
     v.pipe(v.union([v.string(), pinned], 'must be a URL, or a mapping with url and a pin'), parsedBy(parseRemote)),
+  ),
+  locked: setting(
+    "In a team's policy: the settings that members can only tighten, or true for all of them.",
+    v.union([v.boolean(), v.array(lockable)], 'must be true, or a list such as [overrides, network]'),
   ),
   mode: setting('`observe` records verdicts and blocks nothing.', oneOf('mode', ['enforce', 'observe'])),
   unattended: setting('What a question becomes where prompts are skipped.', oneOf('value', ['refuse', 'prompt'])),
@@ -141,7 +149,7 @@ export const policySchema = mapping({
     'detector',
   ),
   plugins: list('Modules that default-export a class extending PolicyBase, relative to this file.', plainPath),
-  undo: section('Caps on snapshots.', {
+  undo: section('Caps on checkpoints.', {
     max_call_mb: setting('For one call. Default 256.', positive),
     max_total_mb: setting('In all. Default 1024.', positive),
     max_age_days: setting('Default 30.', positive),

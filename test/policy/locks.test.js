@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { judge } from '../support/judge.js';
+import { team } from './team.js';
+
+const TEAM = {
+  overrides: { 'privilege-escalation': 'deny' },
+  network: { allow_hosts: ['example.com'] },
+  commands: { deny_patterns: ['terraform apply'] },
+};
+
+async function member(locked, own, { inProject = false } = {}) {
+  const world = await team();
+  const { pin, text } = world.sign(`${JSON.stringify({ ...TEAM, locked })}\n`);
+  world.served.text = text;
+  const base = { extends: world.url + pin };
+  world.setUser(inProject ? own : { ...base, ...own });
+  if (inProject) {
+    world.setProject(base);
+    world.curfew(['trust']);
+  }
+  expect((await world.sync()).status).toBe(0);
+  const loaded = world.load({ refresh: false });
+  const verdict = (command) => (loaded.policy.mode === 'observe' ? 'pass' : judge(world, command, loaded).verdict);
+  return { ...loaded, world, verdict };
+}
+
+const SUDO = 'sudo apt-get update';
+
+test.each([
+  ['overrides', SUDO, { overrides: { 'privilege-escalation': 'pass' } }],
+  ['overrides', SUDO, { grants: [{ rule: 'privilege-escalation', command: SUDO }] }],
+  ['overrides.privilege-escalation', SUDO, { mode: 'observe' }],
+  ['overrides.privilege-escalation', SUDO, { detectors: { permission_bypass: { enabled: false } } }],
+  ['network', 'curl https://example.org', { network: { allow_hosts: ['example.org'] } }],
+  ['commands', 'terraform apply', { overrides: { 'policy-command': 'pass' } }],
+])('a lock on %s keeps `%s` denied against %j', async (key, command, own) => {
+  expect((await member(undefined, own)).verdict(command)).not.toBe('deny');
+  expect((await member([key], own)).verdict(command)).toBe('deny');
+});
+
+test("a lock that a project brings in also binds the member's own file, which is told", async () => {
+  const { verdict, notices, world } = await member(true, { mode: 'observe' }, { inProject: true });
+  expect(verdict(SUDO)).toBe('deny');
+  expect(notices).toEqual([expect.stringMatching(/policy.yaml cannot loosen what https.* locks \(ignored: mode\)/)]);
+  expect(world.curfew(['policy', 'show']).stdout).toMatch(/Ignored because https.* locks it:\n +mode/);
+});
+
+test('a member can still tighten what is locked, and loosen what is not', async () => {
+  const own = { commands: { deny_patterns: ['make'] }, overrides: { 'publish-package': 'pass' } };
+  const { verdict, notices, policy } = await member(['commands', 'overrides.privilege-escalation'], own);
+  expect([verdict('make'), policy.overrides['publish-package'], notices]).toEqual(['deny', 'pass', []]);
+});
+
+test('a misspelt lock is an error, and a lock in a plain file is said to do nothing', async () => {
+  const world = await team();
+  world.setUser({ locked: ['netwrok'] });
+  expect(world.load().problems.join()).toContain('did you mean "network"');
+  world.setUser({ locked: true });
+  expect(world.load().notices.join()).toContain('counts only in a policy that is fetched');
+});
