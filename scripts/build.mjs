@@ -56,7 +56,14 @@ async function bundleAsAscii(entryPoints, options) {
   for (const { path, text } of (await bundle(entryPoints, { ...options, write: false })).outputFiles)
     writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
 }
-await bundleAsAscii(entries.filter((entry) => entry !== HOOK));
+/** A confined command waits for both of these to load. Only the supervisor judges commands. */
+const RUN = ['src/bin/run-main.ts', 'src/bin/run-supervisor.ts'];
+await bundleAsAscii(entries.filter((entry) => entry !== HOOK && !RUN.includes(entry)));
+await bundleAsAscii(RUN, {
+  plugins: [lazyModules([...SELDOM_NEEDED, 'src/runtime/sandbox/settings-keys.ts'])],
+  minify: true,
+  lineLimit: 500,
+});
 await bundleAsAscii([HOOK], {
   plugins: [lazyModules(SELDOM_NEEDED)],
   // Only src/guard/agents/config.ts needs these, and even unused code costs time to read.

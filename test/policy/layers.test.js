@@ -70,6 +70,7 @@ describe('trust', () => {
       plugins: [join(world.project, 'plugin.js')],
       undo: { ...defaultPolicy.undo, maxTotalMb: 1 },
       run: {
+        ...defaultPolicy.run,
         credentials: ['aws'],
         sockets: ['/run/a.sock'],
         exposePorts: [80],

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { mayApprove } from '../../src/core/rules/grants.ts';
 import { judge } from '../support/judge.js';
 import { team } from './team.js';
 
@@ -43,6 +44,12 @@ test("a lock that a project brings in also binds the member's own file, which is
   expect(verdict(SUDO)).toBe('deny');
   expect(notices).toEqual([expect.stringMatching(/policy.yaml cannot loosen what https.* locks \(ignored: mode\)/)]);
   expect(world.curfew(['policy', 'show']).stdout).toMatch(/Ignored because https.* locks it:\n +mode/);
+});
+
+test('what a locked rule denies cannot be approved, and no grant is offered', async () => {
+  const { world, policy } = await member(['overrides'], {});
+  const finding = judge(world, SUDO, { policy }).findings.find(({ verdict }) => verdict === 'deny');
+  expect([mayApprove(finding), finding.grants]).toEqual([false, undefined]);
 });
 
 test('a member can still tighten what is locked, and loosen what is not', async () => {

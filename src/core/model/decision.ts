@@ -36,6 +36,8 @@ export interface Finding {
   readonly instead: string;
   /** The effect that met the rule, where it was a single one. */
   readonly effect?: Effect;
+  /** A team's policy locks its rule. */
+  readonly isLocked?: boolean;
   /** The narrowest grants that would lift it together, if there are any. */
   readonly grants?: readonly GrantEntry[];
   /** Where the grant that lifted it is written. */

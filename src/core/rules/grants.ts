@@ -19,11 +19,15 @@ import type { Rule, RuleContext } from './rule.js';
 export const NEVER_LIFTED: readonly string[] = ['wipe-system', 'write-device', 'change-curfew', 'too-complex'];
 
 /** Whether `curfew approve` can let it through. */
-export const mayApprove = ({ rule, verdict }: Pick<Finding, 'rule' | 'verdict'>): boolean =>
-  verdict !== 'deny' || !NEVER_LIFTED.includes(rule);
+export const mayApprove = ({ rule, verdict, isLocked }: Pick<Finding, 'rule' | 'verdict' | 'isLocked'>): boolean =>
+  verdict !== 'deny' || !(isLocked || NEVER_LIFTED.includes(rule));
 
 /** A grant is a setting, so it cannot go below what a source that may only tighten asks for. */
 export const mayGrant = (rule: string, { floors }: Policy): boolean => !NEVER_LIFTED.includes(rule) && !floors[rule];
+
+/** The team's own grants still count. */
+export const areGrantsLocked = (rule: string, { locked }: Policy): boolean =>
+  locked.includes('grants') || locked.includes(`grants.${rule}`);
 
 /** A rule's findings, with those that a grant covers kept only for the record. */
 export function findingsOf(rule: Rule, context: RuleContext): Finding[] {

@@ -3,7 +3,7 @@ import type { Decision, Finding, Severity, Verdict } from '../model/decision.js'
 import type { Policy } from '../model/policy.js';
 import type { Match, RuleInfo } from './rule.js';
 
-export type RuleSettings = Pick<Policy, 'overrides' | 'floors' | 'detectors'>;
+export type RuleSettings = Pick<Policy, 'overrides' | 'floors' | 'detectors'> & Partial<Pick<Policy, 'locked'>>;
 
 const STRICTNESS: Record<Verdict, number> = { pass: 0, ask: 1, deny: 2 };
 
@@ -33,6 +33,7 @@ export function raise(rule: RuleInfo, match: Match, settings: RuleSettings): Fin
     evidence: found.evidence,
     instead: found.instead ?? rule.instead,
     effect: found.effect,
+    ...(settings.locked?.includes(`overrides.${rule.id}`) && { isLocked: true }),
   };
 }
 

@@ -11,7 +11,15 @@ import { display } from '../places/names.js';
 import { redact, secretsIn } from '../secrets/redact.js';
 import { hasWildcard } from '../shell/patterns.js';
 import { effectsBehind } from './approval-scope.js';
-import { destinationOf, isAnswerable, mayApprove, mayGrant, pathsOf, variablesAround } from './grants.js';
+import {
+  areGrantsLocked,
+  destinationOf,
+  isAnswerable,
+  mayApprove,
+  mayGrant,
+  pathsOf,
+  variablesAround,
+} from './grants.js';
 import type { RuleContext } from './rule.js';
 
 const MAX_GRANTS = 10;
@@ -48,7 +56,7 @@ export function grantText(grant: GrantEntry): string {
 export function narrowestGrants(finding: Finding, context: RuleContext): GrantEntry[] | undefined {
   const { facts, policy } = context;
   const [root] = facts.projectRoots;
-  if (root === undefined || !mayGrant(finding.rule, policy)) return undefined;
+  if (root === undefined || !mayGrant(finding.rule, policy) || areGrantsLocked(finding.rule, policy)) return undefined;
   const effects = effectsBehind(finding, context);
   if (effects.length === 0 || effects.length > MAX_GRANTS) return undefined;
   const project = display({ resolved: true, path: root }, { home: facts.home, projectRoots: [] });
