@@ -1,5 +1,5 @@
 // Closes a step: gives the user back the changes that were theirs, and works out what the rest amount to.
-import { isWithin } from '../../base/paths.js';
+import { foldersAbove } from '../../base/paths.js';
 import { isRunning } from '../../base/processes.js';
 import { noteAuthors } from './authorship.js';
 import { releaseFiles, takeLateEdits } from './held-files.js';
@@ -72,11 +72,11 @@ export function settle(store: Store, step: Step, ending: Ending): Settled {
 function usersAmong(changes: readonly Change[], step: Step, { durationMs, touched }: Ending): Change[] {
   const started = durationMs === undefined ? undefined : Date.now() - durationMs;
   const isEarly = ({ time }: Change): boolean => started !== undefined && time < started - HOOK_DELAY_MS;
-  const named = step.details.scope?.named ?? [];
+  const named = new Set(step.details.scope?.named.map(({ path }) => path));
   return bySubject(changes).flatMap((chain) => {
     const [{ kind, path }] = chain;
     if (touched && !touched(chain[0])) return chain;
-    if (!step.details.waited || kind !== 'file' || !named.some((one) => isWithin(path, one.path)))
+    if (!step.details.waited || kind !== 'file' || ![path, ...foldersAbove(path)].some((one) => named.has(one)))
       return chain.filter(isEarly);
     // A call that was put to the user changes what it names once, at the end of the wait.
     const own = chain.findIndex(
