@@ -175,3 +175,11 @@ test.each([
   expect(undo(...args).stderr).toContain(said);
   expect(existsSync(join(world.project, 'notes'))).toBe(false);
 });
+
+test('an undo that is reversed and then made again counts as made', () => {
+  const { agent, undo, listed, curfew } = workbench();
+  agent.hidden('echo x > app.txt');
+  undo(reverseIn(undo(reverseIn(undo()))));
+  expect(listed().at(-1)).toMatchObject({ kind: 'call', state: 'undone' });
+  expect(curfew('diff').stdout).toBe('');
+});

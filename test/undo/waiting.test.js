@@ -58,3 +58,12 @@ test.each([
   expect(undo('--session', 'other').status).toBe(status);
   expect(text('app.txt')).toBe(status === 0 ? 'saved\n' : 'formatted\n');
 });
+
+test('a call that was refused without a word does not get the work of the next', () => {
+  const { agent, undo, text } = workbench();
+  agent.bash('sed -i s/saved/edited/ app.txt');
+  skipAhead(60_000);
+  agent.hidden('echo edited > app.txt');
+  expect(undo().status).toBe(0);
+  expect(text('app.txt')).toBe('saved\n');
+});

@@ -70,3 +70,12 @@ test('nor for being in Git LFS', () => {
   mkdirSync(join(world.project, '.git/lfs'));
   expect(agent.hidden('rm *.png').after.toUser).toContain("1 file of the user's: edited.png.");
 });
+
+test("squashing the user's commits loses nothing, though a file of theirs has been renamed", () => {
+  const { world, agent, put } = workbench();
+  put({ 'work.txt': 'unpushed' });
+  world.git('add', 'work.txt');
+  world.git('commit', '-m', 'work');
+  agent.hidden('git mv work.txt done.txt; echo more >> done.txt; git commit -am rename');
+  expect(agent.hidden('git reset --soft HEAD~2; git commit -m squashed').after.toUser).toBeUndefined();
+});

@@ -6,7 +6,7 @@ import type { Policy } from '../../core/model/policy.js';
 import { History, narrowed, type Selection } from '../../state/checkpoints/history.js';
 import { knownRepositories } from '../../state/checkpoints/repositories.js';
 import { hasStore, type Store, useStore } from '../../state/checkpoints/store.js';
-import { lookAtProject } from '../../state/checkpoints/undo/index.js';
+import { catchUpWithDisk } from '../../state/checkpoints/undo/index.js';
 import { machineFacts } from '../../state/facts/index.js';
 import { policyInForce } from '../config-option.js';
 
@@ -50,7 +50,7 @@ export function inProject<Result>(work: (project: Project) => Result): Result | 
 
 /** The history, with what any call that is still open has done so far. */
 export function currentHistory({ store, history }: Project): History {
-  lookAtProject(store, history().projects);
+  catchUpWithDisk(store, history().projects);
   return history();
 }
 

@@ -1,11 +1,12 @@
 // Reads the parts of a repository that a checkpoint holds: HEAD, refs, stashes, and what is staged.
+
 import { lstatSync } from 'node:fs';
 import { attempt } from '../../base/errors.js';
-import { namesIn, onDisk } from '../../base/file-names.js';
+import { namesIn } from '../../base/file-names.js';
 import { type GitPlace, gitFields, gitText } from '../../base/git.js';
 import { sha256 } from '../../base/hash.js';
 import type { Store } from './store.js';
-import { stampOf, tickOf } from './version.js';
+import { stampOf, statsAt, tickOf } from './version.js';
 
 export interface Repository {
   readonly root: string;
@@ -69,7 +70,7 @@ export function gitStampOf({ gitDir, commonDir }: Repository): string {
   const now = Date.now();
   const stamps: string[] = [];
   const add = (path: string, isDeep = false): void => {
-    const stats = attempt(() => lstatSync(onDisk(path), { throwIfNoEntry: false }));
+    const stats = attempt(() => statsAt(path));
     if (!stats?.isDirectory() || !isDeep) stamps.push(stats ? stampOf(stats, now) && path + stampOf(stats, now) : '-');
     else for (const name of attempt(() => namesIn(path)) ?? []) add(`${path}/${name}`, true);
   };

@@ -12,7 +12,7 @@ import { textOf } from './version.js';
 const MAX_HELD = 200;
 
 const folderOf = (store: Store, step: Step): string => join(store.folder, 'held', step.id);
-const stampOf = ({ size, mtimeMs }: Stats): string => `${size} ${mtimeMs}`;
+const sizeAndTimeOf = ({ size, mtimeMs }: Stats): string => `${size} ${mtimeMs}`;
 
 export function holdFiles(store: Store, step: Step, paths: readonly string[]): StepDetails['linked'] {
   if (paths.length === 0) return undefined;
@@ -20,7 +20,7 @@ export function holdFiles(store: Store, step: Step, paths: readonly string[]): S
   return paths.slice(0, MAX_HELD).map((path, at) => {
     const link = join(folderOf(store, step), `${at}`);
     attempt(() => linkSync(onDisk(path), link));
-    return [path, attempt(() => stampOf(lstatSync(link))) ?? ''];
+    return [path, attempt(() => sizeAndTimeOf(lstatSync(link))) ?? ''];
   });
 }
 
@@ -29,7 +29,7 @@ export function takeLateEdits(store: Store, step: Step): void {
   for (const [at, [path, stamp]] of (step.details.linked ?? []).entries()) {
     const link = join(folderOf(store, step), `${at}`);
     const stats = lstatSync(link, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.nlink > 1 || stampOf(stats) === stamp) continue;
+    if (!stats?.isFile() || stats.nlink > 1 || sizeAndTimeOf(stats) === stamp) continue;
     const { id, size, isStored } = store.contents.capture(link, stats.size);
     if (!isStored) continue;
     store.contents.keep(id, WORTH.original);

@@ -1,8 +1,7 @@
 // Finds the user's work that a call turned out to destroy, and what it pushed.
 
-import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
-import { attempt, unlessGitFails } from '../../base/errors.js';
+import { unlessGitFails } from '../../base/errors.js';
 import { gitText } from '../../base/git.js';
 import { foldersAbove } from '../../base/paths.js';
 import { counted } from '../../base/text.js';
@@ -181,6 +180,7 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
   // A commit that only a stash leads to is as good as lost.
   const staying = [...new Set(current('ref'))];
   const edited = new Set(all.flatMap(({ kind, path, after }) => (kind === 'file' && after !== null ? path : [])));
+  const touched = new Set(all.map(({ path }) => path));
   const isLost = ({ path, blob }: CommittedVersion): boolean =>
     fileOf(rowAt(store, path)?.version)?.content !== blob && store.ledger.authorOf(path, blob).by === 'user';
 
@@ -205,16 +205,14 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
     mark(change);
     // An amended or rebased commit lives on in another form.
     const rewritten = new Set(commitsOnlyIn(place, idsIn(after), dropped).versions.map(({ path }) => path));
+    // So does a squashed one, whose files are left as they are.
+    const isCheckedOut = !head && gitValues(store, repository.gitDir, 'ref').get('HEAD') === `ref: ${name}`;
+    const livesOn = ({ path }: CommittedVersion): boolean =>
+      rewritten.has(path) || (isCheckedOut && !touched.has(path));
     const latest = new Map(versions.toReversed().map((version) => [version.path, version]));
-    const lost = [...latest.values()].filter((version) => !rewritten.has(version.path) && isLost(version));
+    const lost = [...latest.values()].filter((version) => !livesOn(version) && isLost(version));
     return lost.length > 0
       ? `dropped the user's unpushed commits on ${name.replace(/^refs\/\w+\//, '')}, with work in ${counted(lost.length, 'file')}`
       : [];
   });
-}
-
-/** Git notes a push in the log of the remote's branch, whichever program ran it. */
-export function wasPushed({ kind, path, name, after }: Change): boolean {
-  if (kind !== 'ref' || !name.startsWith('refs/remotes/') || after === null) return false;
-  return attempt(() => readFileSync(`${path}/logs/${name}`, 'utf8'))?.endsWith('\tupdate by push\n') ?? false;
 }

@@ -18,12 +18,15 @@ export interface Observed extends Pick<Change, 'kind' | 'path' | 'name' | 'befor
 /** How likely it is that a change is a step's. */
 const STRENGTH = { none: 0, run: 1, waiting: 2, running: 3, named: 4, undo: 5 };
 
+/** Calls that an agent runs side by side begin within this time of each other. */
+const PARALLEL_MS = 5000;
+
 /** An open step, ready to be asked about many paths. */
 class Claimant {
   private readonly named: ReadonlyMap<string, NamedPath>;
   private readonly leadToNamed: ReadonlySet<string>;
 
-  /** `isOvertaken` if it waits for the user while its agent has gone on to another call, as after a refusal. */
+  /** `isOvertaken` if its agent has gone on to another call, as after a refusal that no hook told of. */
   constructor(
     readonly step: Step,
     private readonly isOvertaken: boolean,
@@ -72,10 +75,14 @@ export class Recorder {
       later.state === 'running' &&
       later.session === step.session &&
       later.details.agent === step.details.agent &&
-      later.time >= step.time;
+      later.time >= step.time + (step.state === 'waiting' ? 0 : PARALLEL_MS);
     this.openSince = Math.min(...open.map(({ time }) => time));
     this.claimants = open.map(
-      (step) => new Claimant(step, step.state === 'waiting' && open.some((later) => overtakes(later, step))),
+      (step) =>
+        new Claimant(
+          step,
+          open.some((later) => overtakes(later, step)),
+        ),
     );
   }
 

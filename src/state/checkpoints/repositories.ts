@@ -3,7 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { attempt, GitError, GitRefusal, messageOf, unlessGitFails } from '../../base/errors.js';
-import { onDisk, pathOf } from '../../base/file-names.js';
+import { pathOf } from '../../base/file-names.js';
 import { type GitPlace, gitBytes, gitFields, gitText } from '../../base/git.js';
 import { isWithin } from '../../base/paths.js';
 import { diskFiles } from '../facts/files.js';
@@ -23,7 +23,7 @@ import type { Recorder } from './recorder.js';
 import { within } from './roots.js';
 import type { Change } from './steps.js';
 import type { Store } from './store.js';
-import { type FileVersion, tickOf } from './version.js';
+import { type FileVersion, statsAt, tickOf } from './version.js';
 
 export interface KnownRepository extends Repository {
   /** The commit whose files are in the table `committed`. */
@@ -217,7 +217,7 @@ export class RepositoryScan {
   /** Tells a commit that the user made while a call waited from the call's own. An older file may have been moved here. */
   private timeOf(kind: Change['kind'], gitDir: string, name: string): number | undefined {
     const file = kind === 'ref' ? name : kind === 'stash' ? 'logs/refs/stash' : 'index';
-    const written = attempt(() => lstatSync(onDisk(`${gitDir}/${file}`), { throwIfNoEntry: false })?.ctimeMs);
+    const written = attempt(() => statsAt(`${gitDir}/${file}`)?.ctimeMs);
     return written !== undefined && written > this.recorder.openSince ? written : undefined;
   }
 

@@ -1,4 +1,5 @@
 // Compares the disk with the latest checkpoint, saves what is new, and tells the recorder of each difference.
+
 import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { attempt, codeOf } from '../../base/errors.js';
@@ -21,7 +22,7 @@ import { isLog, type Recorder } from './recorder.js';
 import { committedAt, RepositoryScan } from './repositories.js';
 import type { NamedPath } from './steps.js';
 import type { Store } from './store.js';
-import { fileOf, stampOf, textOf, unreadContent, type Version } from './version.js';
+import { fileOf, stampOf, statsAt, textOf, unreadContent, type Version } from './version.js';
 import type { ProjectWatch } from './watcher.js';
 
 /** A server's log grows all the time, and each look would save all of it again. */
@@ -115,7 +116,7 @@ export class Scan {
   }
 
   findRepository(folder: string, arrived = 0): void {
-    const changed = attempt(() => lstatSync(onDisk(`${folder}/.git`), { throwIfNoEntry: false })?.ctimeMs);
+    const changed = attempt(() => statsAt(`${folder}/.git`)?.ctimeMs);
     if (changed !== undefined) this.repositories.lookAt(folder, Math.max(changed, arrived));
   }
 
@@ -137,7 +138,7 @@ export class Scan {
     if (--this.entriesLeft < 0) throw new OutOfTime();
     let stats: Stats | undefined;
     try {
-      stats = lstatSync(onDisk(path), { throwIfNoEntry: false });
+      stats = statsAt(path);
     } catch (error) {
       // What cannot be looked at is not thereby gone.
       if (codeOf(error) !== 'ENOTDIR') return;

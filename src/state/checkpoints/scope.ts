@@ -2,7 +2,6 @@
 
 import { dirname, resolve } from 'node:path';
 import { isWithin } from '../../base/paths.js';
-import { parseOptions } from '../../core/effects/options.js';
 import { onlyLooks } from '../../core/effects/read-only.js';
 import { isScratch, type LossContext } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
@@ -174,22 +173,3 @@ const pathsInWord = (word: string): string[] => [
   word.replace(/^[\w-]+=/, ''),
   ...(word.match(/(?<=['"])(\/|~\/|\.\.\/)[^'"\n]+(?=['"])/g) ?? []),
 ];
-
-function isPush(args: readonly string[]): boolean {
-  const [command, ...rest] = parseOptions(args, 'C= c=', { stopAtOperand: true }).operands;
-  return command === 'push'
-    ? !rest.includes('--dry-run') && !rest.includes('-n')
-    : command === 'subtree' && rest.includes('push');
-}
-
-/** What a call would do that no undo takes back. Each completes "This call …". */
-export function lastingEffects(effects: readonly Effect[]): string[] {
-  const phrases = effects.flatMap((effect) => {
-    if (effect.kind === 'destroy' || effect.kind === 'share' || effect.kind === 'persist') return effect.what;
-    if (effect.kind === 'change') return effect.how === 'test' ? [] : effect.what;
-    if (effect.kind === 'run') return effect.program === 'git' && isPush(effect.args) ? 'pushed with git' : [];
-    const changes = effect.kind === 'write' || effect.kind === 'delete' || effect.kind === 'discard';
-    return changes && effect.remote ? `changes files on ${effect.remote}` : [];
-  });
-  return [...new Set(phrases)].slice(0, 10);
-}

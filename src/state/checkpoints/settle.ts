@@ -1,9 +1,11 @@
 // Closes a step: gives the user back the changes that were theirs, and works out what the rest amount to.
+
 import { foldersAbove } from '../../base/paths.js';
 import { isRunning } from '../../base/processes.js';
 import { noteAuthors } from './authorship.js';
 import { releaseFiles, takeLateEdits } from './held-files.js';
-import { findLosses, type Losses, movesIn, wasPushed } from './losses.js';
+import { wasPushed } from './lasting.js';
+import { findLosses, type Losses, movesIn } from './losses.js';
 import {
   addUserStep,
   bySubject,

@@ -1,6 +1,8 @@
 // What stands at a path, and how a content is named.
+
 import { createHash, type Hash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { onDisk } from '../../base/file-names.js';
 
 /** `content` is the id that git gives the bytes, so that a committed file need only be named. */
 export type FileVersion = {
@@ -70,6 +72,9 @@ export function idOfFile(path: string | Buffer, like = ''): string {
     closeSync(file);
   }
 }
+
+/** Undefined if nothing is there. */
+export const statsAt = (path: string): Stats | undefined => lstatSync(onDisk(path), { throwIfNoEntry: false });
 
 /** A file system's clock ticks this seldom, or every two seconds if it keeps no fractions. */
 export const tickOf = (time: number): number => (time % 1000 === 0 ? 2000 : 11);

@@ -7,7 +7,7 @@ import { knownRepositories } from '../repositories.js';
 import { followRename } from '../roots.js';
 import { outermost } from '../scope.js';
 import { settle } from '../settle.js';
-import { addStep, type Change, type NamedPath, openSteps, type Scope } from '../steps.js';
+import { addStep, type Change, type NamedPath, openSteps, type Scope, stepsWhere } from '../steps.js';
 import type { Store } from '../store.js';
 import { Leftovers } from './leftovers.js';
 import { type Plan, planUndo } from './plan.js';
@@ -26,7 +26,7 @@ export interface Undone {
 }
 
 /** Catches the history up with the disk, so that a call which is still open shows what it has done. */
-export function lookAtProject(store: Store, projects: readonly string[]): void {
+export function catchUpWithDisk(store: Store, projects: readonly string[]): void {
   store.transaction(() => projects.map((root) => followRename(store.db, root)));
   const roots = projects.filter((root) => store.db.get('SELECT 1 FROM steps WHERE project = ?', root));
   const open = openSteps(store.db).filter(({ project }) => roots.includes(project) || project === '');
@@ -78,7 +78,7 @@ export function undo(store: Store, selection: Selection, force: boolean): Undone
   ];
   store.contents.addedBytes = 0;
   const { changes } = checkpoint(store, { ...scope, ending: step.id }, () => {
-    markUndone(store, step.id, [...plan.settled, ...made.flatMap((edit) => edit.changes)], selection);
+    markUndone(store, step.id, [...plan.settled, ...made.flatMap((edit) => edit.changes)]);
     return settle(store, step, {});
   });
   const failed = [
@@ -98,18 +98,18 @@ export function undo(store: Store, selection: Selection, force: boolean): Undone
   };
 }
 
-function markUndone({ db }: Store, by: string, changes: readonly Change[], { steps }: Selection): void {
-  const undos = new Set(steps.flatMap(({ id, kind }) => (kind === 'undo' ? id : [])));
-  for (const { seq, step, kind, path, name } of changes) {
-    db.run('UPDATE changes SET undone = ? WHERE seq = ?', by, seq);
-    // What that undo took back stands again.
-    if (undos.has(step))
-      db.run(
-        'UPDATE changes SET undone = NULL WHERE path = ? AND kind = ? AND name = ? AND undone = ?',
-        path,
-        kind,
-        name,
-        step,
-      );
-  }
+/** Taking back an undo makes what it took back stand again, and that may be an undo in its turn. */
+function markUndone({ db }: Store, by: string, changes: readonly Change[]): void {
+  const undos = new Map(stepsWhere(db, "kind = 'undo'").map(({ id, details }) => [id, new Set(details.reverses)]));
+  const mark = ({ seq, step, kind, path, name }: Change, undoneBy: string | null): void => {
+    db.run('UPDATE changes SET undone = ? WHERE seq = ?', undoneBy, seq);
+    const reversed = undos.get(step);
+    if (!reversed) return;
+    const query = 'SELECT * FROM changes WHERE path = ? AND kind = ? AND name = ? AND seq < ?';
+    for (const earlier of db.all<Change>(query, path, kind, name, seq)) {
+      if (undoneBy !== null && earlier.undone === step) mark(earlier, null);
+      else if (undoneBy === null && earlier.undone === null && reversed.has(earlier.step)) mark(earlier, step);
+    }
+  };
+  for (const change of changes) mark(change, by);
 }

@@ -1,5 +1,5 @@
 // A folder that an undo removes may still hold what no checkpoint covers, such as `node_modules` or `__pycache__`.
-import { lstatSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { namesIn, onDisk } from '../../../base/file-names.js';
 import { isToolFolder } from '../../../core/model/regenerable.js';
@@ -9,9 +9,7 @@ import { within } from '../roots.js';
 import { rowAt } from '../scan.js';
 import type { Change } from '../steps.js';
 import type { Store } from '../store.js';
-import { tickOf } from '../version.js';
-
-const statsAt = (path: string) => lstatSync(onDisk(path), { throwIfNoEntry: false });
+import { statsAt, tickOf } from '../version.js';
 
 export class Leftovers {
   /** For each folder that was moved: where from. */

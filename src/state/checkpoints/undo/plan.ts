@@ -1,5 +1,5 @@
 // Works out what an undo would do to the files, keeping whatever was changed since. It changes nothing.
-import { lstatSync } from 'node:fs';
+
 import { attempt } from '../../../base/errors.js';
 import { onDisk } from '../../../base/file-names.js';
 import { mergeTexts } from '../../../base/merge.js';
@@ -10,7 +10,17 @@ import { ContentReader } from '../reader.js';
 import { type Row, rowAt } from '../scan.js';
 import { bySubject, type Change, LOSS } from '../steps.js';
 import type { Store } from '../store.js';
-import { fileOf, idOfBytes, idOfFile, isUnread, textOf, UNKNOWN, type Version, versionOf } from '../version.js';
+import {
+  fileOf,
+  idOfBytes,
+  idOfFile,
+  isUnread,
+  statsAt,
+  textOf,
+  UNKNOWN,
+  type Version,
+  versionOf,
+} from '../version.js';
 import { type GitEdit, GitPlan, type Skipped } from './plan-git.js';
 
 const MAX_MERGED_BYTES = 32 * MB;
@@ -161,7 +171,7 @@ export function obstacleAbove(path: string, edits?: ReadonlyMap<string, FileEdit
   for (const folder of foldersAbove(path).reverse()) {
     const wanted = edits?.get(folder)?.wanted;
     if (wanted && wanted.kind !== 'directory') return folder;
-    const stats = attempt(() => lstatSync(onDisk(folder), { throwIfNoEntry: false }));
+    const stats = attempt(() => statsAt(folder));
     if (!stats?.isDirectory()) return stats && !wanted ? folder : undefined;
   }
   return undefined;

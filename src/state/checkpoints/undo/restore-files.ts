@@ -4,7 +4,6 @@ import {
   chmodSync,
   constants,
   copyFileSync,
-  lstatSync,
   mkdirSync,
   renameSync,
   rmdirSync,
@@ -15,14 +14,12 @@ import {
 import { dirname } from 'node:path';
 import { attempt, codeOf, reasonOf } from '../../../base/errors.js';
 import { onDisk } from '../../../base/file-names.js';
-import { fileOf, idOfFile, stampOf, type Version } from '../version.js';
+import { fileOf, idOfFile, stampOf, statsAt, type Version } from '../version.js';
 import type { Leftovers } from './leftovers.js';
 import { type FileEdit, obstacleAbove, type Plan } from './plan.js';
 
 /** Always the same, so that the next undo clears away what a killed one left. */
 const ARRIVING = '.curfew-undo';
-
-const statsAt = (path: string) => lstatSync(onDisk(path), { throwIfNoEntry: false });
 
 export class FileRestorer {
   /** The edits that could not be made, each with its reason. */
