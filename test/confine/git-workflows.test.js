@@ -57,15 +57,10 @@ describeUnprivileged('git workflows', (machine) => {
     const script = `git worktree remove ../old
       git worktree add -q ../new; git -C ../new commit -q --allow-empty -m new; git worktree remove ../new
       git worktree list --porcelain | grep -c ^worktree; git branch --format='%(refname) %(subject)'`;
-    const { world } = await expectSameAsOutside(
-      machine,
-      script,
-      async (one) => {
-        await mustRun(one, `${TEAM}\ngit worktree add -q ../old; git worktree add -q .claude/worktrees/w1`);
-        return { flags: ['--writable', '../new'] };
-      },
-      { deletes: true },
-    );
+    const { world } = await expectSameAsOutside(machine, script, async (one) => {
+      await mustRun(one, `${TEAM}\ngit worktree add -q ../old; git worktree add -q .claude/worktrees/w1`);
+      return { flags: ['--writable', '../new'] };
+    });
     expect(await world.run('git worktree remove .claude/worktrees/w1')).toMatchObject({ code: 0 });
     expect(['old', 'new', 'project/.claude/worktrees/w1'].filter(world.has)).toEqual([]);
   });
@@ -83,7 +78,7 @@ describeUnprivileged('git workflows', (machine) => {
       git -c protocol.file.allow=always submodule add -q "$TMPDIR/lib" lib; git commit -qm first`;
     const script =
       'git submodule --quiet deinit -f lib; git rm -q lib; rm -r .git/modules/lib; git status -s; ls .git/modules';
-    await expectSameAsOutside(machine, script, after(setUp), { deletes: true });
+    await expectSameAsOutside(machine, script, after(setUp));
   });
 
   test('a repository is copied or made inside the project, and a hook that is left in it is reported', async () => {

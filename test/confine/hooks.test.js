@@ -40,10 +40,12 @@ describeForEachUser('hooks inside', (machine) => {
   });
 
   test('take snapshots that the user can restore outside', async () => {
-    const { world, send } = await hooked({ 'project/draft.txt': 'first draft' });
+    const { world } = await hooked({ 'project/draft.txt': 'first draft' });
     const write = { tool_name: 'Write', tool_input: { file_path: `${world.project}/draft.txt`, content: 'second' } };
-    expect((await send(payload(world, '', write))).code).toBe(0);
-    world.put({ 'project/draft.txt': 'second' });
+    const hook = (event) =>
+      `echo '${payload(world, '', { ...write, hook_event_name: event })}' | ~/.curfew/bin/hook claude ${event}`;
+    const run = await world.run(`${hook('PreToolUse')} && printf second > draft.txt && ${hook('PostToolUse')}`);
+    expect([run.code, world.read('project/draft.txt')]).toEqual([0, 'second']);
     await world.curfew(['undo', '--yes']);
     expect(world.read('project/draft.txt')).toBe('first draft');
   });

@@ -164,9 +164,9 @@ export async function freePort() {
 
 /**
  * Runs a script confined on one machine and unconfined on its twin, and expects the same output and no finding.
- * `prepare` sets a machine up, and may return options for the run. With `deletes`, the checkpoint may report a loss.
+ * `prepare` sets a machine up, and may return options for the run.
  */
-export async function expectSameAsOutside(machine, script, prepare, { deletes = false } = {}) {
+export async function expectSameAsOutside(machine, script, prepare) {
   const [bare, world] = [machine(), machine()];
   const { env } = (await prepare(bare)) ?? {};
   const outside = await bare.outside(`set -e\n${script}`, { env });
@@ -174,9 +174,7 @@ export async function expectSameAsOutside(machine, script, prepare, { deletes = 
   const run = await world.run(`set -e\n${script}`, await prepare(world));
   expect(run.code, run.stdout + run.stderr).toBe(0);
   expect(run.stdout).toBe(outside.stdout);
-  const rules = run.events
-    .flatMap(({ findings = [] }) => findings)
-    .filter(({ rule }) => !deletes || rule !== 'lost-work');
+  const rules = run.events.flatMap(({ findings = [] }) => findings);
   expect(rules).toEqual([]);
   return { world, run };
 }

@@ -48,8 +48,7 @@ describe.each(Object.keys(FORMATS).filter((format) => hasReftable || format !== 
     'git reset -q --hard HEAD~1; git clean -qfd',
     'rm m.bin d/a.txt notes.md',
     'echo new > m.bin; git checkout -qb other; git add -A; git commit -qm Third',
-    // A rebuilt index lacks the skip-worktree bits of a sparse checkout.
-    ...(format === 'sparse' ? [] : ['rm -rf .git m.bin']),
+    'rm -rf .git m.bin',
   ])('undo takes back %s', (script) => {
     repository(format);
     sh('echo second >> m.bin; git commit -qam Second; echo staged > d/a.txt; git add d; echo mine > notes.md');

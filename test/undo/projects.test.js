@@ -97,6 +97,19 @@ describe('git', () => {
     expect(state()).toEqual(before);
   });
 
+  test.each(['rm -rf .git', 'git update-index --no-skip-worktree a; git update-index --no-assume-unchanged b'])(
+    "the index's marks come back after %s",
+    (command) => {
+      const { world, agent, undo, put } = workbench({ committed: { a: 'a', b: 'b' } });
+      world.git('update-index', '--skip-worktree', 'a');
+      world.git('update-index', '--assume-unchanged', 'b');
+      put({ a: 'local', b: 'local' });
+      agent.hidden(command);
+      expect(undo('--session').status).toBe(0);
+      expect(world.git('ls-files', '-v')).toBe('S a\nH app.txt\nh b\n');
+    },
+  );
+
   test.each(['git commit -am push', 'git push --dry-run; echo x > b'])('`%s` is no push', (command) => {
     const { agent, undo } = workbench({ unsaved: { 'app.txt': 'edited' } });
     agent.run(command);

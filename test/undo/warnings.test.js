@@ -79,3 +79,21 @@ test("squashing the user's commits loses nothing, though a file of theirs has be
   agent.hidden('git mv work.txt done.txt; echo more >> done.txt; git commit -am rename');
   expect(agent.hidden('git reset --soft HEAD~2; git commit -m squashed').after.toUser).toBeUndefined();
 });
+
+test('of a work tree that is removed, only the uncommitted files are missed', () => {
+  const { world, agent, put } = workbench();
+  world.git('worktree', 'add', 'tree');
+  put({ 'tree/new.txt': 'mine' });
+  expect(agent.hidden('git worktree remove -f tree').after.toUser).toContain("1 file of the user's: tree/new.txt.");
+});
+
+test("a submodule's commits are lost with git's folder for it, and not with its files", () => {
+  const { world, agent } = workbench();
+  world.git('clone', '.', '../lib');
+  world.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '../lib', 'lib');
+  world.git('-C', 'lib', 'commit', '--allow-empty', '-m', 'unpushed');
+  world.git('commit', '-am', 'lib');
+  expect(agent.hidden('git submodule deinit -f lib').after.toUser).toBeUndefined();
+  world.git('submodule', 'update', '--init');
+  expect(agent.hidden('rm -rf lib .git/modules').after.toUser).toContain('destroyed the repository');
+});

@@ -1,9 +1,9 @@
 // Reads the parts of a repository that a checkpoint holds: HEAD, refs, stashes, and what is staged.
 
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { attempt } from '../../base/errors.js';
-import { namesIn } from '../../base/file-names.js';
-import { type GitPlace, gitFields, gitText } from '../../base/git.js';
+import { namesIn, pathOf } from '../../base/file-names.js';
+import { type GitPlace, gitBytes, gitFields, gitText } from '../../base/git.js';
 import { sha256 } from '../../base/hash.js';
 import type { Store } from './store.js';
 import { stampOf, statsAt, tickOf } from './version.js';
@@ -23,11 +23,13 @@ export interface GitState {
   readonly refs: ReadonlyMap<string, string>;
   /** Newest first, each as `ID MESSAGE`. */
   readonly stashes: readonly string[];
-  /** Where the index differs from the commit: `MODE ID STAGE` a line, or `removed`. */
+  /** Where the index differs from the commit: `MODE ID STAGE` a line, or `removed`; then each of its `MARKS`. */
   readonly staged: ReadonlyMap<string, string>;
 }
 
 export const REMOVED = 'removed';
+/** What an entry of the index can be marked with, by the name of git's option. */
+export const MARKS = ['assume-unchanged', 'skip-worktree'];
 const MAX_GIT_MS = 600_000;
 
 export const placeOf = ({ root, gitDir }: Pick<Repository, 'root' | 'gitDir'>, store: Store): GitPlace => ({
@@ -151,5 +153,16 @@ function stagedIn(place: GitPlace, commit: string | undefined): Map<string, stri
     const path = field.slice(tab + 1);
     staged.set(path, [staged.get(path) ?? [], field.slice(0, tab)].flat().join('\n'));
   }
+  // In a sparse checkout, git itself marks most entries.
+  const listing = isSparseCheckout(place) ? '' : pathOf(gitBytes(place, ['ls-files', '-z', '-v']));
+  for (const field of listing.match(/(?<=^|\0)[hsS] [^\0]*/g) ?? []) {
+    const [tag, path] = [field.charAt(0), field.slice(2)];
+    const marks = [tag === 'S' ? [] : 'assume-unchanged', tag === 'h' ? [] : 'skip-worktree'];
+    staged.set(path, [staged.get(path) ?? [], ...marks].flat().join('\n'));
+  }
   return staged;
 }
+
+export const isSparseCheckout = (place: GitPlace): boolean =>
+  existsSync(`${place.gitDir}/info/sparse-checkout`) &&
+  gitText(place, ['config', '--bool', 'core.sparseCheckout'], { mayBeEmpty: true }).trim() === 'true';

@@ -9,7 +9,7 @@ import { listed } from '../../core/loss/wording.js';
 import type { Version as CommittedVersion } from '../../core/model/work.js';
 import { commitsOnlyIn, stashedIn } from '../facts/git/commits.js';
 import { isStoredAs } from './conversions.js';
-import { idsIn, isWrittenSince, objectIds, placeOf, type Repository } from './git-state.js';
+import { barePlaceOf, idsIn, isWrittenSince, objectIds, placeOf, type Repository } from './git-state.js';
 import { committedAt, gitValues, knownRepositories, repositoryOf } from './repositories.js';
 import { rowAt } from './scan.js';
 import { type Change, LOSS, type Step } from './steps.js';
@@ -170,7 +170,10 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
     const pushed = new Set(tips('refs/remotes/'));
     const isUsers = (id: string): boolean =>
       !pushed.has(id) && store.ledger.authorOf(repository.commonDir, id).by === 'user';
-    return tips('refs/heads/').some(isUsers)
+    const unpushed = tips('refs/heads/').filter(isUsers);
+    // A submodule's commits outlive its work tree.
+    const left = unlessGitFails([], () => objectIds(barePlaceOf(repository.commonDir, store), unpushed));
+    return unpushed.some((_, at) => !left[at])
       ? [`destroyed the repository in ${repository.root}, with unpushed commits`]
       : [];
   }

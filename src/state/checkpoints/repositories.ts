@@ -236,6 +236,9 @@ export class RepositoryScan {
         db.run('INSERT INTO committed VALUES (?, ?, ?, NULL)', dirname(path), basename(path), id);
     }
     if (changed) return;
+    // Whether the commits went too is for the warning about the repository to say.
+    const former = `SELECT folder || '/' || name AS path, blob FROM committed WHERE ${within('folder')}`;
+    for (const { path, blob } of db.all<{ path: string; blob: string }>(former, root)) this.formerBlobs.set(path, blob);
     db.run(`DELETE FROM committed WHERE ${within('folder')}`, root);
     // Their rows have gone too.
     db.run(`UPDATE repositories SET head = NULL, stamp = '' WHERE ${within('root')}`, root);

@@ -1,14 +1,27 @@
 // Carries out a plan's edits to git: rebuilds or removes a repository, and sets refs, stashes and index entries.
+
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, messageOf } from '../../../base/errors.js';
-import { bytesOf, onDisk } from '../../../base/file-names.js';
+import { bytesOf } from '../../../base/file-names.js';
 import { type GitPlace, gitBytes, gitFields, gitText } from '../../../base/git.js';
-import { barePlaceOf, differences, emptyTreeIn, idsIn, lines, objectIds, placeOf, REMOVED } from '../git-state.js';
+import {
+  barePlaceOf,
+  differences,
+  emptyTreeIn,
+  idsIn,
+  isSparseCheckout,
+  lines,
+  MARKS,
+  objectIds,
+  placeOf,
+  REMOVED,
+} from '../git-state.js';
 import { mirrorFolder, mirrorOf, restoreObjects } from '../mirror.js';
 import { gitValues, type KnownRepository, knownRepositories } from '../repositories.js';
 import type { Step } from '../steps.js';
 import type { Store } from '../store.js';
+import { statsAt } from '../version.js';
 import type { GitEdit } from './plan-git.js';
 
 const REASON = ['-m', 'curfew undo'];
@@ -159,21 +172,34 @@ function setEntries(
     if (paths.has(field.slice(tab + 1)))
       committed.set(field.slice(tab + 1), `${field.slice(0, tab).replace(/ \w+ /, ' ')} 0`);
   }
+  const linesOf = (path: string): string[] => staged.get(path)?.split('\n') ?? [];
   const entries = [...paths].flatMap((path) => {
-    const value = staged.get(path) ?? committed.get(path) ?? REMOVED;
-    return value === REMOVED ? [] : value.split('\n').map((entry) => `${entry}\t${path}`);
+    const own = linesOf(path).filter((line) => !MARKS.includes(line));
+    const wanted = own.length > 0 ? own : [committed.get(path) ?? REMOVED];
+    return wanted.flatMap((entry) => (entry === REMOVED ? [] : `${entry}\t${path}`));
   });
   const removals = [...paths].map((path) => `0 ${'0'.repeat(head.length)}\t${path}`);
   gitText(place, ['update-index', '-z', '--index-info'], { input: bytesOf(lines([...removals, ...entries], '\0')) });
+  const present = new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  for (const mark of MARKS)
+    markEntries(
+      place,
+      mark,
+      [...present].filter((path) => linesOf(path).includes(mark)),
+    );
+}
+
+function markEntries(place: GitPlace, mark: string, paths: readonly string[]): void {
+  if (paths.length > 0)
+    gitText(place, ['update-index', `--${mark}`, '-z', '--stdin'], { input: bytesOf(lines(paths, '\0')) });
 }
 
 /** In a sparse checkout, a new entry whose file is not on disk would count as deleted. Without `paths`, all are new. */
 function hideSparseFiles(place: GitPlace, paths: ReadonlySet<string> | undefined): void {
-  if (paths?.size === 0 || !existsSync(`${place.gitDir}/info/sparse-checkout`)) return;
-  if (gitText(place, ['config', '--bool', 'core.sparseCheckout'], { mayBeEmpty: true }).trim() !== 'true') return;
-  const isAbsent = (path: string): boolean => !attempt(() => lstatSync(onDisk(`${place.root}/${path}`)));
+  if (paths?.size === 0 || !isSparseCheckout(place)) return;
+  const isAbsent = (path: string): boolean => !attempt(() => statsAt(`${place.root}/${path}`));
   const absent = gitFields(place, ['ls-files', '-z', '-t'])
     .flatMap((field) => (field.startsWith('H ') ? field.slice(2) : []))
     .filter((path) => (paths?.has(path) ?? true) && isAbsent(path));
-  gitText(place, ['update-index', '--skip-worktree', '-z', '--stdin'], { input: bytesOf(lines(absent, '\0')) });
+  markEntries(place, 'skip-worktree', absent);
 }
