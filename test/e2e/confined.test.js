@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, makeWorld } from '../support/world.js';
 import { bash, runAgent } from './harness/index.js';
+import { runInTerminal } from './harness/terminal.js';
 
 const wrap = [process.execPath, CLI, 'run', '--'];
 const COMMIT = 'echo new > new.txt && git add new.txt && git commit -qm confined && echo committed';
@@ -96,6 +97,36 @@ describe.skipIf(process.platform !== 'linux')('under curfew run', () => {
     expect(run.results[0].output).toContain('--writable');
     expect(JSON.stringify(run.sentToModel)).toMatch(/Curfew refused [^.]*new\.txt.{0,150}--writable/);
     expect(JSON.stringify(run.sentToModel)).toMatch(/Curfew refused [^.]*notes\.txt.{0,150}--readable/);
+  });
+
+  test('Claude Code in a terminal saves its model and an answer, with no finding', async () => {
+    const { world, events } = project({});
+    world.put({
+      '.claude/settings.json': '{}',
+      'project/Makefile': 'all:\n\ttouch built\n',
+      '.claude.json': JSON.stringify({
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: ['dummy'] },
+        projects: { [world.project]: { hasTrustDialogAccepted: true } },
+      }),
+    });
+    const { screens } = await runInTerminal(world, {
+      client: 'claude',
+      wrap,
+      args: ['--permission-mode', 'acceptEdits'],
+      turns: [bash('make all'), { text: 'All over.' }],
+      steps: [
+        { until: 'accept edits on' },
+        { say: 'Build it.', until: 'ask again' },
+        { press: '2', until: 'All over' },
+        { say: '/model haiku', until: 'Set model|Switch model' },
+        { press: 'Enter', until: 'Set model' },
+        { say: '/exit', until: 'saved permissions' },
+      ],
+    });
+    expect(screens.at(-1)).toContain('claude saved permissions.allow');
+    expect(readFileSync(join(world.home, '.claude/settings.json'), 'utf8')).toContain('haiku');
+    expect(events().flatMap(({ findings = [] }) => findings)).toEqual([]);
   });
 
   test('Codex works with its own sandbox off', async () => {

@@ -11,7 +11,7 @@ import { shimPathIn } from '../../state/installation/paths.js';
 import { LimitKeeper } from '../limits/keeper.js';
 import { signal } from '../limits/procfs.js';
 import type { Breach } from '../limits/watch.js';
-import { HookService } from './hooks/service.js';
+import type { HookService } from './hooks/service.js';
 import { EXIT } from './inside/plan.js';
 import { Journal, openLogFile } from './journal.js';
 import { socketPair } from './kernel/descriptors.js';
@@ -38,7 +38,9 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
   const logFile = request.logFile === undefined ? undefined : openLogFile(request.logFile);
   const setup = prepare(request);
   const { policy, cwd, facts, ownNetwork } = setup;
-  const hooks = existsSync(shimPathIn(setup.stateDir)) ? new HookService(setup) : undefined;
+  const hooks = existsSync(shimPathIn(setup.stateDir))
+    ? new (await import('./hooks/service.js')).HookService(setup)
+    : undefined;
   const { layout, view } = arrange(setup, hooks ? { [hooks.shim]: hooks.script } : {});
   for (const text of setup.warnings) say('warn', text, policy);
   for (const text of setup.notices) say('info', text, policy);

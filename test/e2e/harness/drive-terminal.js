@@ -62,7 +62,7 @@ async function play({ afterLogged, say, press, until }) {
 
 // The headless arguments, less the subcommand and the prompt, name the model for Codex.
 const settings = job.client === 'codex' ? client.args({ ...job, args: [] }).slice(2, -1) : [];
-const command = [job.executable, ...settings, ...job.args];
+const command = [...job.wrap, job.executable, ...settings, ...job.args];
 await tmux(
   'new-session',
   '-d',

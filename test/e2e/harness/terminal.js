@@ -13,9 +13,9 @@ import { installedClient } from './install.js';
  *
  * Resolves to `{ screens, results, context }`, with one screen for each step.
  */
-export async function runInTerminal(world, { client, args = [], turns, steps }) {
+export async function runInTerminal(world, { client, args = [], wrap = [], turns, steps }) {
   const executable = installedClient(CLIENTS[client].executable);
-  const job = { client, executable, args, turns, steps, cwd: world.project, env: world.env };
+  const job = { client, executable, args, wrap, turns, steps, cwd: world.project, env: world.env };
   const [program, ...rest] = [...isolation(), process.execPath, join(import.meta.dirname, 'drive-terminal.js')];
   const running = promisify(execFile)(program, rest, { cwd: job.cwd, env: job.env, maxBuffer: 2 ** 28 });
   running.child.stdin.end(JSON.stringify(job));

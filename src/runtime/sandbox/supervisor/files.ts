@@ -34,6 +34,8 @@ const INCIDENTAL = [
   /\/(\.git-credentials\.lock|\.claude\.json\.[^/]+|\.\w+_history|\.lesshst|\.viminfo\w*|\.zcompdump[^/]*|__pycache__(\/.*)?)$/,
   // Records of use and of checks for updates.
   /\/\.global-cache(-journal)?$|\/\.config\/(configstore|go|[\w-]+-nodejs)(\/|$)|\/\.local\/state(\/|$)|\/\.rustup\/tmp/,
+  // An agent adds its local settings to what git ignores.
+  /\/\.config\/git(\/ignore)?$/,
   // A desktop's business.
   /\/\.local\/share\/applications(\/|$)|\/\.config\/(chromium|google-chrome[\w-]*)(\/Crash Reports.*)?$|\/\.pki$/,
   /\/\.(config|local|local\/share)$|\/_tmp_\d+_\w+$/,

@@ -10,7 +10,7 @@ import type { Answer, TrappedCall } from '../kernel/seccomp.js';
 import { isStream, parseAddress } from '../kernel/sockets.js';
 import type { Objection } from '../observation.js';
 import { OUTSIDE_SERVICE } from '../view/objections.js';
-import { isIncidental, isMultiplexer } from '../view/services.js';
+import { isIncidental, isTerminalQuery } from '../view/services.js';
 import { AT_FDCWD, type Caller } from './caller.js';
 import type { Handlers, Supervision } from './handlers.js';
 
@@ -36,8 +36,7 @@ export function socketHandlers({
 
   function refuse(target: string, objection: Objection, { pid }: Caller): Answer {
     const attempt = { act: 'connect', target, pid } as const;
-    const isRoutine = isMultiplexer(target) && /^(display|show|list)/.test(argumentsOf(pid)[1] ?? '');
-    return isRoutine ? reporter.refuseQuietly(attempt) : reporter.refuse(attempt, objection);
+    return isTerminalQuery(argumentsOf(pid)) ? reporter.refuseQuietly(attempt) : reporter.refuse(attempt, objection);
   }
 
   /** Being able to read a socket's folder would not help. */

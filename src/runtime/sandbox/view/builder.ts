@@ -26,8 +26,8 @@ export class ViewBuilder implements View {
 
   /** Makes something readable if it exists and is hidden. */
   show(path: string, objection: Objection): void {
-    if (!this.files.kind(this.files.realPath(path))) return;
-    this.keepLinksTo(path);
+    if (!this.files.kind(path) || !this.files.kind(this.files.realPath(path))) return;
+    if (this.files.realPath(path) !== path) this.keepLinksTo(path);
     if (this.at(path).access === 'none') this.set(path, { access: 'read', exempt: true, objection });
   }
 
@@ -44,7 +44,10 @@ export class ViewBuilder implements View {
 
   /** Takes writing away from a path and what is below it, and from a symlink of that name. */
   protect(path: string, objection: Objection, extra?: Protection): void {
-    for (const name of new Set([this.files.realPath(path), join(this.files.realPath(dirname(path)), basename(path))])) {
+    const real = this.files.realPath(path);
+    for (const name of real === path
+      ? [real]
+      : new Set([real, join(this.files.realPath(dirname(path)), basename(path))])) {
       const below = [...this.places.keys()].filter((inner) => isBelow(inner, name));
       for (const one of [name, ...below]) {
         const { access, exempt, text, tracked } = placeOf(this.places, one);

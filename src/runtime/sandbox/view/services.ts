@@ -1,5 +1,7 @@
 // Sockets that lead to services outside. A read-only mount does not stop a program from connecting to one.
+
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Facts } from '../../../core/model/facts.js';
 import type { ViewBuilder } from './builder.js';
 import { OUTSIDE_SERVICE, READ_ONLY } from './objections.js';
@@ -15,8 +17,9 @@ const NOT_SERVICES = ['/run/current-system', '/run/opengl-driver', '/run/media']
 export const isIncidental = (path: string): boolean =>
   [...RESOLVERS, '/run/systemd/journal', '/dev/log'].some((service) => path.startsWith(service));
 
-/** Agents ask the terminal's multiplexer what it can do, and go on without an answer. */
-export const isMultiplexer = (path: string): boolean => /\/tmux-\d+\/[^/]+$/.test(path);
+/** Agents ask tmux what the terminal can do, and go on without an answer. */
+export const isTerminalQuery = ([program = '', ...args]: readonly string[]): boolean =>
+  basename(program) === 'tmux' && /^(display|show|list)/.test(args.find((arg) => !/^[-/]/.test(arg)) ?? '');
 
 export const lookupServices = (ownNetwork: boolean): string[] => [
   ...USER_DIRECTORIES,

@@ -22,7 +22,7 @@ const IN_CONFIG_HOME = words('git/ignore git/attributes pnpm/rc pip/pip.conf uv/
 const INHERITED = words(
   '.editorconfig .tool-versions .nvmrc .node-version .python-version CLAUDE.md AGENTS.md GEMINI.md',
 );
-const MORE_TOOLCHAINS = words('.oh-my-zsh .terminfo .local/share/pipx .local/share/fonts .gradle/jdks .jdks .dotnet');
+const MORE_TOOLCHAINS = words('.terminfo .local/share/pipx .local/share/fonts .gradle/jdks .jdks');
 /** Written on every build, beside the caches proper. */
 const WORK_FOLDERS = words('.m2/wrapper .gradle/daemon .gradle/native .gradle/.tmp .local/state/pnpm');
 const CARGO_LOCKS = words('.package-cache .package-cache-mutate');
