@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { EAT_MEMORY, SPIN } from '../test/confine/stand-ins.js';
+import { eatMemory, SPIN } from '../test/confine/stand-ins.js';
 import { CLI, makeWorld } from '../test/support/world.js';
 import { interleave, median, reportRatio } from './measure.mjs';
 
@@ -52,7 +52,7 @@ function limits() {
     world.put({
       '.curfew/policy.yaml': JSON.stringify({ resources }),
       'project/spin.cjs': SPIN,
-      'project/eat.cjs': EAT_MEMORY,
+      'project/eat.cjs': eatMemory(400),
     });
     rmSync(log, { force: true });
     const output = run([process.execPath, CLI, 'run', '--log', log, '--', 'sh', '-c', `${script}; true`]);
