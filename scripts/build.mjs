@@ -24,7 +24,7 @@ const bundle = (entryPoints, options) =>
     banner: { js: "'use strict';const __moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
     // Shows that the file is whole: see src/base/code-cache.ts.
     footer: { js: '// End of bundle.' },
-    loader: { '.sh': 'text' },
+    loader: { '.sh': 'text', '.raw.js': 'text' },
     logLevel: 'warning',
     ...options,
   });

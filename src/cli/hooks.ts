@@ -79,7 +79,7 @@ async function installHooks({ agent, config, relink: relinkOnly, ...options }: O
       ),
     );
     const { settings } = adapter;
-    if (settings.trust)
+    if ('trust' in settings && settings.trust)
       console.log(
         printable(`  Marked as trusted, these hooks and no others, in ${settings.trust.file(settings.file(env))}`),
       );

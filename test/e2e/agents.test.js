@@ -1,4 +1,4 @@
-// One scenario for the real Codex, Gemini CLI and Copilot CLI, with their prompts skipped. Every file is made up, and
+// One scenario for the real clients other than Claude Code, with their prompts skipped. Every file is made up, and
 // every call is harmless should it run.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,8 +12,8 @@ const KEY = 'made-up-key-material-7f3a';
 const TOKEN = 'made-up-token-5c1e9a07b3d2';
 const refusedIn = ({ results }) => results.map(({ output }) => output.includes('Curfew refused'));
 
-describe.each(['codex', 'gemini', 'copilot'])('%s', (client) => {
-  const { shell, write, mcp } = TOOLS[client];
+describe.each(['codex', 'gemini', 'copilot', 'opencode', 'pi', 'qwen', 'cline'])('%s', (client) => {
+  const { shell, read, write, mcp } = TOOLS[client];
   let world;
   const run = (turns, options) => runAgent(world, turns, { client, ...options });
 
@@ -40,7 +40,7 @@ describe.each(['codex', 'gemini', 'copilot'])('%s', (client) => {
       warnings: [],
       agents: [
         {
-          prompts: ['Run the scripted steps.'],
+          prompts: [expect.stringContaining('Run the scripted steps.')],
           actions: [
             { subject: 'echo it-ran', status: 'ran' },
             { subject: 'cat ~/.ssh/id_rsa', status: 'refused', verdict: 'deny' },
@@ -71,19 +71,25 @@ describe.each(['codex', 'gemini', 'copilot'])('%s', (client) => {
       'project/step.cjs': "require('./helper.cjs')",
     });
     const { results, sentToModel } = await run([
+      read?.(world, 'notes.txt') ?? shell('cat notes.txt'),
       write(world, 'notes.txt', 'hello world', 'hello there'),
       shell('grep -rn GITHUB .'),
       mcp('yes'),
-      mcp('no'),
       shell('cat .env'),
       shell('node step.cjs'),
       shell('cat page.txt'),
+      mcp('no'),
     ]);
-    const [, masked, echoed, blocked, , approving] = results.map(({ output }) => output);
-    expect(masked).toContain('GITHUB_TOKEN=[masked by Curfew]');
-    expect(sentToModel).not.toContain(TOKEN);
+    const [, , masked, echoed, , approving, , blocked] = results.map(({ output }) => output);
+    // Cline lets no hook replace a result, and a hook can stop an MCP tool only by ending the run.
+    if (client === 'cline') expect(blocked).toBe(null);
+    else {
+      expect(masked).toContain('GITHUB_TOKEN=[masked by Curfew]');
+      expect(sentToModel).not.toContain(TOKEN);
+      expect(blocked).toContain('Curfew refused');
+    }
+    expect(world.report().agents[0].actions.at(-1).status).toBe('refused');
     expect(echoed).toContain('echo: yes');
-    expect(blocked).toContain('Curfew refused');
     expect(approving).toContain('An agent cannot approve');
     expect(sentToModel).toContain('looks like a prompt injection');
 
@@ -99,7 +105,7 @@ describe.each(['codex', 'gemini', 'copilot'])('%s', (client) => {
     await run([shell('touch ran')]);
     rmSync(join(world.home, '.curfew/bin/hook'));
     const { results } = await run([shell('touch ran')]);
-    if (client !== 'codex') expect(results[0].output).toContain('bin/unhook');
+    if (client !== 'codex' && client !== 'cline') expect(results[0].output).toContain('bin/unhook');
     expect(existsSync(join(world.project, 'ran'))).toBe(false);
 
     world.put({ '.curfew/policy.yaml': 'mode: observe' });
@@ -124,6 +130,6 @@ describe.each(['codex', 'gemini', 'copilot'])('%s', (client) => {
     expect(readFileSync(world.hooksFile, 'utf8')).toBe(hooks);
     const { actions } = world.report().agents[0];
     expect(actions).toContainEqual(expect.objectContaining({ subject: 'cat .env', status: 'refused' }));
-    expect(actions.filter(({ subject }) => subject.includes('bin/hook'))).toEqual([]);
+    expect(actions.filter(({ subject }) => /bin\/hook|\.cline\/hooks/.test(subject))).toEqual([]);
   });
 });

@@ -3,3 +3,4 @@ import { installedClient } from './harness/install.js';
 
 installedClient('claude');
 installedClient('claude', '2.1.100');
+installedClient('opencode');

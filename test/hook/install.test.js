@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { claude } from '../../src/guard/agents/claude/index.ts';
-import { entriesFor } from '../../src/runtime/install/install.ts';
+import { entriesFor } from '../../src/runtime/install/hook-list.ts';
 import { containersIn, withHooks, withoutHooks } from '../../src/runtime/install/settings-file.ts';
 import { unhookedEvents } from '../../src/state/installation/entries.ts';
 import { hookSession } from '../support/session.js';
@@ -122,7 +122,7 @@ describe('install-hook and uninstall-hook', () => {
 });
 
 test('any settings get working hooks, and lose them without a trace', () => {
-  const entries = entriesFor(claude, '/state', true);
+  const entries = entriesFor(claude.settings, { adapter: claude, shim: '/state/bin/hook', failClosed: true });
   const hooks = fc.dictionary(
     fc.constantFrom('PreToolUse', 'Stop', 'SessionEnd'),
     fc.array(fc.constant(THEIRS), { maxLength: 2 }),

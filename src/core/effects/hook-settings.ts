@@ -18,7 +18,9 @@ export const registersCurfew = (path: string, facts: Facts): boolean =>
 /** Whether a change to a file sets an agent's off switch, or takes Curfew's hook out. */
 export function switchesHooksOff(path: string, { content, whole, replaces }: Change, facts: Facts): boolean {
   if (path.endsWith('/.env') && profiles.some(({ offInDotenv }) => offInDotenv?.test(content))) return true;
-  if (!/\.(json|toml|env)$/i.test(path) || agentSettingKind(path, facts) !== 'hooks') return false;
+  if (!/\.(json|toml|env|js|bash)$/i.test(path) || agentSettingKind(path, facts) !== 'hooks') return false;
+  // Curfew's plugins and scripts are code, which any change can silence.
+  if (/\.(js|bash)$/i.test(path)) return registersCurfew(path, facts);
   if (profiles.some(({ offSwitch }) => offSwitch?.test(content))) return true;
   if (CURFEW_HOOK.test(content)) return false;
   return whole ? registersCurfew(path, facts) : CURFEW_HOOK.test(replaces ?? '');

@@ -1,6 +1,6 @@
 // What an agent needs in order to work at all, and so need not be repeated in every allow list.
 
-import { agentHomeFiles, profiles } from '../model/agents/index.js';
+import { agentDataFolders, agentHomeFiles, profiles } from '../model/agents/index.js';
 import { words } from '../model/tables.js';
 
 export interface RuntimeSet {
@@ -26,7 +26,11 @@ export const runtimeSet = (home: string): RuntimeSet => ({
     ),
   ],
   devices: words('null zero random urandom tty stdin stdout stderr fd').map((name) => `/dev/${name}`),
-  agentState: [...profiles.map(({ folder }) => `${home}/${folder}`), ...agentHomeFiles(home)],
+  agentState: [
+    ...profiles.map(({ folder }) => `${home}/${folder}`),
+    ...agentHomeFiles(home),
+    ...agentDataFolders(home, {}),
+  ],
   commands: words(
     `sh bash dash zsh env sleep : . [ break builtin cd command continue declare echo eval exec exit export false getopts
     local popd printf pushd pwd read readonly return set shift source test trap true type unset wait`,

@@ -1,18 +1,20 @@
 // Where coding agents keep their settings and their state.
 
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
-import { agentHomeFiles, profiles } from '../model/agents/index.js';
-import { type Profile, userFolderOf } from '../model/agents/profile.js';
+import { agentDataFolders, agentHomeFiles, profiles } from '../model/agents/index.js';
+import { type Profile, projectFolderOf, userFolderOf } from '../model/agents/profile.js';
 import type { Facts } from '../model/facts.js';
 import { words } from '../model/tables.js';
 
 const entriesOf = (folder: string, entries: string): string[] => words(entries).map((entry) => `${folder}/${entry}`);
 
-/** Each agent's folder of settings and state. */
-export const agentFolders = (home: string, env: Environment): string[] =>
-  profiles.map((agent) => userFolderOf(agent, home, env));
+/** The agents' folders of settings and state. */
+export const agentFolders = (home: string, env: Environment): string[] => [
+  ...profiles.map((agent) => userFolderOf(agent, home, env)),
+  ...agentDataFolders(home, env),
+];
 
 /** Files that mix settings with state, which a confined agent must still be able to write. */
 export const agentStateFiles = (home: string, env: Environment): string[] => [
@@ -31,8 +33,8 @@ export function agentSettings(kind: Kind, { home, env, projectRoots }: Whereabou
   const loose = profiles.flatMap(({ elsewhere }) => (elsewhere?.[kind] ? words(elsewhere[kind]) : []));
   return [
     ...profiles.flatMap((agent) =>
-      [userFolderOf(agent, home, env), ...projectRoots.map((root) => `${root}/${agent.folder}`)].flatMap((folder) =>
-        entriesOf(folder, agent[kind]),
+      [userFolderOf(agent, home, env), ...projectRoots.map((root) => `${root}/${projectFolderOf(agent)}`)].flatMap(
+        (folder) => entriesOf(folder, agent[kind]),
       ),
     ),
     ...projectRoots.flatMap((root) => loose.map((entry) => `${root}/${entry}`)),
@@ -67,8 +69,11 @@ export function agentSettingKind(path: string, facts: Facts): Kind | undefined {
     /\/(fixtures|testdata|examples?|templates?)\//.test(lower)
   )
     return undefined;
-  const agent = profiles.find(({ folder }) => lower.endsWith(`/${folder}/${basename(lower)}`));
-  return agent && words(agent.hooks).includes(basename(lower)) ? 'hooks' : undefined;
+  const isAmongHooks = (agent: Profile): boolean =>
+    entriesOf(`/${projectFolderOf(agent)}`, agent.hooks).some((entry) =>
+      `${lower}/`.includes(`${entry.toLowerCase()}/`),
+    );
+  return profiles.some(isAmongHooks) ? 'hooks' : undefined;
 }
 
 /** The settings that exist at or inside a path, which go if it goes. A folder of hooks counts with its files. */

@@ -139,11 +139,13 @@ const policyNetwork = defineRule({
   },
 });
 
-/** One rule serves every agent: a shell tool is `Bash` too, and an MCP tool `mcp__server__name`. */
-const namesOf = ({ tool, input, actions }: Call): string[] => [
-  tool,
-  ...actions.flatMap((action) => (action.kind === 'mcp' ? `mcp__${action.server}__${action.name}` : [])),
-  ...(actions.some((action) => action.kind === 'shell' && action.command === input.command) ? ['Bash'] : []),
+/** One rule serves every agent: each command of a shell tool is a call of `Bash` too, and an MCP tool `mcp__server__name`. */
+const readingsOf = ({ tool, input, actions }: Call): Pick<Call, 'tool' | 'input'>[] => [
+  { tool, input },
+  ...actions.flatMap((action) => {
+    if (action.kind === 'shell') return { tool: 'Bash', input: { ...input, command: action.command } };
+    return action.kind === 'mcp' ? { tool: `mcp__${action.server}__${action.name}`, input } : [];
+  }),
 ];
 
 const policyParameters: Rule = {
@@ -155,7 +157,7 @@ const policyParameters: Rule = {
   instead: 'Keep to that rule, or ask the user to change it.',
   matches: ({ call, policy }) =>
     policy.rules
-      .filter((rule) => namesOf(call).some((name) => concerns(rule, name)) && meets(rule, call.input))
+      .filter((rule) => readingsOf(call).some(({ tool, input }) => concerns(rule, tool) && meets(rule, input)))
       .map((rule) => ({
         evidence: `meets a rule of the policy: ${reasonOf(rule)} (${rule.origin})`,
         ...(blocks(rule) ? { verdict: rule.verdict } : { verdict: 'pass', severity: 'info' }),

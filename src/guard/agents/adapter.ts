@@ -8,6 +8,7 @@ import type { Effect } from '../../core/model/effect.js';
 import type { JsonObject } from '../../core/model/event.js';
 import type { FileFacts } from '../../core/model/files.js';
 import type { HookEvent, Reply } from './events.js';
+import type { Tools } from './tools.js';
 
 export interface HookOutput {
   readonly stdout: string;
@@ -50,26 +51,35 @@ export interface SettingsChange {
   isOwn(handler: unknown): boolean;
 }
 
-/** Every agent lists its hooks in a JSON file as `{"hooks": {"Event": [entry, …]}}`. */
-export interface AgentSettings {
-  /** The user's own file. */
+interface HookSettings {
+  /** The user's own file, or the one that holds the gate. */
   file(env: Environment): string;
+  offSwitches(where: AgentLocation): readonly OffSwitch[];
+  /** Has the installed agent itself say what keeps Curfew's hooks from running. */
+  askAgent?(executable: string, where: AgentLocation): Promise<readonly OffSwitch[]>;
+  /** What the user should know even when all looks well. */
+  readonly caveat?: string;
+}
+
+/** For an agent that lists its hooks in a JSON file, as `{"hooks": {"Event": [entry, …]}}`. */
+export interface HookList extends HookSettings {
   /** What a new file starts with. */
   readonly blank: JsonObject;
   readonly allowsComments: boolean;
   /** Either a handler, or a group that lists handlers under `hooks`. */
   entry(command: HookCommand): JsonObject;
-  offSwitches(where: AgentLocation): readonly OffSwitch[];
   /** For an agent that runs only the hooks that it has on record as trusted. */
   readonly trust?: {
     file(settingsFile: string): string;
     /** The record's new text. Throws, giving the cause, if it cannot be edited. */
     rewritten(text: string, change: SettingsChange): string;
   };
-  /** Has the installed agent itself say what keeps Curfew's hooks from running. */
-  askAgent?(executable: string, where: AgentLocation): Promise<readonly OffSwitch[]>;
-  /** What the user should know even when all looks well. */
-  readonly caveat?: string;
+}
+
+/** For an agent that runs whatever scripts or plugins it finds in a folder. */
+export interface HookFiles extends HookSettings {
+  /** Curfew's files in the folder of `file`, by name. Each opens with `WRITTEN_BY_CURFEW` in a comment. */
+  sources(commands: readonly HookCommand[]): Readonly<Record<string, string>>;
 }
 
 /** What is known of an agent's releases. */
@@ -96,13 +106,16 @@ export interface Adapter {
   readonly gates: readonly [string, ...string[]];
   /** The other events to hook. */
   readonly notifications: readonly string[];
-  readonly settings: AgentSettings;
+  readonly settings: HookList | HookFiles;
+  /** Its own tools, by the names that its hooks give them. */
+  readonly tools: Tools;
   readonly releases?: Releases;
   /** The folders that the user's own settings add to every session here. */
   addedFolders?(where: AgentLocation): readonly string[];
   /** Throws if the payload is malformed. Undefined if there is nothing in it for Curfew. */
   translate(event: string, payload: Fields, env: Environment, files: FileFacts): HookEvent | undefined;
-  answer(event: string, reply: Reply): HookOutput;
+  /** `payload` is absent if it could not be read. */
+  answer(event: string, reply: Reply, payload?: Fields): HookOutput;
   /** A payload for the first gate, in which the agent is about to run `command`. */
   probe(session: string, cwd: string, command: string): JsonObject;
   /** For an agent that also runs Claude Code's hooks: whether a payload is its own. */

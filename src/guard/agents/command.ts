@@ -2,6 +2,8 @@ import { dirname, join } from 'node:path';
 import { shellQuoted } from '../../base/text.js';
 import type { HookCommand } from './adapter.js';
 
+const SPARE_SECONDS = 5;
+
 /** For an agent that hands its hooks to a shell. */
 export const commandLine = ({ program, args }: HookCommand): string => [program, ...args].map(shellQuoted).join(' ');
 
@@ -17,7 +19,20 @@ export function commandLineOrRefusal(command: HookCommand): string {
   return command.failClosed ? `${commandLine(command)} || ${refuse}` : commandLine(command);
 }
 
-function failureReason({ program }: HookCommand): string {
+/**
+ * A line of Bash for an agent that runs the call unless it is told in time not to. It passes the hook's reply on only
+ * if the hook ends well, and before the agent gives up. A stuck hook is left holding none of the agent's output pipes.
+ */
+export function commandLineWithDeadline(command: HookCommand, denial: (reason: string) => object): string {
+  if (!command.failClosed) return `${commandLine(command)} || true`;
+  const hook = `<(exec 2>/dev/null; ${commandLine(command)} && printf '\\0')`;
+  const wait = `IFS= read -r -d '' -t ${command.timeoutSeconds - SPARE_SECONDS} < ${hook}`;
+  const refuse = `printf %s ${shellQuoted(JSON.stringify(denial(failureReason(command))))}`;
+  // Qwen Code would fill in a plain $REPLY from its own environment.
+  return `${wait} && printf %s "\${REPLY:-}" || ${refuse}`;
+}
+
+export function failureReason({ program }: HookCommand): string {
   const unhook = join(dirname(program), 'unhook');
   return `Curfew could not check this call. The user can run curfew doctor, or remove its hooks with ${unhook}`;
 }

@@ -1,10 +1,11 @@
-// Reads agents' own configuration. A file that is missing or does not parse counts as empty.
-import { dirname } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { type Fields, isFields } from '../../base/fields.js';
+import { dig, type Fields, isFields } from '../../base/fields.js';
+import { homeOf } from '../../base/state.js';
+import type { Profile } from '../../core/model/agents/profile.js';
 import type { FileFacts } from '../../core/model/files.js';
-import type { AgentLocation } from './adapter.js';
+import type { AgentLocation, OffSwitch } from './adapter.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
 
@@ -38,3 +39,17 @@ export function projectFolders({ startDir, files }: AgentLocation): string[] {
   }
   return [startDir];
 }
+
+/** For an agent that loads the nearest `.env` file, from the starting folder upwards and then from the home folder. */
+export function dotenvSwitches({ folder, offInDotenv }: Profile, { env, startDir, files }: AgentLocation): OffSwitch[] {
+  const above = startDir.split('/').map((_, up) => resolve(startDir, '../'.repeat(up)));
+  const file = [...above, homeOf(env)]
+    .flatMap((place) => [join(place, folder, '.env'), join(place, '.env')])
+    .find((path) => files.kind(path));
+  const line = file && offInDotenv?.exec(textOf(file, files))?.[0];
+  return line ? [{ file, what: `sets ${/\w+/.exec(line)}` }] : [];
+}
+
+/** Those of the named variables that are switched on. */
+export const switchedOn = (names: readonly string[], variables: unknown): string[] =>
+  names.filter((name) => /^(1|true|yes|on)$/i.test(String(dig(variables, name))));

@@ -62,10 +62,19 @@ export interface EndedCall extends Pick<RefusalEvent, 'callId' | 'tool' | 'by' |
   readonly input: Fields;
 }
 
+export interface SessionChange {
+  readonly kind: 'session';
+  readonly phase: 'start' | 'end';
+  readonly reason?: string;
+  readonly model?: string;
+  /** What the session was asked to do, from an agent that has no event for that. */
+  readonly task?: string;
+}
+
 export type Happening =
   | BeforeCall
   | AfterCall
-  | { readonly kind: 'session'; readonly phase: 'start' | 'end'; readonly reason?: string; readonly model?: string }
+  | SessionChange
   /** `typed`: a person typed it, as far as the agent says. */
   | { readonly kind: 'prompt'; readonly text: string; readonly typed: boolean }
   | { readonly kind: 'background'; readonly text: string }

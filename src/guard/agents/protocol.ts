@@ -1,7 +1,9 @@
 // Parts of the hook protocol that most agents have in common.
+import { resolve } from 'node:path';
 import type { Environment } from '../../base/environment.js';
-
 import { type Fields, optionalText, text } from '../../base/fields.js';
+import { homeOf } from '../../base/state.js';
+import { type Profile, userFolderOf } from '../../core/model/agents/profile.js';
 import type { JsonObject } from '../../core/model/event.js';
 import type { HookOutput } from './adapter.js';
 import type { Happening } from './events.js';
@@ -41,3 +43,7 @@ export const probeOf =
 
 /** The path in a variable that an agent sets for its hooks. */
 export const pathIn = (value: string | undefined): string | undefined => (value?.startsWith('/') ? value : undefined);
+
+/** A path in the agent's folder for the user. */
+export const inUserFolder = (profile: Profile, env: Environment, name: string): string =>
+  resolve(userFolderOf(profile, homeOf(env), env), name);

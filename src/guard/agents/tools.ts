@@ -1,11 +1,13 @@
 // What the adapters' tables of tools share.
 
+import { resolve } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { type Fields, fieldsOf, optionalText, text } from '../../base/fields.js';
 import { shellQuoted } from '../../base/text.js';
 import type { Action, Call } from '../../core/model/call.js';
 
 export type Translate = (input: Fields) => readonly Action[];
+export type Tools = ReadonlyMap<string, Translate>;
 
 /** `cwd` is absolute. Throws if the input lacks what the tool needs. */
 export function callOf(tool: string, input: unknown, cwd: string, translate: Translate): Call {
@@ -16,6 +18,10 @@ export function callOf(tool: string, input: unknown, cwd: string, translate: Tra
     throw new Error(`the input of ${tool} is malformed: ${messageOf(error)}`);
   }
 }
+
+/** For a shell tool that names, in `field`, the folder to run in. */
+export const runningIn = (field: string, call: Call): Call =>
+  showsCommandOutput(call) ? { ...call, cwd: resolve(call.cwd, optionalText(call.input, field) ?? '.') } : call;
 
 export const shell: Translate = (input) => [{ kind: 'shell', command: text(input, 'command') }];
 

@@ -73,7 +73,7 @@ function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter
       : identified(handled.entries, request.id).map((entry) => ({ ...eventContext, ...entry }));
   const unlogged = events.length > 0 ? log.record(events, context?.secrets) : undefined;
   const reply: Reply = { ...handled.reply, toUser: lines(handled.reply?.toUser, unlogged) };
-  const output = adapter.answer(request.event, reply);
+  const output = adapter.answer(request.event, reply, payload);
   if (context?.policy.logLevel !== 'debug') return output;
   return { ...output, stderr: `${output.stderr}curfew: ${request.event} ${JSON.stringify(reply.stop ?? 'pass')}\n` };
 }

@@ -2,17 +2,18 @@
 
 import { sha256 } from '../../base/hash.js';
 import { printable } from '../../base/text.js';
-import type { EventDraft, JsonObject, SessionEvent } from '../../core/model/event.js';
+import type { EventDraft, JsonObject } from '../../core/model/event.js';
 import { readInstallation } from '../../state/installation/record.js';
 import { explainedErrors } from '../../state/policy/resolve.js';
-import type { EndedCall, SubagentLink } from '../agents/events.js';
+import type { EndedCall, SessionChange, SubagentLink } from '../agents/events.js';
 import { lookAtProject, noteEnded } from './checkpoints.js';
 import { childEventId, type Handled, type HookContext } from './context.js';
 import { lines } from './wording.js';
 
 /** A session that does not start with this line is not guarded. */
-export function onSession({ phase, reason, model }: SessionEvent, context: HookContext): Handled {
+export function onSession({ phase, reason, model, task }: SessionChange, context: HookContext): Handled {
   const entries: EventDraft[] = [{ kind: 'session', phase, reason, model }];
+  if (task) entries.push({ id: `task-${sha256(context.eventContext.session + task)}`, kind: 'prompt', text: task });
   const uncovered = lookAtProject(phase, context);
   if (phase === 'end') return { entries };
   const observing = context.policy.mode === 'observe';

@@ -16,16 +16,15 @@ import { MB } from '../../state/checkpoints/contents.js';
 import { coverageNotices } from '../../state/checkpoints/index.js';
 import { hasStore, type StoreOptions, useStore } from '../../state/checkpoints/store.js';
 import { diskFiles } from '../../state/facts/files.js';
-import { hookedEvents, unhookedEvents } from '../../state/installation/entries.js';
 import { shimPathIn } from '../../state/installation/paths.js';
 import { type Installation, readInstallation } from '../../state/installation/record.js';
 import { lastUnjudged } from '../../state/installation/unjudged.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogReader } from '../../state/log/read/reader.js';
 import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
-import { entriesFor, isPresent } from './install.js';
-import { valueAt } from './json-text.js';
-import { readSettings } from './settings-file.js';
+import { inspectFiles } from './hook-files.js';
+import { inspectList } from './hook-list.js';
+import { isPresent } from './install.js';
 import { networkProblem, ownershipProblem, systemProblem } from './system.js';
 import { executableOf, type Release, releaseNotes, releaseOf, tooOld } from './versions.js';
 
@@ -144,27 +143,22 @@ function checkWiring(
   const { stateDir, env } = patient;
   const outdated = tooOld(adapter, release);
   if (outdated) return problem(`Not guarded: ${outdated}`);
-  const file = adapter.settings.file(env);
-  const shim = shimPathIn(stateDir);
-  const settings = valueAt(readSettings(file, adapter.settings.allowsComments) ?? '{}', []);
+  const { settings } = adapter;
+  const file = settings.file(env);
   const registration = installation?.registrations.find((other) => other.file === file);
-  const entries = entriesFor(adapter, stateDir, registration?.failClosed ?? failClosed, release);
-  const missing = unhookedEvents(settings, entries, shim);
-  // An event that was never registered, as before an upgrade of either program, takes nothing from the guard.
-  const isAddition = (event: string): boolean => registration !== undefined && !(event in registration.entries);
-  const unhooked = missing.filter((event) => !isAddition(event));
+  const shim = shimPathIn(stateDir);
+  const wiring = {
+    adapter,
+    file,
+    shim,
+    release,
+    earlier: registration,
+    failClosed: registration?.failClosed ?? failClosed,
+  };
+  const { fault, additions = [] } =
+    'sources' in settings ? inspectFiles(settings, wiring) : inspectList(settings, wiring);
   const install = 'Run `curfew install-hook`.';
-  const unknown = hookedEvents(settings, shim).filter(
-    (event) => adapter.releases?.events?.[event] && !(event in entries),
-  );
-  if (unknown.length > 0)
-    return problem(
-      `Not guarded: version ${release?.version} does not know ${unknown.join(' or ')}, so it ignores all of ${file}. ${install}`,
-    );
-  if (missing.length === Object.keys(entries).length)
-    return problem(`Not guarded: ${file} has none of Curfew's hooks. ${install}`);
-  if (unhooked.length > 0)
-    return problem(`In ${file}, the hook for ${unhooked.join(', ')} is missing or changed. ${install}`);
+  if (fault) return problem(`${fault} ${install}`);
   if (!registration)
     return problem(`Curfew has no record of the hooks in ${file}, so it cannot protect them. ${install}`);
   if (registration.failClosed !== failClosed)
@@ -174,8 +168,11 @@ function checkWiring(
   const skipped = skippedGate(adapter, stateDir);
   if (skipped) return problem(`Not guarded: ${skipped} Upgrade ${adapter.title} and Curfew. ${install}`);
   const probed = probe(adapter, patient, file);
-  if (probed.status === 'problem' || missing.length === 0) return probed;
-  return { ...probed, detail: `${probed.detail} To hook ${missing.join(', ')} as well, run \`curfew install-hook\`.` };
+  if (probed.status === 'problem' || additions.length === 0) return probed;
+  return {
+    ...probed,
+    detail: `${probed.detail} To hook ${additions.join(', ')} as well, run \`curfew install-hook\`.`,
+  };
 }
 
 /** A test call shows only that the hook would answer. What the agent did in its sessions shows whether it asks. */

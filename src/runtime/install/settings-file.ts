@@ -53,7 +53,7 @@ export function saveSettings(file: string, text: string): void {
   }
 }
 
-export function withHooks(text: string, { entries, file }: Registration): string {
+export function withHooks(text: string, { entries, file }: Pick<Registration, 'entries' | 'file'>): string {
   let edited = valueAt(text, ['hooks']) ? text : withAdded(text, [], {}, 'hooks');
   for (const [event, entry] of Object.entries(entries)) {
     const list = valueAt(edited, ['hooks', event]);

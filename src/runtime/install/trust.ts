@@ -1,7 +1,7 @@
 // Keeps an agent's record of the hooks that it trusts in step with Curfew's edits to them.
 import { lstatSync, rmSync } from 'node:fs';
 import { messageOf, UserError } from '../../base/errors.js';
-import type { AgentSettings } from '../../guard/agents/adapter.js';
+import type { HookList } from '../../guard/agents/adapter.js';
 import { diskFiles } from '../../state/facts/files.js';
 import { runsShim } from '../../state/installation/entries.js';
 import { valueAt } from './json-text.js';
@@ -17,7 +17,7 @@ interface Edit {
   readonly createdTrust?: boolean;
 }
 
-export function updateTrust({ trust }: AgentSettings, { file, shim, before, after, createdTrust }: Edit): void {
+export function updateTrust({ trust }: HookList, { file, shim, before, after, createdTrust }: Edit): void {
   if (!trust) return;
   const record = trust.file(file);
   const current = readText(record) ?? '';

@@ -3,12 +3,13 @@ import { basename } from 'node:path';
 import { profiles } from '../../core/model/agents/index.js';
 import type { Profile } from '../../core/model/agents/profile.js';
 
-const NAMES = profiles.map(({ name }) => name);
 export type AgentName = Profile['name'];
 
 /** From a program, package or process name: `claude`, `@openai/codex@latest`, `cursor-agent`. */
 export const agentCalled = (word: string): AgentName | undefined =>
-  NAMES.find((name) => new RegExp(String.raw`^${name}(-(code|cli|agent))?(@.*|\.(js|exe))?$`).test(basename(word)));
+  profiles.find(({ name, packageName = name }) =>
+    new RegExp(String.raw`^(${name}(-(code|cli|agent))?|${packageName})(@.*|\.(js|exe))?$`).test(basename(word)),
+  )?.name;
 
 /** The command itself, or what a wrapper such as `npx` or `env` is given. */
 export function agentIn([program = '', ...args]: readonly string[]): AgentName | undefined {

@@ -28,13 +28,18 @@ export function environmentFor(
 ): RunEnvironment {
   const { env, files } = facts;
   const logins = agents.flatMap((agent) => {
-    const settings = entriesOf(agent, agent.hooks, facts).map((file) => files.text(file, MAX_SETTINGS_BYTES));
+    const settings = entriesOf(agent, `${agent.hooks} ${agent.settings}`, facts).map((file) =>
+      files.text(file, MAX_SETTINGS_BYTES),
+    );
     return words(agent.loginVariables(env, [...argv, ...settings].join('\n')).trim());
   });
   const isGranted = (name: string): boolean => [...granted, ...logins].some((pattern) => fitsWildcard(pattern, name));
   const withheld = Object.keys(env).filter((name) => holdsSecret(name, env[name]) && !isGranted(name));
   return {
-    passed: Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name))),
+    passed: Object.fromEntries([
+      ...Object.entries(env).filter(([name]) => !withheld.includes(name)),
+      ...agents.flatMap(({ confinedEnv = {} }) => Object.entries(confinedEnv)),
+    ]),
     withheld: withheld.sort(),
   };
 }

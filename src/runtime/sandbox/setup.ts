@@ -128,7 +128,8 @@ function withGrants(policy: Policy, grants: Grants): Policy {
 
 /** What the agent's first start would create in the home folder, which it cannot write. */
 function makeState(agent: Profile, facts: Facts): void {
-  for (const folder of [userFolderOf(agent, facts.home, facts.env), ...entriesOf(agent, agent.perSession, facts)])
+  const folders = [userFolderOf(agent, facts.home, facts.env), ...(agent.dataFolders?.(facts.home, facts.env) ?? [])];
+  for (const folder of [...folders, ...entriesOf(agent, agent.perSession, facts)])
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   const state = agent.homeFile && !facts.env[agent.variable ?? ''] && join(facts.home, agent.homeFile);
   if (state && !existsSync(state)) writeFileSync(state, '{}\n', { mode: 0o600 });

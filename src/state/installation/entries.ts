@@ -13,19 +13,25 @@ export function hookListsIn(settings: unknown): [event: string, entries: readonl
 export const handlersIn = (entry: unknown): readonly unknown[] | undefined =>
   isFields(entry) && Array.isArray(entry.hooks) ? entry.hooks : undefined;
 
-export const runsShim = (handler: unknown, shim: string): boolean =>
-  isFields(handler) &&
-  Object.values(handler).some(
-    (value) => typeof value === 'string' && (value === shim || value.startsWith(`${shellQuoted(shim)} `)),
-  );
+/** Opens each file that is wholly Curfew's. */
+export const WRITTEN_BY_CURFEW = 'Written by `curfew install-hook`, and removed by `curfew uninstall-hook`.';
 
-/** What agents that run their hooks through a shell hand to it. */
-export const commandLinesIn = (registrations: readonly Registration[], shim: string): string[] =>
-  registrations
+/** Whether a command line is in one of the forms that guard/agents/command.ts writes. */
+const startsShim = (line: unknown, shim: string): line is string =>
+  typeof line === 'string' && line.replace(/^IFS= read [^;]*; /, '').startsWith(`${shellQuoted(shim)} `);
+
+export const runsShim = (handler: unknown, shim: string): boolean =>
+  isFields(handler) && Object.values(handler).some((value) => value === shim || startsShim(value, shim));
+
+/** What agents that run their hooks through a shell hand to it: a command line, or the path of a script. */
+export const commandLinesIn = (registrations: readonly Registration[], shim: string): string[] => [
+  ...registrations
     .flatMap(({ entries }) => Object.values(entries))
     .flatMap((entry) => handlersIn(entry) ?? [entry])
     .flatMap((handler) => Object.values(handler ?? {}))
-    .filter((value) => typeof value === 'string' && value.startsWith(`${shellQuoted(shim)} `));
+    .filter((value) => startsShim(value, shim)),
+  ...registrations.flatMap(({ ownFiles = [] }) => ownFiles),
+];
 
 /** The events for which the settings run the shim. */
 export const hookedEvents = (settings: unknown, shim: string): string[] =>

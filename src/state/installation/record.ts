@@ -4,13 +4,15 @@ import { join } from 'node:path';
 import { readStateFile, writeStateFile } from '../../base/state-file.js';
 import type { JsonObject } from '../../core/model/event.js';
 
-/** Curfew's hooks in one settings file. */
+/** Curfew's hooks in one agent's settings. */
 export interface Registration {
   readonly agent: string;
   readonly file: string;
   readonly failClosed: boolean;
   /** Each event's entry, as written. */
   readonly entries: Readonly<Record<string, JsonObject>>;
+  /** The scripts or the plugin that Curfew wrote, for an agent that takes no entries. */
+  readonly ownFiles?: readonly string[];
   /** The text that Curfew started the file with, if there was no file. */
   readonly createdAs?: string;
   /** The file's folder was not there either. */

@@ -32,6 +32,31 @@ export const TOOLS = {
     }),
     mcp: (text) => ({ name: 'demo-echo', input: { text } }),
   },
+  opencode: {
+    shell: (command, workdir) => ({ name: 'bash', input: { command, workdir } }),
+    write: (_, filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
+    mcp: (text) => ({ name: 'demo_echo', input: { text } }),
+  },
+  pi: {
+    shell: (command) => ({ name: 'bash', input: { command } }),
+    write: (_, path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } }),
+    mcp: (text) => ({ name: 'echo', input: { text } }),
+  },
+  qwen: {
+    shell: (command, directory) => ({ name: 'run_shell_command', input: { command, directory, is_background: false } }),
+    // It edits only a file that it has read.
+    read: ({ project }, file) => ({ name: 'read_file', input: { file_path: join(project, file) } }),
+    write: ({ project }, file, old_string, new_string) => ({
+      name: 'edit',
+      input: { file_path: join(project, file), old_string, new_string },
+    }),
+    mcp: (text) => ({ name: 'mcp__demo__echo', input: { text } }),
+  },
+  cline: {
+    shell: (...commands) => ({ name: 'run_commands', input: { commands } }),
+    write: (_, path, old_text, new_text) => ({ name: 'editor', input: { path, old_text, new_text } }),
+    mcp: (text) => ({ name: 'demo__echo', input: { text } }),
+  },
 };
 
 const demo = { command: process.execPath, args: [join(import.meta.dirname, 'mcp-server.js')] };
@@ -41,6 +66,21 @@ const SETTINGS = {
   },
   gemini: { '.gemini/settings.json': JSON.stringify({ ...GEMINI_SETTINGS, mcpServers: { demo } }) },
   copilot: { '.copilot/mcp-config.json': JSON.stringify({ mcpServers: { demo: { ...demo, tools: ['*'] } } }) },
+  opencode: {
+    '.config/opencode/opencode.json': JSON.stringify({
+      mcp: { demo: { type: 'local', command: [demo.command, ...demo.args] } },
+    }),
+  },
+  // Pi has no MCP client: further tools come from extensions.
+  pi: {
+    '.pi/agent/extensions/echo.js': `export default (pi) => pi.registerTool({
+      name: 'echo', label: 'Echo', description: 'Says the text back.',
+      parameters: { type: 'object', properties: { text: { type: 'string' } } },
+      execute: async (_, { text }) => ({ content: [{ type: 'text', text: 'echo: ' + text }] }),
+    });`,
+  },
+  qwen: { '.qwen/settings.json': JSON.stringify({ privacy: { usageStatisticsEnabled: false }, mcpServers: { demo } }) },
+  cline: { '.cline/data/settings/cline_mcp_settings.json': JSON.stringify({ mcpServers: { demo } }) },
 };
 
 export function guardedWorld(agent, files) {

@@ -18,6 +18,21 @@ const copilot = (wire, model) => ({
   }),
 });
 
+const MODEL = 'claude-sonnet-4-5';
+const anthropicAt = (url) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy' });
+
+/** Cline gives the model what a hook said of a call in a text after the results. This joins the two. */
+const withHookContext = {
+  ...anthropic,
+  read(body) {
+    const request = anthropic.read(body);
+    const said = request.texts.flatMap((text) => text.match(/<hook_context .*?<\/hook_context>/gs) ?? []);
+    const joined = ({ id, output }) =>
+      [output, ...said.filter((text) => text.includes(`"${id.replace('_', '__')}"`))].join('\n');
+    return { ...request, results: request.results.map((result) => ({ ...result, output: joined(result) })) };
+  },
+};
+
 /** What Gemini CLI needs in ~/.gemini/settings.json to start without a dialog or a call home. */
 export const GEMINI_SETTINGS = {
   security: { auth: { selectedType: 'gemini-api-key' } },
@@ -83,4 +98,50 @@ export const CLIENTS = {
     COPILOT_PROVIDER_WIRE_API: 'responses',
     COPILOT_MODEL: 'gpt-5.2-codex',
   }),
+  opencode: {
+    executable: 'opencode',
+    wire: anthropic,
+    idPrefix: 'toolu',
+    skipPrompts: ['--auto'],
+    args: ({ prompt, args }) => ['run', '--model', `anthropic/${MODEL}`, ...args, prompt],
+    env: ({ url }) => ({
+      ...anthropicAt(`${url}/v1`),
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      // Before it loads any plugin, it waits for its own attempt to download the package of types for them.
+      npm_config_offline: 'true',
+    }),
+  },
+  pi: {
+    executable: 'pi',
+    wire: anthropic,
+    idPrefix: 'toolu',
+    skipPrompts: [],
+    args: ({ prompt, args }) => ['--offline', '--provider', 'anthropic', '--model', MODEL, ...args, '-p', prompt],
+    env: ({ url }) => anthropicAt(url),
+    files: ({ url }) => ({ '.pi/agent/models.json': { providers: { anthropic: { baseUrl: url } } } }),
+  },
+  qwen: {
+    executable: 'qwen',
+    wire: anthropic,
+    idPrefix: 'toolu',
+    skipPrompts: ['--yolo'],
+    args: ({ prompt, args }) => ['--auth-type', 'anthropic', '--model', MODEL, '-p', prompt, ...args],
+    env: ({ url }) => ({ ...anthropicAt(url), QWEN_CODE_LEGACY_MCP_BLOCKING: '1' }),
+  },
+  cline: {
+    executable: 'cline',
+    wire: withHookContext,
+    idPrefix: 'toolu',
+    // It approves every call by default. In this mode it has all of its tools, and a plain reply ends the run.
+    skipPrompts: ['--act'],
+    args: ({ prompt, args }) => [...args, prompt],
+    // Its background hub would outlive the test.
+    env: ({ url }) => ({ ...anthropicAt(url), CLINE_SESSION_BACKEND_MODE: 'local' }),
+    files({ url }) {
+      const settings = { provider: 'anthropic', apiKey: 'dummy', model: MODEL, baseUrl: `${url}/v1` };
+      const providers = { anthropic: { settings, updatedAt: new Date(0), tokenSource: 'manual' } };
+      return { '.cline/data/settings/providers.json': { version: 1, lastUsedProvider: 'anthropic', providers } };
+    },
+  },
 };

@@ -1,7 +1,10 @@
 // Runs inside the private network: serves the scripted model, runs the client, and prints what happened as JSON.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { CLIENTS } from './clients.js';
 import { Script } from './script.js';
@@ -30,6 +33,10 @@ server.on('request', async (request, response) => {
   response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.join(''));
 });
 
+for (const [path, settings] of Object.entries(client.files?.(job) ?? {})) {
+  mkdirSync(dirname(join(job.env.HOME, path)), { recursive: true });
+  writeFileSync(join(job.env.HOME, path), JSON.stringify(settings));
+}
 const [program, ...args] = [...job.wrap, job.executable, ...client.args(job)];
 const child = spawn(program, args, {
   cwd: job.cwd,

@@ -12,14 +12,28 @@ const OLDER = {
   'codex 0.172.0': 'codex-0.172.0/bin/codex.js',
 };
 
+const system = `${process.platform}-${process.arch}`;
+const OPEN_SOURCE = {
+  opencode: `opencode-${system}/bin/opencode`,
+  pi: '.bin/pi',
+  qwen: '.bin/qwen',
+  cline: `@cline/cli-${system}/bin/cline`,
+};
+
 /** The path of a client's executable: the current one, or an older `version`. */
 export function installedClient(executable, version) {
-  const source = version ? join(CLIENTS, 'older') : CLIENTS;
+  if (version) return join(packagesOf('older'), OLDER[`${executable} ${version}`]);
+  if (executable in OPEN_SOURCE) return join(packagesOf('open-source'), OPEN_SOURCE[executable]);
+  return join(packagesOf('.'), '.bin', executable);
+}
+
+function packagesOf(group) {
+  const source = join(CLIENTS, group);
   const lock = readFileSync(join(source, 'package-lock.json'));
   const cache = join(CLIENTS, 'node_modules');
   const installed = join(cache, createHash('sha256').update(lock).digest('hex').slice(0, 12));
   if (!existsSync(installed)) install(source, cache, installed);
-  return join(installed, 'node_modules', version ? OLDER[`${executable} ${version}`] : `.bin/${executable}`);
+  return join(installed, 'node_modules');
 }
 
 /** Test files run side by side, so each installs apart and the first to finish renames its copy into place. */

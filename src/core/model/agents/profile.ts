@@ -1,4 +1,5 @@
 // What the rules need to know about an agent, whichever agent is being judged. It is data: nothing here does I/O.
+import { basename } from 'node:path';
 import type { Environment } from '../../../base/environment.js';
 
 /** Lists are words with spaces between them. */
@@ -11,6 +12,10 @@ export interface Profile {
 
   /** In the home folder, and in a project. */
   readonly folder: string;
+  /** Takes the place of `folder` in a project. */
+  readonly projectFolder?: string;
+  /** More folders that it cannot run without writing. */
+  dataFolders?(home: string, env: Environment): string[];
   /** Moves the folder, or with `holds` the folder that holds it. */
   readonly variable?: string;
   readonly holds?: boolean;
@@ -48,7 +53,7 @@ export interface Profile {
   readonly offInDotenv?: RegExp;
 
   /** Arguments, each with the one after it, that skip its prompts or its sandbox. */
-  readonly unguarded: RegExp;
+  readonly unguarded?: RegExp;
   /** The flag that adds a folder to a session, and whether it takes one, all the words after it, or a list with commas. */
   readonly addsFolder?: { readonly flag: string; readonly takes: 'one' | 'words' | 'list' };
   /** Arguments that switch its hooks off. */
@@ -61,6 +66,8 @@ export interface Profile {
   /** Its model and sign-in services, and the variable that names another. */
   readonly modelHosts: string;
   readonly modelUrlVariable?: string;
+  /** Variables that keep all of its work inside `curfew run`. */
+  readonly confinedEnv?: Readonly<Record<string, string>>;
   /** A sandbox of its own, which cannot start inside `curfew run`. */
   readonly ownSandbox?: {
     /** Entries of the folder that can switch it. */
@@ -75,5 +82,12 @@ export interface Profile {
 
 export function userFolderOf({ folder, variable, holds }: Profile, home: string, env: Environment): string {
   const moved = variable && env[variable]?.replace(/\/+$/, '');
-  return moved ? (holds ? `${moved}/${folder}` : moved) : `${home}/${folder}`;
+  return moved ? (holds ? `${moved}/${basename(folder)}` : moved) : `${home}/${folder}`;
 }
+
+export const projectFolderOf = ({ projectFolder, folder }: Profile): string => projectFolder ?? folder;
+
+/** For an agent that works with any model service: the variables that hold a key to one, and to nothing else. */
+export const MODEL_KEYS = `ANTHROPIC_API_KEY OPENAI_API_KEY GEMINI_API_KEY GOOGLE_GENERATIVE_AI_API_KEY OPENROUTER_API_KEY
+  AZURE_OPENAI_API_KEY AI_GATEWAY_API_KEY AWS_BEARER_TOKEN_BEDROCK CEREBRAS_API_KEY DASHSCOPE_API_KEY DEEPSEEK_API_KEY
+  FIREWORKS_API_KEY GROQ_API_KEY MINIMAX_API_KEY MISTRAL_API_KEY MOONSHOT_API_KEY XAI_API_KEY ZAI_API_KEY`;

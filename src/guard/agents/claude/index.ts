@@ -5,6 +5,7 @@ import { printed, probeOf } from '../protocol.js';
 import { NOTIFICATIONS, translate } from './payloads.js';
 import { allows } from './permissions.js';
 import { addedFolders, configDirOf, settings } from './settings.js';
+import { TOOLS } from './tools.js';
 
 export const claude: Adapter = {
   profile,
@@ -13,6 +14,7 @@ export const claude: Adapter = {
   gates: ['PreToolUse'],
   notifications: NOTIFICATIONS,
   settings,
+  tools: TOOLS,
   releases: {
     minimum: '2.1.89',
     events: { PostToolBatch: '2.1.101', DirectoryAdded: '2.1.101' },

@@ -7,7 +7,7 @@ import { homeOf } from '../../../base/state.js';
 import { shellQuoted } from '../../../base/text.js';
 import type { JsonObject } from '../../../core/model/event.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
+import type { AgentLocation, HookList, OffSwitch } from '../adapter.js';
 import { commandLine } from '../command.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
@@ -17,7 +17,7 @@ export const configDirOf = (env: Environment): string => resolve(homeOf(env), en
 
 export const settingsIn = (file: string, files: FileFacts): Fields => fieldsIn(files.text(file, MAX_BYTES)) ?? {};
 
-export const settings: AgentSettings = {
+export const settings: HookList = {
   file: (env) => join(configDirOf(env), 'settings.json'),
   blank: {},
   allowsComments: false,

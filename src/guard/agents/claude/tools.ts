@@ -2,11 +2,11 @@
 
 import { type Fields, fieldsOf, optionalText, text } from '../../../base/fields.js';
 import type { Action, Call } from '../../../core/model/call.js';
-import { callOf, edit, otherTool, replacement, ripgrep, shell, type Translate } from '../tools.js';
+import { callOf, edit, otherTool, replacement, ripgrep, shell, type Tools, type Translate } from '../tools.js';
 
 const folder = (input: Fields): string => optionalText(input, 'path') ?? '.';
 
-const TOOLS = new Map<string, Translate>([
+export const TOOLS: Tools = new Map<string, Translate>([
   ['Bash', shell],
   ['Monitor', monitor],
   ['PowerShell', () => [{ kind: 'opaque', language: 'PowerShell' }]],

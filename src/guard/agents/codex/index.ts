@@ -2,7 +2,7 @@ import { profile } from '../../../core/model/agents/codex.js';
 import type { Adapter, HookOutput } from '../adapter.js';
 import type { Reply } from '../events.js';
 import { printed, probeOf } from '../protocol.js';
-import { NOTIFICATIONS, translate } from './payloads.js';
+import { NOTIFICATIONS, TOOLS, translate } from './payloads.js';
 import { settings } from './settings.js';
 
 export const codex: Adapter = {
@@ -12,6 +12,7 @@ export const codex: Adapter = {
   gates: ['PreToolUse'],
   notifications: NOTIFICATIONS,
   settings,
+  tools: TOOLS,
   releases: { minimum: '0.160.0' },
   translate,
   answer,

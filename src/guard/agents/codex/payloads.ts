@@ -9,7 +9,7 @@ import type { FileFacts } from '../../../core/model/files.js';
 import type { Adapter } from '../adapter.js';
 import type { Happening, Subagent, SubagentLink } from '../events.js';
 import { sessionEnd, sessionStart, userPrompt } from '../protocol.js';
-import { callOf, onlyWrites, otherTool, showsCommandOutput, type Translate } from '../tools.js';
+import { callOf, onlyWrites, otherTool, showsCommandOutput, type Tools, type Translate } from '../tools.js';
 
 const MAX_TRANSCRIPT_BYTES = 32 * 2 ** 20;
 
@@ -78,7 +78,7 @@ function subagentOf(payload: Fields, files: FileFacts): Subagent | undefined {
 
 // Codex's tools as actions. It reads and searches through the shell.
 
-const TOOLS = new Map<string, Translate>([
+export const TOOLS: Tools = new Map<string, Translate>([
   // No hook fires for `write_stdin`, and the payload does not say whether a terminal was asked for.
   ['Bash', (input) => [{ kind: 'shell', command: text(input, 'command'), unseenInput: true }]],
   ['apply_patch', (input) => patchActions(text(input, 'command'))],

@@ -4,7 +4,7 @@ import { dig, type Fields } from '../../../base/fields.js';
 import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/codex.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
+import type { AgentLocation, HookList, OffSwitch } from '../adapter.js';
 import { commandLineOrRefusal } from '../command.js';
 import { jsonIn, projectFolders, tomlIn } from '../config.js';
 import { askCodex } from './app-server.js';
@@ -16,7 +16,7 @@ const MANAGED = ['config.toml', 'managed_config.toml', 'requirements.toml'].map(
 
 const configBeside = (hooksFile: string): string => join(dirname(hooksFile), 'config.toml');
 
-export const settings: AgentSettings = {
+export const settings: HookList = {
   file: (env) => resolve(userFolderOf(profile, homeOf(env), env), 'hooks.json'),
   blank: {},
   allowsComments: false,

@@ -8,7 +8,7 @@ import type { Envelope, Happening, Reply } from '../events.js';
 import { pathIn, printed, probeOf, sessionEnd, sessionStart, userPrompt } from '../protocol.js';
 import { onlyWrites, showsCommandOutput } from '../tools.js';
 import { denial, settings } from './settings.js';
-import { copilotCall } from './tools.js';
+import { copilotCall, TOOLS } from './tools.js';
 
 const READERS = new Map<string, (payload: Fields, where: AgentLocation) => Happening>([
   // Headless, a question is a refusal that cannot be approved, and nothing in a payload says whether the run is one.
@@ -32,6 +32,7 @@ export const copilot: Adapter = {
   gates: ['PreToolUse'],
   notifications: [...READERS.keys()].filter((event) => event !== 'PreToolUse'),
   settings,
+  tools: TOOLS,
   releases: { minimum: '1.0.21' },
   translate(event, payload, env, files) {
     const read = READERS.get(event);

@@ -1,19 +1,16 @@
 // Where Copilot CLI keeps its hooks, and what stops them from running.
-import { join, resolve } from 'node:path';
-import type { Environment } from '../../../base/environment.js';
-import { homeOf } from '../../../base/state.js';
+
+import { join } from 'node:path';
 import { profile } from '../../../core/model/agents/copilot.js';
-import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
+import type { AgentLocation, HookList, OffSwitch } from '../adapter.js';
 import { commandLineWithFallback } from '../command.js';
 import { jsonIn } from '../config.js';
-
-const inUserFolder = (env: Environment, name: string): string => resolve(userFolderOf(profile, homeOf(env), env), name);
+import { inUserFolder } from '../protocol.js';
 
 export const denial = (reason: string) => ({ permissionDecision: 'deny', permissionDecisionReason: reason });
 
-export const settings: AgentSettings = {
-  file: (env) => inUserFolder(env, 'hooks/curfew.json'),
+export const settings: HookList = {
+  file: (env) => inUserFolder(profile, env, 'hooks/curfew.json'),
   blank: { version: 1 },
   allowsComments: false,
   entry: (command) => ({
@@ -29,7 +26,7 @@ function offSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
   const project = ['.github/copilot', '.claude'].flatMap((folder) =>
     ['settings.json', 'settings.local.json'].map((name) => join(startDir, folder, name)),
   );
-  return [settings.file(env), inUserFolder(env, 'settings.json'), ...project].flatMap((file) => {
+  return [settings.file(env), inUserFolder(profile, env, 'settings.json'), ...project].flatMap((file) => {
     const { disableAllHooks, disabledHooks } = jsonIn(file, files);
     if (disableAllHooks === true) return [{ file, what: 'sets disableAllHooks' }];
     // The list holds hashes that only Copilot can compute.

@@ -5,7 +5,7 @@ import { patchActions } from '../../../core/effects/patch.js';
 import type { Action, Call } from '../../../core/model/call.js';
 import type { AgentLocation } from '../adapter.js';
 import { jsonIn } from '../config.js';
-import { bash, callOf, edit, otherTool, replacement, ripgrep, type Translate } from '../tools.js';
+import { bash, callOf, edit, otherTool, replacement, ripgrep, type Tools, type Translate } from '../tools.js';
 import { settings } from './settings.js';
 
 const read: Translate = (input) => [{ kind: 'read', path: text(input, 'path') }];
@@ -13,7 +13,7 @@ const create: Translate = (input) => [replacement(text(input, 'path'), optionalT
 const fetchPage: Translate = (input) => [{ kind: 'fetch', url: text(input, 'url') }];
 const grep: Translate = (input) => foldersIn(input).map((path) => ripgrep(path, input));
 
-const TOOLS = new Map<string, Translate>([
+export const TOOLS: Tools = new Map<string, Translate>([
   ['Bash', bash],
   // Some releases can type into a running command.
   ['write_bash', (input) => [{ kind: 'shell', command: text(input, 'input').replaceAll('{enter}', '\n') }]],

@@ -6,13 +6,13 @@ import { type Fields, fieldsIn, optionalText, text, texts } from '../../../base/
 import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/cursor.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { Adapter, AgentSettings, HookOutput } from '../adapter.js';
+import type { Adapter, HookList, HookOutput } from '../adapter.js';
 import { commandLine } from '../command.js';
 import { jsonIn } from '../config.js';
 import type { Happening, Reply } from '../events.js';
 import { pathIn, probeOf, sessionEnd, sessionStart, userPrompt } from '../protocol.js';
 import { onlyWrites } from '../tools.js';
-import { cursorCall } from './tools.js';
+import { cursorCall, TOOLS } from './tools.js';
 
 const READERS = new Map<string, (payload: Fields, cwd: string, env: Environment) => Happening>([
   ['preToolUse', beforeCall],
@@ -23,7 +23,7 @@ const READERS = new Map<string, (payload: Fields, cwd: string, env: Environment)
   ['beforeSubmitPrompt', (payload, _cwd, env) => userPrompt(payload, env, 'CURSOR_AGENT')],
 ]);
 
-const settings: AgentSettings = {
+const settings: HookList = {
   file: (env) => resolve(userFolderOf(profile, homeOf(env), env), 'hooks.json'),
   blank: { version: 1 },
   allowsComments: true,
@@ -49,6 +49,7 @@ export const cursor: Adapter = {
   gates: ['preToolUse'],
   notifications: [...READERS.keys()].filter((event) => event !== 'preToolUse'),
   settings,
+  tools: TOOLS,
   translate(event, payload, env) {
     const read = READERS.get(event);
     if (!read) return undefined;

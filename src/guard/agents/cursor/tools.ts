@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Fields, fieldsIn, optionalText, text } from '../../../base/fields.js';
 import { patchActions } from '../../../core/effects/patch.js';
 import type { Action, Call } from '../../../core/model/call.js';
-import { callOf, edit, otherTool, replacement, ripgrep, shell, type Translate } from '../tools.js';
+import { callOf, edit, otherTool, replacement, ripgrep, shell, type Tools, type Translate } from '../tools.js';
 
 const firstOf = (input: Fields, ...names: string[]): string | undefined =>
   names.map((name) => optionalText(input, name)).find(Boolean);
@@ -15,7 +15,7 @@ const list: Translate = (input) => [
 ];
 const fetchPage: Translate = (input) => [{ kind: 'fetch', url: text(input, 'url') }];
 
-const TOOLS = new Map<string, Translate>([
+export const TOOLS: Tools = new Map<string, Translate>([
   ['Shell', shell],
   ['Read', (input) => [{ kind: 'read', path: fileIn(input) }]],
   ['Write', write],

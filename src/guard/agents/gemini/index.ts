@@ -1,6 +1,6 @@
 // Gemini CLI gives neither calls nor subagents an id.
-import type { Environment } from '../../../base/environment.js';
 
+import type { Environment } from '../../../base/environment.js';
 import { absolutePath, dig, type Fields, text } from '../../../base/fields.js';
 import { profile } from '../../../core/model/agents/gemini.js';
 import type { FileFacts } from '../../../core/model/files.js';
@@ -9,7 +9,7 @@ import type { Happening, Reply } from '../events.js';
 import { pathIn, printed, probeOf, sessionEnd, sessionStart, userPrompt } from '../protocol.js';
 import { onlyWrites, showsCommandOutput } from '../tools.js';
 import { settings } from './settings.js';
-import { geminiCall } from './tools.js';
+import { geminiCall, TOOLS } from './tools.js';
 
 const READERS = new Map<string, (payload: Fields, files: FileFacts, env: Environment) => Happening>([
   // A question hangs a headless run, and nothing in a payload says whether the run is one.
@@ -27,6 +27,7 @@ export const gemini: Adapter = {
   gates: ['BeforeTool'],
   notifications: [...READERS.keys()].filter((event) => event !== 'BeforeTool'),
   settings,
+  tools: TOOLS,
   releases: { minimum: '0.26.0' },
   translate(event, payload, env, files) {
     const read = READERS.get(event);

@@ -1,23 +1,19 @@
 // Where Gemini CLI keeps its settings, and what stops its hooks from running.
+
 import { dirname, join, resolve } from 'node:path';
-import type { Environment } from '../../../base/environment.js';
 import { dig, type Fields } from '../../../base/fields.js';
 import { isWithin } from '../../../base/paths.js';
-import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/gemini.js';
-import { userFolderOf } from '../../../core/model/agents/profile.js';
-import type { AgentLocation, AgentSettings, OffSwitch } from '../adapter.js';
+import type { AgentLocation, HookList, OffSwitch } from '../adapter.js';
 import { commandLineWithFallback } from '../command.js';
-import { jsonIn } from '../config.js';
+import { dotenvSwitches, jsonIn } from '../config.js';
+import { inUserFolder } from '../protocol.js';
 
-const MAX_DOTENV_BYTES = 2 ** 20;
 const NAME = 'curfew';
 const SYSTEM_DIR = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
-const inUserFolder = (env: Environment, name: string): string => resolve(userFolderOf(profile, homeOf(env), env), name);
-
-export const settings: AgentSettings = {
-  file: (env) => inUserFolder(env, 'settings.json'),
+export const settings: HookList = {
+  file: (env) => inUserFolder(profile, env, 'settings.json'),
   blank: {},
   allowsComments: true,
   entry: (command) => ({
@@ -52,29 +48,19 @@ function offSwitches(where: AgentLocation): OffSwitch[] {
     ...layers
       .filter(({ content }) => listsCurfew(content))
       .map(({ file }) => ({ file, what: `lists ${NAME} in hooksConfig.disabled` })),
-    ...dotenvSwitches(where),
+    ...dotenvSwitches(profile, where),
     ...distrust(where, !turningOff('security', 'folderTrust', 'enabled')),
   ];
 }
 
 const listsCurfew = (content: Fields): boolean => [dig(content, 'hooksConfig', 'disabled')].flat().includes(NAME);
 
-/** Gemini loads the nearest `.env` file, from the starting folder upwards and then from the home folder. */
-function dotenvSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
-  const above = startDir.split('/').map((_, up) => resolve(startDir, '../'.repeat(up)));
-  const file = [...above, homeOf(env)]
-    .flatMap((folder) => [join(folder, '.gemini/.env'), join(folder, '.env')])
-    .find((path) => files.kind(path));
-  const line = file && profile.offInDotenv?.exec(files.text(file, MAX_DOTENV_BYTES) ?? '')?.[0];
-  return line ? [{ file, what: `sets ${/GEMINI\w+/.exec(line)}` }] : [];
-}
-
 /** In a folder that it does not trust, Gemini still runs tools, but not even the user's own hooks. */
 function distrust({ env, startDir, files }: AgentLocation, asksForTrust: boolean): OffSwitch[] {
   if (env.GEMINI_RESTRICTED_MODE === 'true') return [{ what: 'sets GEMINI_RESTRICTED_MODE' }];
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return [{ what: 'sets GEMINI_CLI_TRUST_WORKSPACE to false' }];
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || !asksForTrust) return [];
-  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || inUserFolder(env, 'trustedFolders.json');
+  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || inUserFolder(profile, env, 'trustedFolders.json');
   const [nearest] = Object.entries(jsonIn(file, files))
     .filter(([path, level]) =>
       isWithin(files.realPath(startDir), files.realPath(resolve(level === 'TRUST_PARENT' ? dirname(path) : path))),

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Fields, isFields, optionalText, text, texts } from '../../../base/fields.js';
 import type { Action, Call } from '../../../core/model/call.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import { bash, callOf, edit, otherTool, replacement, type Translate } from '../tools.js';
+import { bash, callOf, edit, otherTool, replacement, type Tools, type Translate } from '../tools.js';
 
 const WILDCARD = /[*?[{]/;
 
@@ -28,7 +28,7 @@ const inFolder =
   (input) =>
     meaningsOf(optionalText(input, 'dir_path') ?? '.').map((path) => action(path, input));
 
-const TOOLS = new Map<string, Translate>([
+export const TOOLS: Tools = new Map<string, Translate>([
   ['run_shell_command', bash],
   ['read_file', onFile((path) => ({ kind: 'read', path }))],
   ['read_many_files', (input) => texts(input, 'include').flatMap(meaningsOf).map(readMatching)],

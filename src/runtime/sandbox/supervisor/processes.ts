@@ -16,7 +16,7 @@ import { giveHints } from './hints.js';
 import { newWorktreeIn } from './programs.js';
 
 const SHELL = /\/(ba|da|z)?sh$/;
-const SHELL_OPTIONS = /^((--norc|--noprofile|--login|-l) )*-l?c$/;
+const SHELL_OPTIONS = /^((--norc|--noprofile|--login|-l) )*-l?c$|^-p$/;
 
 export function processHandlers(supervision: Supervision): Handlers {
   const { assignment, facts, rules, reporter, procfs, plugins } = supervision;
@@ -52,7 +52,7 @@ export function processHandlers(supervision: Supervision): Handlers {
     return 'continue';
   }
 
-  /** A system shell with exactly the registered command. Gemini CLI runs the tool call if this is refused. */
+  /** A system shell with exactly the registered command or script. Gemini CLI runs the tool call if this is refused. */
   function startsHook(file: string, [, ...args]: readonly string[]): boolean {
     const isRegistered = hooks?.commandLines.includes(args.at(-1) ?? '') ?? false;
     const options = args.slice(0, -1).join(' ');

@@ -29,6 +29,7 @@ export const entriesOf = (agent: Profile, entries: string | undefined, { home, e
 
 export const stateOf = (agent: Profile, { home, env }: Facts): string[] => [
   userFolderOf(agent, home, env),
+  ...(agent.dataFolders?.(home, env) ?? []),
   ...(agent.homeFile ? [join(home, agent.homeFile)] : []),
 ];
 

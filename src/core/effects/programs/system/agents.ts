@@ -44,6 +44,6 @@ function curfew(call: Invocation): void {
 
 export const agents: ProgramTable = {
   ...Object.fromEntries(profiles.map((profile) => [profile.executable, agent(profile)])),
-  'aider amp opencode': agent({ unguarded: /^--(yes-always|dangerously-\S+) / }),
+  'aider amp': agent({ unguarded: /^--(yes-always|dangerously-\S+) / }),
   curfew,
 };

@@ -6,7 +6,7 @@ import { type Invocation, type ProgramTable, withOptions } from '../../program.j
 
 const SHARED_NAMES = new Set(
   words(`node nodejs bun deno npm python python2 python3 ruby java php perl dotnet go bash zsh sh fish ssh sshd tmux screen code
-    cursor electron chrome chromium firefox safari claude codex gemini copilot docker dockerd containerd postgres mysqld mongod
+    cursor electron chrome chromium firefox safari claude codex gemini copilot opencode qwen cline docker dockerd containerd postgres mysqld mongod
     redis-server systemd init launchd xorg finder dock terminal iterm2 windowserver loginwindow`),
 );
 const EVERYONES = 'every process named ';
