@@ -15,7 +15,7 @@ import type { EffectSummary, RecordedFinding } from '../../core/model/event.js';
 import { defaultPolicy } from '../../core/model/policy.js';
 import { raise } from '../../core/rules/raise.js';
 import { fault } from '../../core/rules/raised.js';
-import { claudeCall } from '../../guard/agents/claude/tools.js';
+import { anyCall } from '../../guard/agents/any-call.js';
 import { judge, judgeContext } from '../../guard/judge/index.js';
 import { describeCall } from '../../state/log/write/describe.js';
 import { requirePolicy } from '../../state/policy/resolve.js';
@@ -32,7 +32,7 @@ const check = (call: Call): Decision =>
 export function checkCommand(command: string, cwd: string): { call: Call; decision: Decision } {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UserError(`${cwd} is not a folder. Check --cwd.`);
-  const call = claudeCall('Bash', { command }, cwd);
+  const call = anyCall('Bash', { command }, cwd);
   return { call, decision: check(call) };
 }
 
@@ -58,7 +58,7 @@ function checkRow(line: string, number: number, defaultCwd: string): Pick<Decisi
     const row = fieldsOf(JSON.parse(line), 'the row');
     const cwd = resolve(defaultCwd, optionalText(row, 'cwd') ?? '.');
     const tool = optionalText(row, 'tool');
-    return check(tool ? claudeCall(tool, row.input, cwd) : claudeCall('Bash', { command: text(row, 'command') }, cwd));
+    return check(tool ? anyCall(tool, row.input, cwd) : anyCall('Bash', { command: text(row, 'command') }, cwd));
   } catch (error) {
     const evidence = `cannot be judged (line ${number}): ${messageOf(error)}`;
     return { verdict: 'deny', findings: [raise(fault, evidence, defaultPolicy)] };

@@ -13,7 +13,7 @@ import { LogReader } from '../../state/log/read/reader.js';
 import { describeCall, fingerprintOf } from '../../state/log/write/describe.js';
 import { absolutePath } from '../../state/policy/anchor.js';
 import { errorText, explainedErrors } from '../../state/policy/resolve.js';
-import { claudeCall } from '../agents/claude/tools.js';
+import { anyCall } from '../agents/any-call.js';
 import { type JudgeContext, judge, judgeContext } from '../judge/index.js';
 import { askPlugins } from '../judge/plugins.js';
 import * as given from './arguments.js';
@@ -136,7 +136,7 @@ export class Guard {
 
   private callOf(what: string | ToolCall, cwd: string): Call {
     const { tool, input } = typeof what === 'string' ? { tool: 'Bash', input: { command: what } } : what;
-    return claudeCall(given.readAction(tool), input, resolve(this.cwd, cwd));
+    return anyCall(given.readAction(tool), input, resolve(this.cwd, cwd));
   }
 
   private objection(tool: string, input: Parameters): string | undefined {
