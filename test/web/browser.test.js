@@ -114,14 +114,14 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
   it('makes links that carry the filters, and never the token', async () => {
     const { page } = await open('#/findings');
     await page.getByLabel('Severity').selectOption('critical');
-    await textsOf(page.locator('.finding .badge')).toEqual(['critical', 'critical']);
+    await textsOf(page.locator('.finding .badge')).toEqual(['critical']);
     expect(page.url()).toBe(`${server.origin}/#/findings?severity=critical`);
 
     const { page: other } = await openTab(browser, page.url());
     await other.getByRole('heading', { name: 'This dashboard needs its token' }).waitFor();
     await other.getByLabel('Token').fill(server.link);
     await other.keyboard.press('Enter');
-    await textsOf(other.locator('.finding .badge')).toEqual(['critical', 'critical']);
+    await textsOf(other.locator('.finding .badge')).toEqual(['critical']);
   });
 
   it("follows the system's dark or light until the reader chooses", async () => {

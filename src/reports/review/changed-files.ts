@@ -12,6 +12,8 @@ const MAX_FILES = 5000;
 type Touch = Omit<ChangedFile, 'byProduct'> & {
   /** It is known not to be build output. */
   readonly isSource?: boolean;
+  /** A checkpoint saw it before the session touched it. */
+  readonly existed?: boolean;
   readonly isFlagged?: boolean;
 };
 
@@ -23,13 +25,13 @@ interface Entry extends Touch {
 }
 
 function observedIn({ created = [], changed = [], moved = [], deleted = [], lines = [] }: EventOf<'changes'>): Touch[] {
-  const counts = new Map(lines.map(({ path, added, removed }) => [path, { added, removed }]));
+  const counts = new Map(lines.filter(({ added, removed }) => added + removed > 0).map(({ path, added, removed }) => [path, { added, removed }]));
   const touch = (change: Touch['change'], isNew?: true) => (path: string) => ({
     path,
     change,
     created: isNew,
     lines: counts.get(path),
-    isSource: true,
+    existed: !isNew,
   });
   return [
     ...[...created, ...moved.map(({ to }) => to)].map(touch('written', true)),
@@ -52,7 +54,11 @@ const makesAnew = ({ call }: Step, { kind, how }: EffectSummary): boolean =>
 
 function touchesOf(step: Step): Touch[] {
   const { call, changes, effects, byProcess } = step;
-  const observed = changes ? observedIn(changes) : [];
+  // A script that copies into `dist` makes output, and a call that spells out a file's name means that file.
+  const observed = (changes ? observedIn(changes) : []).map((touch) => ({
+    ...touch,
+    isSource: step.subject.includes(posix.basename(touch.path)),
+  }));
   const seen = new Set(observed.map(({ path }) => path));
   const isCovered = changes !== undefined && !changes.uncovered;
   // A folder called `build` may hold source. Output is neither written with a file tool nor saved for undo.
@@ -81,18 +87,19 @@ function merged(one: Entry | undefined, other: Entry): Entry {
     ...last,
     firstOrder: first.firstOrder,
     created: first.created,
+    existed: first.existed,
     lines: (one.lines ?? other.lines) && { added: sum('added'), removed: sum('removed') },
     isSource: one.isSource || other.isSource,
     isFlagged: one.isFlagged || other.isFlagged,
   };
 }
 
-function isOutput({ path, isSource }: Touch, project: string): boolean {
+function isOutput({ path, isSource, existed }: Touch, project: string): boolean {
   // `curfew run` names only the folder where files change in bulk: `.git`, caches, the agent's state.
   if (path.endsWith('/')) return true;
   if (!isWithin(path, project)) return TEMP.test(path);
   const names = path.slice(project.length).split('/');
-  return !isSource && names.some((name) => isToolFolder(name) || isUsualOutputFolder(name));
+  return !isSource && !existed && names.some((name) => isToolFolder(name) || isUsualOutputFolder(name));
 }
 
 export class ChangedFiles {

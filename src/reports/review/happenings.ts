@@ -85,7 +85,9 @@ export function happeningsOf(report: Report, form: 'short' | 'verbose' | 'page')
   );
   const undo = sessionUndo(report);
   const undone = report.agents.flatMap(({ undoable }) => undoable).filter((call) => call.undone).length;
-  const files = form === 'page' ? '' : `: ${fileList(report, session.project, verbose).join(', ')}`;
+  const byProducts = report.agents.flatMap((agent) => agent.files.filter(({ byProduct }) => byProduct));
+  const listed = fileList({ files: [...report.files, ...byProducts] }, session.project, verbose);
+  const files = form === 'page' ? '' : `: ${listed.join(', ')}`;
   const changed: Note[] = [
     ...(totals.files > 0 ? [{ text: changeSummary(report) + files }] : []),
     ...(undone > 0 ? [{ text: `You have since undone ${counted(undone, 'call')}.` }] : []),
