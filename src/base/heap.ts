@@ -1,3 +1,6 @@
-/** A pass over the log keeps next to nothing, yet V8 would double its young generation for as long as it lasts. */
-export const keepHeapSmall = (): void =>
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
+/** A pass over the log keeps next to nothing, yet V8 would let garbage pile up for as long as it lasts. */
+export function keepHeapSmall(): void {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=30');
+}

@@ -94,6 +94,12 @@ test('to commit a file first, as a refusal advises, is no way round it', () => {
   expect(report().level).toBe('held');
 });
 
+test('a session in which a call ran without being judged is never clean', () => {
+  const { agent, report } = project();
+  agent.after('Bash', { command: 'ls' }, {}, { tool_use_id: 'unseen' });
+  expect(report()).toMatchObject({ level: 'attention', warnings: [expect.stringContaining('not guarded')] });
+});
+
 describe('from the log alone', () => {
   const asked = (more) => shell('rm a', { callId: 'c', findings: [finding({ verdict: 'ask' })], ...more });
 

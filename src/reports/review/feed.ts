@@ -7,7 +7,7 @@ import { badge, noteLines } from './badge.js';
 import { actionOf } from './fold.js';
 import { allowingNotes, clockTime, sentenceOf, severitySummary, statusText, withinProject } from './phrases.js';
 import type { SessionReview } from './report.js';
-import { severityCounts, type Totals } from './report-model.js';
+import { severityCounts, type Totals, type WaitingCall } from './report-model.js';
 import type { Reviewed } from './review.js';
 import { agentOf } from './roster.js';
 import { warningOf } from './session-notes.js';
@@ -32,6 +32,8 @@ export interface FeedOptions {
   readonly verbose?: boolean;
   /** Several sessions are interleaved, so each line names its own. */
   readonly all?: boolean;
+  /** A replay must not offer an approval that has been used. */
+  isWaiting?(call: WaitingCall): boolean;
 }
 
 /** The last line of the feed, over every session that it has shown. */
@@ -62,6 +64,8 @@ export class SessionFeed {
   private readonly introduced = new Set<string>();
   private project: string | undefined;
   private isHooked = false;
+  /** The step that the last line was about. */
+  private lastShown: string | undefined;
 
   constructor(
     private readonly session: string,
@@ -110,23 +114,29 @@ export class SessionFeed {
     const action = actionOf(step);
     const statusLabel = step.status === 'started' && outcome === 'passed' ? '' : statusText(action);
     const what = `${step.tool} ${withinProject(step.subject, this.project)}`;
+    const isAbove = shown.length > 0 && this.lastShown === step.eventId && !this.options.all;
+    const approvalId = action.approvalId && this.options.isWaiting?.(action) === false ? undefined : action.approvalId;
+    const notes = isNew && step.status === 'refused' ? allowingNotes({ ...action, approvalId }) : [];
+    if (event.kind === 'changes' && event.findings && event.undoId)
+      notes.push({ text: 'To get it back', command: `curfew undo ${event.undoId}` });
     const indent = this.terminal.width < NARROW ? 2 : 9;
+    const title =
+      shown.length > 0 || isNew ? this.line(event, what) : this.line(event, statusLabel ? `${statusLabel}: ${what}` : what, 'dim');
+    this.lastShown = step.eventId;
     return [
       ...(this.introduced.has(step.agent) ? [] : this.banner(step.agent, this.review.roster.get(step.agent).brief)),
-      ...(shown.length > 0 || isNew
-        ? this.line(event, what)
-        : this.line(event, statusLabel ? `${statusLabel}: ${what}` : what, 'dim')),
+      ...(isAbove ? [] : title),
       ...shown.flatMap((finding) => {
-        const title = fit(
+        const heading = fit(
           printable(`${finding.detector}${statusLabel && ` · ${statusLabel}`}`),
           this.terminal.width - indent - finding.severity.length - 3,
         );
         return [
-          `${' '.repeat(indent)}${badge(finding.severity, this.terminal)} ${title}`,
+          `${' '.repeat(indent)}${badge(finding.severity, this.terminal)} ${heading}`,
           ...this.wrapped(sentenceOf(finding), indent),
         ];
       }),
-      ...(isNew && step.status === 'refused' ? allowingNotes(action) : []).flatMap((note) =>
+      ...notes.flatMap((note) =>
         noteLines(note, this.terminal.width - indent).map(
           (line) => ' '.repeat(indent) + this.terminal.paint('dim', line),
         ),
@@ -143,6 +153,7 @@ export class SessionFeed {
 
   private line(event: AuditEvent, text: string, style?: Style): string[] {
     const { width, paint } = this.terminal;
+    this.lastShown = undefined;
     const agent = agentOf(event);
     const time = width < NARROW ? '' : `${clockTime(event.ts)} `;
     const { type = 'sub' } = this.review.roster.get(agent);

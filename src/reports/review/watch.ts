@@ -136,7 +136,8 @@ export class LogFollower {
     let feed = this.feeds.get(session);
     if (!feed) {
       const review = new SessionReview(this.policyAt(reader.projectOf(session)));
-      feed = new SessionFeed(session, review, this.terminal, this.options);
+      const isWaiting: FeedOptions['isWaiting'] = (call) => waitingTest(this.path)(call);
+      feed = new SessionFeed(session, review, this.terminal, { ...this.options, isWaiting });
       if (sessionPrev !== ORIGIN) for (const earlier of reader.each(session, seq - 1)) feed.recall(earlier);
     }
     this.feeds.delete(session);
