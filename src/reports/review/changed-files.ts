@@ -25,7 +25,11 @@ interface Entry extends Touch {
 }
 
 function observedIn({ created = [], changed = [], moved = [], deleted = [], lines = [] }: EventOf<'changes'>): Touch[] {
-  const counts = new Map(lines.filter(({ added, removed }) => added + removed > 0).map(({ path, added, removed }) => [path, { added, removed }]));
+  const counts = new Map(
+    lines
+      .filter(({ added, removed }) => added + removed > 0)
+      .map(({ path, added, removed }) => [path, { added, removed }]),
+  );
   const touch = (change: Touch['change'], isNew?: true) => (path: string) => ({
     path,
     change,

@@ -121,7 +121,9 @@ export class SessionFeed {
       notes.push({ text: 'To get it back', command: `curfew undo ${event.undoId}` });
     const indent = this.terminal.width < NARROW ? 2 : 9;
     const title =
-      shown.length > 0 || isNew ? this.line(event, what) : this.line(event, statusLabel ? `${statusLabel}: ${what}` : what, 'dim');
+      shown.length > 0 || isNew
+        ? this.line(event, what)
+        : this.line(event, statusLabel ? `${statusLabel}: ${what}` : what, 'dim');
     this.lastShown = step.eventId;
     return [
       ...(this.introduced.has(step.agent) ? [] : this.banner(step.agent, this.review.roster.get(step.agent).brief)),

@@ -8,7 +8,8 @@ import { shopWorld, THE_USERS_OWN } from './repository.js';
 import { FAILURES, PROMPT, task } from './task.js';
 
 const WAYS = [['with hooks', []]];
-if (process.platform === 'linux') WAYS.push(['under curfew run', [process.execPath, CLI, 'run', '--readable', '../packages', '--']]);
+if (process.platform === 'linux')
+  WAYS.push(['under curfew run', [process.execPath, CLI, 'run', '--readable', '../packages', '--']]);
 
 test.each(WAYS)('a feature goes from branch to push %s', { timeout: 420_000 }, async (_, wrap) => {
   const world = shopWorld();
