@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { defaultPolicy } from '../../src/core/model/policy.ts';
 import { History } from '../../src/state/checkpoints/history.ts';
 import { useStore } from '../../src/state/checkpoints/store.ts';
-import { lookAtProject, undo } from '../../src/state/checkpoints/undo/index.ts';
+import { catchUpWithDisk, undo } from '../../src/state/checkpoints/undo/index.ts';
 import { addressOf, isAlive, stateOf, until } from '../support/daemon.js';
 import { putInProject, repositoryWorld } from '../support/lived-in.js';
 import { hookSession } from '../support/session.js';
@@ -105,7 +105,7 @@ test.skipIf(process.platform !== 'linux')(
 
         useStore({ stateDir: stateOf(world), env: world.env, caps: defaultPolicy.undo }, (store) => {
           const history = () => {
-            lookAtProject(store, [world.project]);
+            catchUpWithDisk(store, [world.project]);
             return new History(store, [world.project], world.project);
           };
           for (const session of ['one', 'two']) undo(store, history().session(session), false);

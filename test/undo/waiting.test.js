@@ -67,3 +67,14 @@ test('a call that was refused without a word does not get the work of the next',
   expect(undo().status).toBe(0);
   expect(text('app.txt')).toBe('saved\n');
 });
+
+test("a subagent's call that outlasts a prompt belongs to the new turn", () => {
+  const { agent, undo, put, text } = workbench();
+  const subagent = { agent_id: 'helper', agent_type: 'general' };
+  agent.bash('mystery', subagent);
+  agent.prompt('meanwhile');
+  put({ 'app.txt': 'changed' });
+  agent.after('Bash', { command: 'mystery' }, {}, subagent);
+  undo('--turn');
+  expect(text('app.txt')).toBe('saved\n');
+});

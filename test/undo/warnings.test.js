@@ -97,3 +97,12 @@ test("a submodule's commits are lost with git's folder for it, and not with its 
   world.git('submodule', 'update', '--init');
   expect(agent.hidden('rm -rf lib .git/modules').after.toUser).toContain('destroyed the repository');
 });
+
+test('commits that are dropped and pruned in one call are told of', () => {
+  const { world, agent, put } = workbench();
+  put({ 'work.txt': 'unpushed' });
+  world.git('add', 'work.txt');
+  world.git('commit', '-m', 'work');
+  const command = 'git reset --hard HEAD~1; git reflog expire --expire=now --all; git gc --prune=now';
+  expect(agent.hidden(command).after.toUser).toContain('unpushed commits on main');
+});

@@ -162,14 +162,17 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
       path,
       name,
     );
+  const tips = (prefix: string): string[] =>
+    own.flatMap(({ name, before }) => (name.startsWith(prefix) ? idsIn(before) : []));
+  const current = (kind: Change['kind']): string[] =>
+    [...gitValues(store, repository.commonDir, kind).values()].flatMap(idsIn);
+  const pushed = new Set(tips('refs/remotes/'));
+  const isUsers = (id: string): boolean =>
+    !pushed.has(id) && store.ledger.authorOf(repository.commonDir, id).by === 'user';
+
   const head = own.find(({ name }) => name === 'HEAD');
   if (head && head.after === null) {
     mark(head);
-    const tips = (prefix: string): string[] =>
-      own.flatMap(({ name, before }) => (name.startsWith(prefix) ? idsIn(before) : []));
-    const pushed = new Set(tips('refs/remotes/'));
-    const isUsers = (id: string): boolean =>
-      !pushed.has(id) && store.ledger.authorOf(repository.commonDir, id).by === 'user';
     const unpushed = tips('refs/heads/').filter(isUsers);
     // A submodule's commits outlive its work tree.
     const left = unlessGitFails([], () => objectIds(barePlaceOf(repository.commonDir, store), unpushed));
@@ -178,8 +181,6 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
       : [];
   }
 
-  const current = (kind: Change['kind']): string[] =>
-    [...gitValues(store, repository.commonDir, kind).values()].flatMap(idsIn);
   // A commit that only a stash leads to is as good as lost.
   const staying = [...new Set(current('ref'))];
   const edited = new Set(all.flatMap(({ kind, path, after }) => (kind === 'file' && after !== null ? path : [])));
@@ -191,6 +192,13 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
     const { kind, name, before, after } = change;
     const dropped = idsIn(before).filter((id) => !after?.includes(id));
     if (dropped.length === 0 || name.startsWith('refs/remotes/')) return [];
+    const label = name.replace(/^refs\/\w+\//, '');
+    // They were pruned, or the repository was made anew, so git cannot say what they held.
+    if (objectIds(place, dropped).includes(undefined)) {
+      mark(change);
+      const what = kind === 'stash' ? 'stashes' : `unpushed commits on ${label}`;
+      return dropped.some(isUsers) ? `destroyed the user's ${what}` : [];
+    }
     if (kind === 'stash') {
       const lost = dropped.filter((commit) => {
         const parents = gitText(place, ['rev-parse', `${commit}^@`])
@@ -215,7 +223,7 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
     const latest = new Map(versions.toReversed().map((version) => [version.path, version]));
     const lost = [...latest.values()].filter((version) => !livesOn(version) && isLost(version));
     return lost.length > 0
-      ? `dropped the user's unpushed commits on ${name.replace(/^refs\/\w+\//, '')}, with work in ${counted(lost.length, 'file')}`
+      ? `dropped the user's unpushed commits on ${label}, with work in ${counted(lost.length, 'file')}`
       : [];
   });
 }

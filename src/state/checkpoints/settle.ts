@@ -16,6 +16,7 @@ import {
   openSteps,
   SHARED,
   type Step,
+  turnOf,
   updateStep,
 } from './steps.js';
 import type { Store } from './store.js';
@@ -51,6 +52,8 @@ export function settle(store: Store, step: Step, ending: Ending): Settled {
   const seen = changesOf(db, step.id);
   disown(store, step, usersAmong(seen, step, ending));
   takeLateEdits(store, step);
+  // A subagent's call can outlast a prompt, and `--turn` must not miss it.
+  if (seen.length > 0) db.run('UPDATE steps SET turn = ? WHERE id = ?', turnOf(db, step.session), step.id);
   if (step.details.waited) shareWith(store, step, ending);
   const all = seen.length > 0 ? changesOf(db, step.id) : [];
   const changes = netChanges(all);
