@@ -110,6 +110,16 @@ describe('git', () => {
     },
   );
 
+  test.each(['rm -rf .git', 'git commit -am x'])('so does `git add -N` after %s', (command) => {
+    const { world, agent, undo, state } = workbench({ unsaved: { 'new[1].txt': 'mine', 'empty.txt': '' } });
+    world.git('add', '-N', 'new[1].txt');
+    world.git('add', 'empty.txt');
+    const before = state();
+    agent.hidden(command);
+    expect(undo('--session').status).toBe(0);
+    expect(state()).toEqual(before);
+  });
+
   test.each(['git commit -am push', 'git push --dry-run; echo x > b'])('`%s` is no push', (command) => {
     const { agent, undo } = workbench({ unsaved: { 'app.txt': 'edited' } });
     agent.run(command);

@@ -6,7 +6,7 @@ import { namesIn, pathOf } from '../../base/file-names.js';
 import { type GitPlace, gitBytes, gitFields, gitText } from '../../base/git.js';
 import { sha256 } from '../../base/hash.js';
 import type { Store } from './store.js';
-import { stampOf, statsAt, tickOf } from './version.js';
+import { idOfBytes, stampOf, statsAt, tickOf } from './version.js';
 
 export interface Repository {
   readonly root: string;
@@ -23,11 +23,12 @@ export interface GitState {
   readonly refs: ReadonlyMap<string, string>;
   /** Newest first, each as `ID MESSAGE`. */
   readonly stashes: readonly string[];
-  /** Where the index differs from the commit: `MODE ID STAGE` a line, or `removed`; then each of its `MARKS`. */
+  /** Where the index differs from the commit: `MODE ID STAGE` a line, `REMOVED` or `INTENDED`; then each of its `MARKS`. */
   readonly staged: ReadonlyMap<string, string>;
 }
 
 export const REMOVED = 'removed';
+export const INTENDED = 'intent-to-add';
 /** What an entry of the index can be marked with, by the name of git's option. */
 export const MARKS = ['assume-unchanged', 'skip-worktree'];
 const MAX_GIT_MS = 600_000;
@@ -138,13 +139,12 @@ export function differences(place: GitPlace, command: 'diff-index' | 'diff-tree'
 }
 
 function stagedIn(place: GitPlace, commit: string | undefined): Map<string, string> {
-  const changed = differences(
-    place,
-    'diff-index',
-    '--cached',
-    '--ita-invisible-in-index',
-    commit ?? emptyTreeIn(place),
-  );
+  const tree = commit ?? emptyTreeIn(place);
+  const listed = differences(place, 'diff-index', '--cached', tree);
+  // After `git add -N`, a file looks as if it were staged empty.
+  const empty = listed.filter(({ status, id }) => status === 'A' && id === idOfBytes(Buffer.alloc(0), id));
+  const changed =
+    empty.length > 0 ? differences(place, 'diff-index', '--cached', '--ita-invisible-in-index', tree) : listed;
   const staged = new Map<string, string>();
   for (const { path, mode, id, status } of changed)
     if (status !== 'U') staged.set(path, status === 'D' ? REMOVED : `${mode} ${id} 0`);
@@ -153,6 +153,7 @@ function stagedIn(place: GitPlace, commit: string | undefined): Map<string, stri
     const path = field.slice(tab + 1);
     staged.set(path, [staged.get(path) ?? [], field.slice(0, tab)].flat().join('\n'));
   }
+  for (const { path } of empty) if (!staged.has(path)) staged.set(path, INTENDED);
   // In a sparse checkout, git itself marks most entries.
   const listing = isSparseCheckout(place) ? '' : pathOf(gitBytes(place, ['ls-files', '-z', '-v']));
   for (const field of listing.match(/(?<=^|\0)[hsS] [^\0]*/g) ?? []) {

@@ -9,6 +9,7 @@ import {
   barePlaceOf,
   differences,
   emptyTreeIn,
+  INTENDED,
   idsIn,
   isSparseCheckout,
   lines,
@@ -176,10 +177,20 @@ function setEntries(
   const entries = [...paths].flatMap((path) => {
     const own = linesOf(path).filter((line) => !MARKS.includes(line));
     const wanted = own.length > 0 ? own : [committed.get(path) ?? REMOVED];
-    return wanted.flatMap((entry) => (entry === REMOVED ? [] : `${entry}\t${path}`));
+    return wanted.flatMap((entry) => (entry === REMOVED || entry === INTENDED ? [] : `${entry}\t${path}`));
   });
   const removals = [...paths].map((path) => `0 ${'0'.repeat(head.length)}\t${path}`);
   gitText(place, ['update-index', '-z', '--index-info'], { input: bytesOf(lines([...removals, ...entries], '\0')) });
+  const intended = [...paths].filter((path) => staged.get(path) === INTENDED && statsAt(`${place.root}/${path}`));
+  if (intended.length > 0) {
+    const input = bytesOf(
+      lines(
+        intended.map((path) => `:(literal)${path}`),
+        '\0',
+      ),
+    );
+    gitText(place, ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'], { input });
+  }
   const present = new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
   for (const mark of MARKS)
     markEntries(
