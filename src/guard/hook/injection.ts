@@ -9,6 +9,11 @@ import { redact } from '../../core/secrets/redact.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
 
 const MAX_QUOTED = 200;
+/** Far more than a client shows its model of one result. What it leaves out takes another call to read. */
+const READ_AT_EACH_END = 2 ** 19;
+
+const bothEnds = (text: string): string =>
+  text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n\n${text.slice(-READ_AT_EACH_END)}` : text;
 
 export interface Warning {
   readonly finding: RecordedFinding;
@@ -18,7 +23,7 @@ export interface Warning {
 
 /** `source` completes "in …": "the result of WebFetch". */
 export function injectionWarning(content: unknown, source: string, policy: Policy): Warning | undefined {
-  const text = isEnabled(promptInjection, policy) ? stringsIn(content).join('\n').trim() : '';
+  const text = isEnabled(promptInjection, policy) ? bothEnds(stringsIn(content).join('\n').trim()) : '';
   const signals = text ? injectionSignals(text) : [];
   const [first] = signals;
   if (!first) return undefined;

@@ -1,4 +1,5 @@
 // Programs that delete, create or overwrite the files they name.
+import { isBelow } from '../../../../base/paths.js';
 
 import { isKnown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
@@ -8,6 +9,39 @@ import { globbed } from '../../targets.js';
 /** `rm $(cat list)` names whatever the list does. */
 const listed = (call: Invocation, operands: readonly string[]): string[] =>
   operands.flatMap((operand) => (isKnown(operand) ? [operand] : call.filled(operand).split('\n')));
+
+/** Past this many operands, those that make up a whole folder are judged as one, which is far quicker. */
+const MAX_SINGLE_DELETES = 1000;
+
+function rm(options: Options, call: Invocation): void {
+  const recursive = options.has('recursive');
+  const paths = listed(call, options.operands);
+  const emptied = paths.length > MAX_SINGLE_DELETES ? emptiedFolders(paths, recursive, call) : new Set<string>();
+  for (const folder of emptied) call.remove(folder, { recursive: true, only: { names: ['*'] } });
+  for (const path of paths) if (!emptied.has(folderOf(path))) call.remove(path, { recursive });
+}
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** Only plain folders inside the project: elsewhere, and among hidden names, rules go by each file's own name. */
+function emptiedFolders(paths: readonly string[], recursive: boolean, call: Invocation): Set<string> {
+  const { files, projectRoots } = call.facts;
+  const namesIn = new Map<string, Set<string>>();
+  for (const path of paths.filter(isKnown)) {
+    const folder = folderOf(path);
+    namesIn.set(folder, (namesIn.get(folder) ?? new Set<string>()).add(path.slice(folder.length)));
+  }
+  const isEmptied = (folder: string, names: ReadonlySet<string>): boolean => {
+    const target = folder === '' ? undefined : call.target(folder);
+    if (!target?.resolved || target.alias) return false;
+    const isPlain = projectRoots.some((root) => isBelow(target.path, root) && !target.path.includes('/.', root.length));
+    const goes = (name: string): boolean =>
+      names.has(name) && !name.startsWith('.') && (recursive || files.kind(`${target.path}/${name}`) !== 'directory');
+    const present = isPlain ? files.list(target.path) : [];
+    return present.length === names.size && present.every(goes);
+  };
+  return new Set([...namesIn].flatMap(([folder, names]) => (isEmptied(folder, names) ? folder : [])));
+}
 
 function dd(call: Invocation): void {
   const operand = (name: string): string | undefined =>
@@ -19,9 +53,7 @@ function dd(call: Invocation): void {
 }
 
 export const changing: ProgramTable = {
-  'rm grm srm': quiet('r|R|recursive f|force interactive=? preserve-root=? no-preserve-root', (options, call) => {
-    for (const path of listed(call, options.operands)) call.remove(path, { recursive: options.has('recursive') });
-  }),
+  'rm grm srm': quiet('r|R|recursive f|force interactive=? preserve-root=? no-preserve-root', rm),
   unlink: quiet('', ({ operands }, call) => {
     for (const path of operands) call.remove(path);
   }),
