@@ -28,9 +28,10 @@ export function environmentFor(
 ): RunEnvironment {
   const { env, files } = facts;
   const logins = agents.flatMap((agent) => {
-    const settings = entriesOf(agent, `${agent.hooks} ${agent.settings}`, facts).map((file) =>
-      files.text(file, MAX_SETTINGS_BYTES),
-    );
+    const settings = entriesOf(agent, `${agent.hooks} ${agent.settings}`, facts)
+      // A run can write these, and so could name any variable for the next.
+      .filter((file) => !entriesOf(agent, agent.state, facts).includes(file))
+      .map((file) => files.text(file, MAX_SETTINGS_BYTES));
     return words(agent.loginVariables(env, [...argv, ...settings].join('\n')).trim());
   });
   const isGranted = (name: string): boolean => [...granted, ...logins].some((pattern) => fitsWildcard(pattern, name));
