@@ -69,12 +69,8 @@ function manifestOf(payload: Fields, { env, files }: AgentLocation): Fields {
 function start(payload: Fields, where: AgentLocation): Happening {
   if (isSubagent(payload)) return { kind: 'subagent', phase: 'start' };
   const manifest = manifestOf(payload, where);
-  return {
-    kind: 'session',
-    phase: 'start',
-    model: optionalText(manifest, 'model'),
-    task: optionalText(manifest, 'prompt'),
-  };
+  const task = optionalText(manifest, 'prompt')?.replace(/^<user_input[^>]*>|<\/user_input>$/g, '');
+  return { kind: 'session', phase: 'start', model: optionalText(manifest, 'model'), task };
 }
 
 function beforeCall(payload: Fields, { startDir }: AgentLocation): Happening {

@@ -22,5 +22,5 @@ export const settings: HookFiles = {
     const link = { file, what: 'is a symbolic link, which Cline does not run', fix: 'Replace the link with a copy.' };
     return files.kind(file) === 'symlink' ? [link] : [];
   },
-  caveat: "Cline shows no hook's messages, and refusing an MCP tool ends its run. `curfew report` says why.",
+  caveat: 'Cline does not show "Curfew is on", and refusing an MCP tool ends its run. `curfew report` says why.',
 };

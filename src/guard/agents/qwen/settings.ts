@@ -31,6 +31,7 @@ export const settings: HookList = {
     ],
   }),
   offSwitches,
+  caveat: 'Qwen Code does not show "Curfew is on": look for its sessions in `curfew list`.',
 };
 
 function offSwitches(where: AgentLocation): OffSwitch[] {
