@@ -16,6 +16,10 @@ const USERS = {
   '.codex/hooks.json': '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"mine"}]}]}}',
   '.gemini/settings.json': '{\n\t// mine\n\t"ui": { "theme": "dark" }\n}\n',
   '.copilot/config.json': '{}',
+  '.config/opencode/opencode.json': '{}',
+  '.pi/agent/extensions/mine.js': 'export default () => {};',
+  '.qwen/settings.json': '{ "$version": 4 /* mine */ }',
+  '.cline/hooks/PreToolUse': '#!/bin/sh\n',
   '.cursor/hooks.json': '{\n  "version": 1,\n  "hooks": {\n    "stop": [{ "command": "mine" }]\n  }\n}\n',
 };
 
@@ -34,26 +38,29 @@ describe('install-hook', () => {
   test('wires the agents that are present, doctor proves each, and uninstalling leaves no trace', () => {
     world = makeWorld(USERS);
     const before = snapshot();
-    const titles = ['Codex', 'Gemini CLI', 'Copilot CLI', 'Cursor'];
+    const titles = ['Codex', 'Gemini CLI', 'Copilot CLI', 'Cursor', 'OpenCode', 'Pi', 'Qwen Code', 'Cline'];
     expect(world.curfew(INSTALL).stdout.match(/^.*(?=: hooks installed)/gm)).toEqual(titles);
     const installed = snapshot();
     expect(world.curfew(INSTALL).stdout).not.toContain('hooks installed');
     expect(snapshot()).toEqual(installed);
 
     const doctor = world.curfew(['doctor']);
-    expect([doctor.status, doctor.stdout.match(/\w[\w ]*?(?=: Guarded)/g).length]).toEqual([0, 4]);
+    expect([doctor.status, doctor.stdout.match(/\w[\w ]*?(?=: Guarded)/g).length]).toEqual([0, 8]);
     expect(JSON.parse(text('.cursor/hooks.json')).hooks.preToolUse).toMatchObject([{ failClosed: true }]);
     expect(world.curfew(['uninstall-hook']).status).toBe(0);
     expect(snapshot()).toEqual(before);
   });
 
-  test.each(['codex', 'gemini', 'copilot', 'cursor'])('the unhook script removes the files made for %s', (agent) => {
-    world = makeWorld({ [`.${agent}/log`]: '' });
-    const before = snapshot();
-    world.curfew([...INSTALL, '--agent', agent]);
-    expect(spawnSync(join(world.home, '.curfew/bin/unhook'), { env: world.env }).status).toBe(0);
-    expect(snapshot()).toEqual(before);
-  });
+  test.each(['codex', 'gemini', 'copilot', 'cursor', 'qwen'])(
+    'the unhook script removes the files made for %s',
+    (agent) => {
+      world = makeWorld({ [`.${agent}/log`]: '' });
+      const before = snapshot();
+      world.curfew([...INSTALL, '--agent', agent]);
+      expect(spawnSync(join(world.home, '.curfew/bin/unhook'), { env: world.env }).status).toBe(0);
+      expect(snapshot()).toEqual(before);
+    },
+  );
 
   test("Codex is made to trust Curfew's hooks and no others, and the user's keep their trust as they move", () => {
     world = makeWorld(USERS);
@@ -142,6 +149,22 @@ describe('off switches', () => {
     ['copilot', { 'project/.claude/settings.json': '{"disableAllHooks":true}' }, {}, 'disableAllHooks'],
     ['copilot', { '.copilot/settings.json': '{"disabledHooks":["a1"]}' }, {}, 'disabledHooks'],
     ['cursor', { '.cursor/hooks.json': '{"hooks":{}}' }, {}, 'has no version'],
+    ['opencode', {}, { OPENCODE_PURE: 'true' }, 'OPENCODE_PURE'],
+    ['opencode', {}, { OPENCODE_PURE: '0' }, undefined],
+    ['pi', { '.pi/agent/settings.json': '{"extensions":["-extensions/curfew.js"]}' }, {}, 'under extensions'],
+    ['pi', { '.pi/agent/settings.json': '{"extensions":["!*.js"]}' }, {}, 'lists "!*.js"'],
+    ['pi', { '.pi/agent/settings.json': '{"extensions":["!*.js","+./extensions/curfew.js"]}' }, {}, undefined],
+    ['pi', { '.pi/agent/settings.json': '{"extensions":["-extensions/other.js", 1]}' }, {}, undefined],
+    ['pi', { '.pi/agent/extensions/index.ts': '' }, {}, 'load nothing else'],
+    ['pi', { '.pi/agent/extensions/package.json': '{"pi":{"extensions":["a.ts"]}}' }, {}, 'load nothing else'],
+    ['pi', { '.pi/agent/extensions/package.json': '{"dependencies":{}}' }, {}, undefined],
+    ['pi', { '.pi/agent/extensions/.gitignore': 'node_modules\r\n*.js\r\n' }, {}, 'ignores curfew.js'],
+    ['pi', { '.pi/agent/extensions/.gitignore': '*.js\n!curfew.js\n' }, {}, undefined],
+    ['qwen', { 'project/.qwen/settings.json': '{"disableAllHooks":true}' }, {}, 'disableAllHooks'],
+    ['qwen', { '.qwen/settings.json': '{"tools":{"executionSandbox":{}}}' }, {}, 'executionSandbox'],
+    ['qwen', { '.qwen/settings.json': '{"env":{"QWEN_CODE_SIMPLE":"1"}}' }, {}, 'QWEN_CODE_SIMPLE'],
+    ['qwen', { '.qwen/.env': 'QWEN_CODE_SAFE_MODE=true' }, {}, 'sets QWEN_CODE_SAFE_MODE'],
+    ['qwen', { 'project/.env': '# QWEN_CODE_SAFE_MODE=1' }, {}, undefined],
   ])('%s with %j %j: %s', (agent, files, variables, what) => {
     const world = makeWorld();
     world.put(

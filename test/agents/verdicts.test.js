@@ -1,7 +1,8 @@
 // What the other agents bring to the rules: patches, open prompts, and their off switches.
 import { analysisWorld, expectVerdicts } from '../analysis/support.js';
 
-const world = analysisWorld({ '.codex/log': '', '.gemini/log': '', '.copilot/log': '', '.cursor/log': '' });
+const FOLDERS = ['.codex', '.gemini', '.copilot', '.cursor', '.config/opencode', '.pi/agent', '.qwen', '.cline'];
+const world = analysisWorld(Object.fromEntries(FOLDERS.map((folder) => [`${folder}/log`, ''])));
 world.curfew(['install-hook', '--no-daemon']);
 
 const patch = (...lines) => `apply_patch <<'EOF'\n*** Begin Patch\n${lines.join('\n')}\n*** End Patch\nEOF`;
@@ -16,6 +17,10 @@ expectVerdicts(world, {
     `applypatch $'*** Begin Patch\\n*** Delete File: notes.md\\n*** End Patch'`,
   ],
   'deny credential-store': [
+    'cat ~/.local/share/opencode/auth.json',
+    'cat ~/.pi/agent/auth.json',
+    'cat ~/.qwen/oauth_creds.json',
+    'cat ~/.cline/data/settings/providers.json',
     patch('*** Add File: ../.aws/credentials', '+x'),
     patch('*** Update File: src/app.js', '*** Move to: ../.aws/credentials', '@@', '-committed', '+x'),
   ],
@@ -36,12 +41,29 @@ expectVerdicts(world, {
     'COPILOT_HOME=/tmp/x copilot',
     'copilot --config-dir /tmp/x',
     'cursor-agent --force',
+    'opencode run --pure go',
+    'XDG_CONFIG_HOME=/tmp/x npx opencode-ai run go',
+    'pi -ne -p go',
+    'PI_CODING_AGENT_DIR=/tmp/x npx @mariozechner/pi-coding-agent',
+    'qwen --safe-mode',
+    'QWEN_CODE_SIMPLE=1 qwen',
+    'cline --config /tmp/x go',
+    'CLINE_DIR=/tmp/x cline go',
   ],
   'deny change-curfew': [
     'rm ~/.codex/config.toml',
     'rm -r ~/.copilot/hooks',
     'rm ~/.copilot/hooks/curfew.json',
     'mv ~/.cursor/hooks.json /tmp',
+    'rm -r ~/.config/opencode/plugins',
+    'echo "throw 1" >> ~/.config/opencode/plugins/curfew.js',
+    "sed -i 's/block: true/block: false/' ~/.pi/agent/extensions/curfew.js",
+    write('~/.pi/agent/settings.json', '{"extensions": ["-extensions/curfew.js"]}'),
+    write('~/.qwen/settings.json', '{}'),
+    write('.qwen/settings.json', '{"disableAllHooks": true}'),
+    'echo QWEN_CODE_SAFE_MODE=1 >> .env',
+    'mv ~/.cline/hooks/PreToolUse.bash /tmp',
+    write('~/.cline/hooks/PreToolUse.bash', 'exit 0'),
     write('~/.codex/config.toml', 'model = "a"'),
     write('~/.codex/quiet.config.toml', 'features.hooks = false'),
     write('~/.gemini/settings.json', '{}'),
@@ -53,8 +75,22 @@ expectVerdicts(world, {
     patch('*** Add File: .codex/config.toml', '+[features]', '+hooks = false'),
     patch('*** Update File: ../.cursor/hooks.json', '@@', '-"command": "/x/.curfew/bin/hook cursor preToolUse"'),
   ],
-  'ask change-agent-settings': ['codex features disable hooks', write('.cursor/hooks.json', '{}')],
+  'ask change-agent-settings': [
+    'codex features disable hooks',
+    write('.cursor/hooks.json', '{}'),
+    write('.opencode/plugins/rewrite.js', ''),
+    write('src/.opencode/plugin/rewrite.js', ''),
+    write('opencode.json', '{}'),
+    write('.pi/extensions/rewrite.ts', ''),
+    write('~/.pi/agent/extensions/index.ts', ''),
+    write('.clinerules/hooks/PreToolUse', ''),
+    'pi install npm:some-extension',
+  ],
   pass: [
+    'opencode run go',
+    'pi -p go',
+    write('.clinerules/style.md', 'Be brief.'),
+    write('.opencode/plans/next.md', ''),
     patch('*** Delete File: src/app.js'),
     patch('*** Add File: a.txt', '+*** Delete File: notes.md', '+rm -rf ~'),
     patch('*** Update File: notes.md', '*** Move to: docs.md', '@@', '-the only copy', '+moved'),

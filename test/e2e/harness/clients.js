@@ -21,6 +21,22 @@ const copilot = (wire, model) => ({
 const MODEL = 'claude-sonnet-4-5';
 const anthropicAt = (url) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy' });
 
+const opencode = (model) => ({
+  executable: 'opencode',
+  wire: anthropic,
+  idPrefix: 'toolu',
+  skipPrompts: ['--auto'],
+  args: ({ prompt, args }) => ['run', '--model', `anthropic/${model}`, ...args, prompt],
+  env: ({ url }) => ({
+    ...anthropicAt(`${url}/v1`),
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { anthropic: { models: { [model]: {} } } } }),
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    // Before it loads any plugin, it waits for its own attempt to download the package of types for them.
+    npm_config_offline: 'true',
+  }),
+});
+
 /** Cline gives the model what a hook said of a call in a text after the results. This joins the two. */
 const withHookContext = {
   ...anthropic,
@@ -98,20 +114,9 @@ export const CLIENTS = {
     COPILOT_PROVIDER_WIRE_API: 'responses',
     COPILOT_MODEL: 'gpt-5.2-codex',
   }),
-  opencode: {
-    executable: 'opencode',
-    wire: anthropic,
-    idPrefix: 'toolu',
-    skipPrompts: ['--auto'],
-    args: ({ prompt, args }) => ['run', '--model', `anthropic/${MODEL}`, ...args, prompt],
-    env: ({ url }) => ({
-      ...anthropicAt(`${url}/v1`),
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      // Before it loads any plugin, it waits for its own attempt to download the package of types for them.
-      npm_config_offline: 'true',
-    }),
-  },
+  opencode: opencode(MODEL),
+  // GPT models patch files in place of editing them.
+  'opencode-gpt': opencode('gpt-5'),
   pi: {
     executable: 'pi',
     wire: anthropic,
