@@ -11,7 +11,7 @@ interface Flags {
 
 const EXAMPLES = `
 Exits 0 if the command passes and 1 if it is stopped. With --jsonl, each row is {"command", "cwd"} or
-{"tool", "input", "cwd"} with Claude Code's tool names, and the exit code is 0.
+{"tool", "input", "cwd"} with any agent's tool names, and the exit code is 0.
 
 Examples:
   curfew check 'git reset --hard'
