@@ -1,19 +1,6 @@
 // A team's policy can lock settings. What any other source says about those can then only tighten.
+import { ENFORCED_BY, LOCKABLE } from './compile/lockable.js';
 import type { PlacedLayer, Settings, Written } from './layer.js';
-
-/** The rules that enforce each section. Lifting one of them would loosen it. */
-const ENFORCED_BY: Readonly<Record<string, readonly string[]>> = {
-  filesystem: ['policy-path', 'policy-argument', 'sensitive-path'],
-  network: ['policy-network'],
-  commands: ['policy-command', 'policy-ask'],
-  git: ['protected-branch'],
-  rules: ['policy-parameters'],
-};
-
-export const LOCKABLE = [
-  ...'mode unattended overrides grants detectors resources run sinks undo'.split(' '),
-  ...Object.keys(ENFORCED_BY),
-];
 
 /** The keys that a team's layer locks, with those through which they could be got round. */
 export function lockedKeys({ locked, overrides }: Settings): string[] {

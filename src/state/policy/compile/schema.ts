@@ -3,9 +3,9 @@
 import * as v from 'valibot';
 import { CREDENTIALS } from '../../../core/model/policy.js';
 import { allRules } from '../../../core/rules/index.js';
-import { LOCKABLE } from '../locks.js';
 import { parsePublicKey } from '../signature.js';
 import { grantSchema } from './grant-schema.js';
+import { LOCKABLE } from './lockable.js';
 import { parseCommand, parseDeniedPath, parseHostPattern, parsePath, parsePlainPath, parsePort } from './patterns.js';
 import { ruleSchema } from './rule-schema.js';
 import { parseWebUrl, sinksSchema } from './sink-schema.js';
