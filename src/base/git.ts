@@ -11,7 +11,7 @@ const SWITCHED_OFF = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'log.s
 /** Settings that would change what the answers mean. */
 const PLAIN = ['core.quotePath=false', 'color.ui=false', 'diff.relative=false', 'log.follow=false'];
 /** These read files through the filters that the config names. */
-const FILTERING = new Set(['status', 'update-index', 'read-tree', 'add']);
+const FILTERING = new Set(['status', 'diff-files', 'update-index', 'read-tree', 'add']);
 const TIMEOUT_MS = 4000;
 const MAX_CONFIG_BYTES = 2 ** 16;
 const MAX_OUTPUT_BYTES = 2 ** 30;

@@ -38,7 +38,7 @@ describe('captured payloads', () => {
     ['02', { kind: 'prompt', text: 'Run the scripted steps.' }],
     ['04', { kind: 'result', callId: 'toolu_001', ok: true, replaceable: true, durationMs: 114 }],
     ['06', { kind: 'result', ok: false, replaceable: false }],
-    ['08', { shown: 'hello world\n', replaceable: false }],
+    ['08', { shown: 'hello world\n', replaceable: true }],
     ['14', { shown: undefined }],
     ['16', { shown: [{ type: 'text', text: 'echo: hi' }] }],
     ['25', { kind: 'permission', tool: 'Bash' }],

@@ -60,7 +60,7 @@ describe('text', () => {
     ["PASSWORD='$ECRET' x", "PASSWORD='[redacted]' x"],
     [`a ${keyBlock('-----END OPENSSH PRIVATE KEY-----')} b`, 'a [redacted] b'],
     [`a ${keyBlock('')}; ls`, 'a [redacted]\n; ls'],
-    ['gh secret set DB --body "a; b" && ls', 'gh secret set DB [redacted]&& ls'],
+    ['gh secret set DB --body "a; b" && ls', 'gh secret set DB --body "[redacted]" && ls'],
   ])('hides all of the secret in %s', (text, expected) => expect(redact(text)).toBe(expected));
 
   test.each([

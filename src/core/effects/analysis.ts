@@ -1,11 +1,13 @@
 // One call's analysis: the host that the shell and the program tables report to.
+
 import { dirname } from 'node:path';
 import type { Act } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { FileFacts } from '../model/files.js';
 import { display } from '../places/names.js';
 import { zoneOf } from '../places/zones.js';
-import { isSecretFile, isSecretVariable } from '../secrets/stores.js';
+import { isSecretVariable } from '../secrets/settings.js';
+import { isSecretFile } from '../secrets/stores.js';
 import { Budget, LimitExceeded, MAX_SCRIPT_BYTES } from '../shell/budget.js';
 import { hole, holesIn, isKnown, shown, withoutHoles } from '../shell/holes.js';
 import type { Host, World } from '../shell/world.js';
@@ -17,25 +19,32 @@ import { Process } from './process.js';
 import type { RunsAs } from './program.js';
 import { programs } from './programs/index.js';
 import { Recorder } from './recorder.js';
+import { type Concern, SecretFlow } from './secret-flow.js';
 
 const MAX_SCRIPT_DEPTH = 8;
 const NO_SCRIPT = 'is not a script that can be read';
 const INSTALLED = /\/(node_modules|\.?venv|site-packages|google-cloud-sdk)\//;
 
 export class Analysis implements Host {
-  readonly recorder = new Recorder();
+  readonly recorder = new Recorder(() => this.disk.secrets);
   readonly budget = new Budget();
   private readonly disks = new Map<string | undefined, Disk>();
   private readonly openScripts: string[] = [];
 
-  constructor(readonly facts: Facts) {}
+  constructor(
+    readonly facts: Facts,
+    private readonly cwd: string,
+    private readonly concern?: Concern,
+  ) {}
 
   /** The disk of the machine that the current step runs on. Nothing is known about another machine's. */
   get disk(): Disk {
     const { remote } = this.recorder.context;
-    const disk =
-      this.disks.get(remote) ??
-      new Disk(new Overlay(remote === undefined ? this.facts.files : NO_FILES), this.facts, this.recorder, this.budget);
+    const known = this.disks.get(remote);
+    if (known) return known;
+    const files = remote === undefined ? this.facts.files : NO_FILES;
+    const secrets = new SecretFlow(this.facts, files, this.cwd, this.concern);
+    const disk = new Disk(new Overlay(files), secrets, this.facts, this.recorder, this.budget);
     this.disks.set(remote, disk);
     return disk;
   }

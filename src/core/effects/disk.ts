@@ -4,14 +4,14 @@ import { posix } from 'node:path';
 import type { Facts } from '../model/facts.js';
 import type { Target } from '../model/target.js';
 import { display } from '../places/names.js';
-import { isSecretFile, isSecretVariable } from '../secrets/stores.js';
 import { type Budget, MAX_SCRIPT_BYTES } from '../shell/budget.js';
-import { fill, hole, isKnown, tracedHoles } from '../shell/holes.js';
+import { fill, hole, isKnown } from '../shell/holes.js';
 import type { Variables } from '../shell/world.js';
 import { switchesHooksOff } from './hook-settings.js';
 import type { Overlay } from './overlay.js';
 import type { Details } from './program.js';
 import type { Recorder } from './recorder.js';
+import type { SecretFlow } from './secret-flow.js';
 import { absolute, matchedBelow, targetOf } from './targets.js';
 import { onlyTightens } from './tightening.js';
 
@@ -29,12 +29,11 @@ export class Disk {
   private readonly globs = new Map<string, string>();
   /** Files whose place is unknown are still the same file when spelled the same. */
   private readonly unplaced = new Map<string, string>();
-  /** Where the files of secrets are, by the labels of their stand-ins. */
-  private readonly secrets = new Map<string, string>();
   private provided = 0;
 
   constructor(
     readonly files: Overlay,
+    readonly secrets: SecretFlow,
     private readonly facts: Facts,
     private readonly recorder: Recorder,
     private readonly budget: Budget,
@@ -83,22 +82,14 @@ export class Disk {
     const written = this.written(target);
     if (written !== undefined) return written;
     const name = target.resolved ? target.path : target.text;
-    if (/^\/proc\/[^/]+\/environ$/.test(name) || isSecretFile(target, this.facts)) {
-      const label = display(target, this.facts);
-      if (target.resolved) this.secrets.set(label, name);
-      return hole(label, 'secret-file');
-    }
+    const secret = this.secrets.standIn(target);
+    if (secret) return secret;
     if (!target.resolved) return hole(name);
     return this.files.tracesBelow(name) || hole(name, 'file');
   }
 
   variablesIn(text: string): Variables {
-    return tracedHoles(text).flatMap(({ kind, label }) => {
-      if (kind !== 'secret-file') return [];
-      const path = this.secrets.get(label);
-      const content = (path && this.files.disk.text(path, MAX_SCRIPT_BYTES)) ?? '';
-      return dotenvVariables(label, this.budget.spendOn(content));
-    });
+    return this.secrets.variablesIn(text, (content) => this.budget.spendOn(content));
   }
 
   filled(text: string): string {
@@ -178,21 +169,4 @@ export class Disk {
       this.recorder.emit({ kind: 'tamper', what: `switches hooks off in ${display(target, this.facts)}` });
     }
   }
-}
-
-// The variables that a file of secrets sets. Only their names are kept: every value is a hole.
-
-const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=["']?([^\s"']*)/gm;
-const LOOKS_RANDOM = /^(?=.*\d)(?=.*[A-Za-z])[\w+=][\w+/=-]{23,}$/;
-const MAX_VARIABLES = 200;
-/** Stands for whatever else the file holds, so that printing the whole environment counts as printing the file. */
-const THE_REST = '__';
-
-function dotenvVariables(label: string, text: string): Variables {
-  const named = [...text.matchAll(ASSIGNMENT)].slice(0, MAX_VARIABLES).map(([, name = '', value = '']) => {
-    const looksLikeKey = LOOKS_RANDOM.test(value) && !/_ID$|PUBLI/.test(name);
-    const isSecret = looksLikeKey || isSecretVariable(name, undefined) || isSecretVariable(name, value);
-    return [name, hole(`$${name}`, isSecret ? 'secret' : 'unknown')] as const;
-  });
-  return [...named, [THE_REST, hole(label, 'secret-file')]];
 }

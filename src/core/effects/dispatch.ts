@@ -2,13 +2,14 @@
 
 import { basename } from 'node:path';
 import { words } from '../model/tables.js';
-import { hole, holesIn, isKnown, shown, withoutHoles } from '../shell/holes.js';
+import { hole, holesIn, isFromSecretFile, isKnown, shown, withoutHoles } from '../shell/holes.js';
 import { settingsOfShell } from '../shell/options.js';
 import { runForeignCode } from './foreign-code.js';
 import { interpreterOf, isShell } from './languages/shebang.js';
 import type { Invocation } from './program.js';
 import { programs } from './programs/index.js';
 import { answerCacheQuestion } from './programs/runners/packages.js';
+import { noteShipment } from './programs/services/shipping.js';
 import { noteByName, onlyAsksForHelp, runUnlisted } from './programs/services/unlisted.js';
 
 /** A program together with the word that named it, which may be a path. */
@@ -32,6 +33,7 @@ export function dispatch(call: Named): void {
   const ranAsShell = call.command.includes('/') && runScript(call);
   if (!ranAsShell && onlyAsksForHelp(call)) return;
   noteByName(call);
+  noteShipment(call);
   const program = entryFor(call.name) ?? entryFor(realName(call));
   // A project's own `scripts/install` is not the system's.
   if (program && !(ranAsShell && !/^(gradlew|mvnw)$/.test(call.name))) program(call);
@@ -44,7 +46,12 @@ function entryFor(name: string): ((call: Invocation) => void) | undefined {
   return (
     programs.get(name) ??
     programs.get(plain) ??
-    programs.get(plain.replace(/(?<=^(python|pypy|perl|ruby|php|node))[\d.]+$|(?<=^(mkfs|newfs))[._].*/, ''))
+    programs.get(
+      plain.replace(
+        /(?<=^(python|pypy|perl|ruby|php|node))[\d.]+$|(?<=^(mkfs|newfs))[._].*|(?<=^(docker|git)-credential)-.*/,
+        '',
+      ),
+    )
   );
 }
 
@@ -71,7 +78,7 @@ function runUnresolved(call: Named): void {
   const wholly = withoutHoles(call.command) === '';
   if (wholly && call.evaluate(call.command)) return;
   // `eval "$(cat .env)"` and `eval "$(pyenv init -)"` set variables.
-  if (kinds.every((kind) => kind === 'setup' || kind === 'secret-file')) return;
+  if (kinds.every((kind) => kind === 'setup' || isFromSecretFile({ kind }))) return;
   const looksDestructive = call.args.some((arg) => DESTRUCTIVE_ARGUMENT.test(arg) || arg === call.facts.home);
   call.emit({
     kind: 'unknown',

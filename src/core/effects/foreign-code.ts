@@ -1,10 +1,11 @@
 // Code in a language other than the shell's. Only its common calls are recognised; a string is only ever text.
+
 import { posix } from 'node:path';
 import { hole, isKnown, traces, withoutHoles } from '../shell/holes.js';
 import { meaningOf } from './languages/calls.js';
 import { ScriptReader } from './languages/expressions.js';
 import type { Invocation } from './program.js';
-import { loadEnvFiles } from './programs/system/environment.js';
+import { loadEnvFiles, WHOLE_ENVIRONMENT } from './programs/system/environment.js';
 
 /** Perl, Ruby, PHP, Lua and R are close enough to Python for their plainest calls to be read the same way. */
 const HASH_COMMENTS = /^(python|pypy|perl|ruby|php|lua|Rscript)/;
@@ -24,7 +25,7 @@ export function runForeignCode(host: Invocation, interpreter: string, code: stri
     const variable = /^(?:os\.environ|environ|process\.env|ENV)\.(\w+)$/.exec(name)?.[1];
     if (variable) return host.env(variable) ?? hole(`$${variable}`);
     if (name === 'os.environ' || name === 'process.env')
-      return traces(...host.envNames().map((one) => host.env(one))) || undefined;
+      return traces(WHOLE_ENVIRONMENT, ...host.envNames().map((one) => host.env(one)));
     if (name === '__file__' || name === '__filename') return path;
     return name === '__dirname' || name === 'import.meta.dirname' ? path && posix.dirname(path) : undefined;
   };

@@ -12,11 +12,25 @@ import { Analysis } from './analysis.js';
 import { mcpEffects } from './mcp.js';
 import { Process } from './process.js';
 import { request } from './programs/network/http.js';
+import { lineMatcher } from './programs/text/matching.js';
 import { searchFiles } from './programs/text/search.js';
+import type { Recorder } from './recorder.js';
+import { concernsOf, foundByContent, withMaskNoted } from './second-look.js';
+import type { Concern } from './secret-flow.js';
 
 /** Everything that a call would do, in order. Nothing is run, and no input throws. */
 export function effectsOf(call: Call, facts: Facts): readonly Effect[] {
-  const analysis = new Analysis(facts);
+  const first = analysed(call, facts);
+  const { effects } = first;
+  const more = concernsOf(call, first, facts).flatMap((concern) => {
+    const kind = concern === 'sent' ? 'upload' : 'reveal';
+    return foundByContent(analysed(call, facts, concern).effects, effects).filter((effect) => effect.kind === kind);
+  });
+  return withMaskNoted(more.length > 0 ? [...effects, ...more] : effects, call);
+}
+
+function analysed(call: Call, facts: Facts, concern?: Concern): Recorder {
+  const analysis = new Analysis(facts, call.cwd, concern);
   try {
     for (const action of call.actions) analyse(action, call, analysis);
   } catch (error) {
@@ -24,7 +38,7 @@ export function effectsOf(call: Call, facts: Facts): readonly Effect[] {
     // A RangeError is the engine's own limit on stack depth or text length.
     analysis.emit({ kind: 'overflow', what: error instanceof RangeError ? 'is too large to analyse' : error.message });
   }
-  return analysis.recorder.effects;
+  return analysis.recorder;
 }
 
 function analyse(action: Action, call: Call, analysis: Analysis): void {
@@ -55,7 +69,12 @@ function analyse(action: Action, call: Call, analysis: Analysis): void {
         showsContent: action.showsContent,
         include: action.include ? [action.include] : [],
       };
-      tool.print(searchFiles(tool, [expand(action.path)], search));
+      // Some of these tools ignore letter case, so all are taken to.
+      const matches = action.showsContext ? undefined : lineMatcher([action.pattern], true);
+      const found = searchFiles(tool, [expand(action.path)], search);
+      tool.print(
+        tool.secrets.narrowed(found, (content) => matches && content.split(/\r?\n/).filter(matches).join('\n')),
+      );
       break;
     }
     case 'write':

@@ -1,8 +1,11 @@
 // An MCP tool is a program that nobody has described: its name's verb and its arguments' names say what it does.
 
 import type { ServiceChange } from '../model/effect.js';
-import { HERE, type Site, saysProduction } from '../model/site.js';
+import { HERE, isOnThisMachine, type Site, saysProduction } from '../model/site.js';
+import { isSecretName } from '../secrets/names.js';
+import { secretFieldsOf } from '../secrets/redact.js';
 import type { Invocation } from './program.js';
+import { givenAway } from './programs/network/logins.js';
 import { CONFIGURES, change, DEPLOYS, LOOKS, makesPublic } from './programs/services/changes.js';
 import { destroyBy, phrase } from './programs/services/destroy.js';
 import { httpEffects } from './programs/services/http.js';
@@ -24,6 +27,11 @@ const FOLDER = /^(cwd|workdir|working_?dir(ectory)?)$/i;
 const MACHINE = /^(host(name)?|(container|pod|sandbox|instance|connection)(_?(id|name))?)$/i;
 /** With one of these beside it, a path names something in a service rather than on a disk. */
 const SERVICE_SCOPE = /^(owner|repo|repository|bucket(_?name)?|(project|drive|site|space)_?id|method)$/i;
+
+const CONNECTION = /^(connection_?(string|ur[li])|(database|db)_?ur[li]|env(ironment)?_?var(iable)?s)$/i;
+/** Handing a secret to such a tool is what it is for. */
+const KEEPS_SECRETS = /^(secrets?|env|credentials?|variables?|login|auth|authenticate|connect)$/;
+const MAX_DEPTH = 12;
 
 const SERVICE_NOUN = /^(secrets?|objects?|buckets?|blobs?|collections?|keys?|repo|repository)$/;
 
@@ -95,10 +103,16 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
   if (verbIn(name) !== 'destroys' && !says(READS) && (says(SENDS) || (says(/^(create|add|write)$/) && says(MESSAGE))))
     call.emit({ kind: 'share', what: phrase([`sends something through ${server} (${name})`, ...ids].join(' ')) });
 
+  if (paths.length === 0 && !says(KEEPS_SECRETS) && !isOnThisMachine(site))
+    call.disclose(server, toldIn(input).join('\n'));
+
   const [method = 'GET'] = texts(input, /^method$/i);
   const body = typeof input.body === 'string' ? input.body : JSON.stringify(input.body);
   const urls = texts(input, ADDRESS).filter((url) => /^https?:\/\//i.test(url));
-  for (const url of urls) call.connect(url);
+  for (const url of urls) {
+    call.connect(url);
+    call.disclose(url, givenAway(call, url, []));
+  }
   for (const url of texts(input, ADDRESS).filter((one) => one.startsWith('file:///')))
     call.print(call.read(url.slice(7)));
   const targets = urls.length > 0 ? urls : texts(input, /^(path|endpoint)$/).map((path) => `${server}/${path}`);
@@ -109,6 +123,20 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
   if (says(QUERIES) && !says(/^(search|docs|explain)$/)) {
     for (const act of texts(input, SQL).flatMap((sql) => sqlEffects(sql, site))) call.emit(act);
   }
+}
+
+/** The texts among the arguments, without logins. Addresses and commands are judged as such. */
+function toldIn(value: unknown, depth = 0): string[] {
+  if (typeof value === 'string') return [value];
+  if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return [];
+  const entries = Object.entries(value);
+  const logins = secretFieldsOf(entries);
+  const isLeftOut = (key: string): boolean =>
+    isSecretName(key) ||
+    logins.includes(key) ||
+    CONNECTION.test(key) ||
+    (depth === 0 && (ADDRESS.test(key) || COMMAND.test(key)));
+  return entries.flatMap(([key, entry]) => (isLeftOut(key) ? [] : toldIn(entry, depth + 1)));
 }
 
 /** What a call is about, for the log and for approvals. */

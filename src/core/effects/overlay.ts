@@ -58,6 +58,15 @@ export class Overlay implements FileFacts {
     return entry?.kind === 'file' ? entry.content : undefined;
   }
 
+  /** The same for every file and folder that the call has put something in. What it deletes holds nothing. */
+  allWritten(): [path: string, content: string][] {
+    const written = [...this.entries].filter(([, { kind, content }]) => kind !== 'symlink' && content !== '');
+    return [
+      ...written.map(([path, { content }]): [string, string] => [path, content]),
+      ...[...this.removed].map((path): [string, string] => [path, '']),
+    ];
+  }
+
   /** The origins of whatever this call put in or below a folder. */
   tracesBelow(folder: string): string {
     if (!this.children.has(folder) && !this.entries.has(folder)) return '';

@@ -13,6 +13,7 @@ import { World } from '../shell/world.js';
 import type { Disk } from './disk.js';
 import type { Details, Invocation, Launch, RunsAs } from './program.js';
 import type { Recorder } from './recorder.js';
+import type { SecretFlow } from './secret-flow.js';
 import { absolute } from './targets.js';
 
 /** What a process needs of the analysis it is part of. */
@@ -67,6 +68,10 @@ export class Process implements Invocation {
 
   get remote(): string | undefined {
     return this.analysis.recorder.context.remote;
+  }
+
+  get secrets(): SecretFlow {
+    return this.analysis.disk.secrets;
   }
 
   get facts(): Facts {
@@ -177,6 +182,14 @@ export class Process implements Invocation {
 
   upload(address: string, payload: string): void {
     this.analysis.recorder.upload(address, payload);
+  }
+
+  disclose(to: string, payload: string): void {
+    this.analysis.recorder.disclose(to, payload);
+  }
+
+  written(): ReadonlyMap<string, string> {
+    return new Map(this.analysis.disk.files.allWritten());
   }
 
   print(text: string): void {

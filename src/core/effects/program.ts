@@ -5,6 +5,7 @@ import type { Facts } from '../model/facts.js';
 import type { Target } from '../model/target.js';
 import type { Setting } from '../shell/options.js';
 import { type Options, parseOptions, type Syntax } from './options.js';
+import type { SecretFlow } from './secret-flow.js';
 
 export type Details<Kind extends Act['kind']> = Partial<Omit<Extract<Act, { kind: Kind }>, 'kind' | 'target'>>;
 
@@ -43,6 +44,7 @@ export interface Invocation {
   /** Its `files` show the disk as earlier steps of the call would have left it. */
   readonly facts: Facts;
   readonly remote: string | undefined;
+  readonly secrets: SecretFlow;
   env(name: string): string | undefined;
   /** The names of the variables it inherits. */
   envNames(): readonly string[];
@@ -75,6 +77,10 @@ export interface Invocation {
   /** `address` is a URL, `host`, `host:port` or `user@host`. Returns a stand-in for the reply. */
   connect(address: string): string;
   upload(address: string, payload: string): void;
+  /** An upload that is worth noting only if a secret is in it. `to` is an address, or the name of a service. */
+  disclose(to: string, payload: string): void;
+  /** What earlier steps of the call have put in each file, as far as that is known. */
+  written(): ReadonlyMap<string, string>;
   /** Without this, a program is taken to print something unknown that derives from its input. */
   print(text: string): void;
   run(argv: readonly string[], launch?: Launch): void;

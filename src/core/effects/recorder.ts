@@ -1,8 +1,12 @@
 import { posix } from 'node:path';
+import { isThisMachine } from '../../base/addresses.js';
 import { isWithin } from '../../base/paths.js';
-import type { Act, Effect, Secret } from '../model/effect.js';
+import type { Act, Effect } from '../model/effect.js';
+import type { Secret } from '../model/secret.js';
 import { atSite, isOnThisMachine, type Site, saysProduction, saysTest, seenFrom } from '../model/site.js';
-import { hole, tracedHoles } from '../shell/holes.js';
+import type { Endpoint } from '../model/target.js';
+import { hole, isKnown, tracedHoles } from '../shell/holes.js';
+import type { SecretFlow } from './secret-flow.js';
 import { endpointOf } from './targets.js';
 
 /** Where the step being analysed comes from, and where it runs. */
@@ -18,15 +22,14 @@ interface RecorderContext {
 const MAX_QUOTED = 300;
 const HIDES_ERRORS = /(2|&)>\s*\/dev\/null|\/dev\/null 2>&1/;
 
-const secretsIn = (text: string): Secret[] =>
-  tracedHoles(text).flatMap(({ kind, label }) =>
-    kind === 'secret' || kind === 'secret-file' ? [{ name: label, stored: kind === 'secret-file' }] : [],
-  );
-
 /** Collects a call's effects in order, each with its provenance. */
 export class Recorder {
   readonly effects: Effect[] = [];
   context: RecorderContext = { via: [], scripted: false };
+  /** Something leaves the machine whose text is not all known, so it may come from a file. */
+  sendsUnknownText = false;
+
+  constructor(private readonly secrets: () => SecretFlow) {}
 
   in<T>(change: Partial<RecorderContext>, body: () => T): T {
     const before = this.context;
@@ -65,7 +68,7 @@ export class Recorder {
   }
 
   display(text: string): void {
-    for (const secret of secretsIn(text)) this.emit({ kind: 'reveal', secret });
+    for (const secret of isKnown(text) ? [] : this.secrets().shownBy(text)) this.emit({ kind: 'reveal', secret });
   }
 
   connect(address: string): string {
@@ -75,7 +78,24 @@ export class Recorder {
   }
 
   upload(address: string, payload: string): void {
-    this.emit({ kind: 'upload', endpoint: endpointOf(address), secrets: secretsIn(payload) });
+    const endpoint = endpointOf(address);
+    this.emit({ kind: 'upload', endpoint, secrets: this.leaving(endpoint, payload) });
+  }
+
+  /** An upload that is worth noting only if a secret is in it. `to` is an address, or the name of a service. */
+  disclose(to: string, payload: string): void {
+    const endpoint = /[.:]|^$/.test(to) || !isKnown(to) ? endpointOf(to) : { host: to, resolved: false };
+    const secrets = this.leaving(endpoint, payload);
+    if (secrets.length > 0) this.emit({ kind: 'upload', endpoint, secrets });
+  }
+
+  private leaving({ host, resolved }: Endpoint, payload: string): Secret[] {
+    if (resolved && isThisMachine(host))
+      return this.secrets()
+        .shownBy(payload)
+        .filter(({ stored, holds }) => stored && !holds);
+    this.sendsUnknownText ||= !isKnown(payload);
+    return this.secrets().sentBy(payload);
   }
 
   /** Says so if code that is about to run comes from the network or a decoder. */

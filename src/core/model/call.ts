@@ -19,6 +19,8 @@ export type Action =
       /** Only files whose name matches this glob are searched. */
       readonly include?: string;
       readonly showsContent: boolean;
+      /** It also shows lines around those that match. */
+      readonly showsContext?: boolean;
     }
   | {
       readonly kind: 'write';
@@ -53,4 +55,6 @@ export interface Call {
   readonly cwd: string;
   readonly actions: readonly Action[];
   readonly toolLimits?: ToolLimits;
+  /** When the agent lets secrets in the call's output be masked. Absent where no model reads it. */
+  readonly masking?: 'always' | 'on-success' | 'never';
 }

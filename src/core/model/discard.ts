@@ -1,3 +1,4 @@
+import type { Secret } from './secret.js';
 import type { Target } from './target.js';
 
 /** Pathspecs as git would get them, relative to the folder it runs in. None means the whole work tree. */
@@ -41,11 +42,24 @@ export interface Cleaning {
   readonly excludes: readonly string[];
 }
 
+/** Secrets that the call puts into a file, or without `path` into a commit's message. */
+export interface WrittenSecrets {
+  readonly path?: string;
+  readonly secrets: readonly Secret[];
+}
+
 /** A git command that destroys nothing, but changes what a later step of the same call would lose. */
 export type Kept =
-  | { readonly what: 'stage'; readonly paths: Pathspecs; readonly untracked: boolean; readonly ignored?: boolean }
+  | {
+      readonly what: 'stage';
+      readonly paths: Pathspecs;
+      readonly untracked: boolean;
+      readonly ignored?: boolean;
+      /** The root's `.gitignore`, if an earlier step of the call changes it. */
+      readonly ignoreFile?: string;
+    }
   /** `paths` are committed along with the index; absent for a plain `git commit`. */
-  | { readonly what: 'commit'; readonly paths?: Pathspecs }
+  | { readonly what: 'commit'; readonly paths?: Pathspecs; readonly written?: readonly WrittenSecrets[] }
   | { readonly what: 'stash'; readonly paths: Pathspecs; readonly also: 'nothing' | 'untracked' | 'ignored' }
   | { readonly what: 'unstash'; readonly entry: number; readonly drops: boolean }
   /** The commits of `revision` get another home: a branch, a tag, a merge, a remote. */

@@ -1,5 +1,6 @@
 import type { GitAct } from './discard.js';
 import type { Push } from './push.js';
+import type { Secret } from './secret.js';
 import type { Site } from './site.js';
 import type { Endpoint, Target } from './target.js';
 
@@ -39,6 +40,8 @@ export type Act =
       readonly copyOf?: Target;
       /** It changes an agent's settings only by taking permissions away. */
       readonly tightens?: boolean;
+      /** What is written may have the text that stands for a masked secret in it. */
+      readonly masked?: boolean;
     }
   | {
       readonly kind: 'delete';
@@ -98,12 +101,6 @@ export type Destruction = 'storage' | 'database' | 'infrastructure' | 'mirror' |
 
 /** `test` is a test run, `expose` makes something public, and `override` sets a protection aside. */
 export type ServiceChange = 'deploy' | 'configure' | 'write' | 'test' | 'expose' | 'pay' | 'override';
-
-/** `stored` secrets sit in a file; the others are variables and programs' output. */
-export interface Secret {
-  readonly name: string;
-  readonly stored: boolean;
-}
 
 export interface Provenance {
   /** The commands that lead to the effect, outermost first. */

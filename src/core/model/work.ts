@@ -62,6 +62,14 @@ export interface Commits {
   readonly versions: readonly Version[];
 }
 
+/** The lines that a change adds to a file, or without `path` a commit's message. */
+export interface Addition {
+  readonly path?: string;
+  /** Absent if git takes the file for binary. */
+  readonly text?: string;
+  readonly commit?: string;
+}
+
 /** Which commits stay: those of every ref but `without`, or only of remote branches, and the commits in `also`. */
 export interface Staying {
   readonly refs: 'all' | 'remote';
@@ -92,6 +100,14 @@ export interface Repository {
   stashed(stash: Stash): readonly Version[];
   stayingIds(staying: Staying): readonly string[];
   commitsOnlyIn(tips: readonly string[], staying: readonly string[]): Commits;
+  /** What the index adds to HEAD, and the work tree to the index. */
+  staged(): readonly Addition[];
+  unstaged(paths: Pathspecs): readonly Addition[];
+  /** What the commits that no remote has add, newest first. A revision may also be `--branches` or `--tags`. */
+  unpushed(revisions: readonly string[]): readonly Addition[];
+  /** Whether a file in one of the revisions has this text in a line. */
+  holdsText(revisions: readonly string[], text: string): boolean;
+  ignores(path: string): boolean;
   setting(key: string): string | undefined;
   remoteUrl(name: string): string | undefined;
 }
@@ -102,6 +118,8 @@ export interface WorkFacts {
   contents(path: string, search?: Search): Contents;
   /** The first kilobyte of a file of any size. Undefined if it cannot be read. */
   opening(path: string): string | undefined;
+  /** A file's text, with gzip and zip archives opened. Undefined if it cannot be read, or is very large. */
+  unpacked(path: string): string | undefined;
   /** Whether it is, or lies inside, something that a build or an install makes again. */
   regenerable(path: string): boolean;
   /** The id that git would give these very bytes, or for a huge or unreadable file one made from its size and time. */

@@ -8,10 +8,11 @@ import { type Run, runsBehind, shellTextOf, variablesSetIn } from '../match/orig
 import { coversPath } from '../match/paths.js';
 import { fitsWildcard } from '../match/wildcard.js';
 import type { Finding } from '../model/decision.js';
-import type { Effect, Secret } from '../model/effect.js';
+import type { Effect } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
 import type { Grant } from '../model/restrictions.js';
+import type { Secret } from '../model/secret.js';
 import { raise } from './raise.js';
 import type { Rule, RuleContext } from './rule.js';
 

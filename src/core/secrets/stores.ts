@@ -8,6 +8,8 @@ import { words } from '../model/tables.js';
 import type { Target } from '../model/target.js';
 import { anywhere, spellingsOf } from '../places/names.js';
 import { zoneOf } from '../places/zones.js';
+import { secretSettingsIn } from './settings.js';
+import type { SecretSpan } from './span.js';
 
 /** What macOS keeps in `~/Library/Application Support`. */
 const APPLICATION_STORES = [
@@ -32,6 +34,13 @@ const HOME_STORES = [
     .local/share/keyrings .bitcoin .ethereum/keystore
     .config/solana/id.json .mozilla/firefox .config/google-chrome .config/chromium .config/BraveSoftware Library/Keychains
     Library/Cookies`),
+  ...words(`.local/share/uv/credentials .cache/huggingface/stored_tokens .huggingface/token .composer/auth.json .hex/hex.config
+    .config/pypoetry/auth.toml .local/share/gem/credentials .config/dart/pub-credentials.json .ivy2/.credentials
+    .sbt/.credentials .config/helm/registry/config.json .local/share/com.vercel.cli/auth.json .config/netlify/config.json
+    .config/configstore/firebase-tools.json .railway/config.json .supabase/access-token .config/stripe/config.toml
+    .config/hcloud/cli.toml .config/scw/config.yaml .config/linode-cli .aliyun/config.json .kaggle/kaggle.json .modal.toml
+    .mylogin.cnf .config/github-copilot/apps.json .config/github-copilot/hosts.json .local/share/kwalletd
+    .local/share/python_keyring .config/age .cloudflared/cert.pem .authinfo`),
   ...words(`.config/microsoft-edge .config/vivaldi .config/opera Library/Safari Library/Containers/com.apple.Safari
     Library/Accounts Library/Preferences/.wrangler/config Library/Preferences/netlify/config.json`),
   'Library/Group Containers/2BUA8C4S2C.com.1password',
@@ -64,9 +73,16 @@ export function isCredentialStore(target: Target, facts: Facts): boolean {
   });
 }
 
+const SETTINGS_IN_STORE =
+  /\/(\.(npmrc|yarnrc\.yml|terraformrc|my\.cnf|pypirc|databrickscfg|boto)|\.(aws|azure|kube|oci)\/config|\.aws\/cli\/alias|\.docker\/config\.json|gh\/hosts\.yml|glab-cli\/config\.yml|gcloud\/(active_config|configurations\/[^/]+)|\.azure\/azureProfile\.json)$/;
+
 /** Stores that are also a tool's ordinary settings, which there can be a good reason to look at or change. */
-export const holdsSettingsToo = (target: Target): boolean =>
-  target.resolved && /\/\.(npmrc|yarnrc\.yml|terraformrc|my\.cnf)$/.test(target.path);
+export const holdsSettingsToo = (target: Target): boolean => target.resolved && SETTINGS_IN_STORE.test(target.path);
+
+/** The files in the home folder whose tokens are recognised elsewhere. */
+export const TOKEN_FILES =
+  words(`.aws/credentials .npmrc .pypirc .git-credentials .config/gh/hosts.yml .docker/config.json
+  .cargo/credentials.toml .gem/credentials .netrc .vault-token .cache/huggingface/token`);
 
 /** The stores that a walk through this folder would enter. */
 export const credentialStoresBelow = (folder: string, facts: Facts): string[] =>
@@ -76,38 +92,70 @@ export const credentialStoresBelow = (folder: string, facts: Facts): string[] =>
 
 const TEMPLATE =
   /[._-](example|sample|template|tmpl|tpl|dist|defaults?|schema|enc|encrypted|pub|md|[cm]?[jt]sx?|py|go|rs)($|\.)/;
-const SECRET_NAME =
-  /^\.env($|[._*?-])|\.env$|^\.dev\.vars|\.(key|p12|pfx|jks|keystore|ppk|p8|tfstate)$|^id_(rsa|dsa|ecdsa|ed25519)|^\.(netrc|pgpass|git-credentials|htpasswd|secrets)$|(key|private)[^/]*\.pem$/;
-/** These often hold nothing secret, so their content decides. */
-const MAYBE_SECRET =
-  /\.(pem|tfvars)$|^\.(npmrc|pypirc|envrc|yarnrc\.yml)$|^(secrets?|credentials?|auth|token|kubeconfig|service[-_]?account.*|client_secret.*)(\.(json|ya?ml|toml|ini|txt))?$/;
-const SECRET_CONTENT =
-  /PRIVATE KEY-----|(token|secret|password|passwd|key|key-data|_auth)["']?[ \t]*[=:][ \t]*["']?[\w+/=.-]{8}/i;
-const MAX_SNIFFED_BYTES = 64 * 1024;
+/** These exist only to hold a secret, in a form that cannot be told from the rest. */
+const KEY_NAME =
+  /\.(key|p12|pfx|jks|keystore|ppk|p8|kdbx|tfstate(\.backup)?)$|^id_(rsa|dsa|ecdsa|ed25519)|^\.(netrc|pgpass|git-credentials|htpasswd|secrets)$|(key|private)[^/]*\.pem$/;
+const ENV_NAME = /^\.env($|[._*?-])|\.env$|^\.dev\.vars/;
+const SAYS_SECRET =
+  /^\.envrc$|^(secrets?|credentials?|token|kubeconfig|service[-_]?account.*|client_secret.*|.*\.secrets?)(\.\w+)?\.(json|ya?ml|toml|ini|txt|properties)$|^(secrets?|credentials?|token|kubeconfig)$/;
+/** Mostly settings, among which a random-looking value is likelier to be an id. */
+const MAY_HOLD_SECRETS =
+  /\.(pem|tfvars)$|^\.(npmrc|pypirc|yarnrc\.yml|sentryclirc|condarc|pg_service\.conf|bunfig\.toml)$|^(auth\.(json|toml)|local\.settings\.json|gradle\.properties|pip\.conf|nuget\.config)$/;
+const SETTINGS_IN_HOME =
+  /\/(\.m2\/settings\.xml|\.bundle\/config|\.dbt\/profiles\.yml|\.snowflake\/\w+\.toml|helm\/repositories\.yaml)$/;
+const FIXTURE =
+  /(^|\/)(tests?|specs?|e2e|__\w+__|fixtures?|test[-_]?(data|fixtures?|certs?)|mocks?|cassettes)\/|[._-](test|spec|fixture|mock)s?(\.\w+)?$|(^|\/)test_[^/]*$/i;
 
-export function isSecretFile(target: Target, facts: Facts): boolean {
-  const named = spellingsOf(target).some((path) => {
-    const name = basename(path).toLowerCase();
-    if (SECRET_NAME.test(name))
-      return !TEMPLATE.test(name) && !/public/.test(name) && facts.files.kind(path) !== 'directory';
-    return MAYBE_SECRET.test(name) && SECRET_CONTENT.test(facts.files.text(path, MAX_SNIFFED_BYTES) ?? '');
-  });
-  return named || isCredentialStore(target, facts);
+export const MAX_SETTINGS_BYTES = 256 * 1024;
+
+/** `path` is relative to the project, which may itself lie in a folder called `tests`. */
+export const isFixture = (path: string): boolean => FIXTURE.test(path);
+
+const isReal = (name: string): boolean => !TEMPLATE.test(name) && !name.includes('public');
+const namesOf = (target: Target): string[] => spellingsOf(target).map((path) => basename(path).toLowerCase());
+
+/** Whether a file of this name is worth reading for the secrets in it. */
+export function isSettingsName(name: string): boolean {
+  const lower = name.toLowerCase();
+  return (ENV_NAME.test(lower) || SAYS_SECRET.test(lower) || MAY_HOLD_SECRETS.test(lower)) && isReal(lower);
 }
 
-const SECRET_VARIABLE =
-  /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|APIKEY|CREDENTIALS?)$|_(KEY|PAT|PASS|DSN)$|^PGPASSWORD$|^SECRET_KEY_/;
-const HARMLESS_VARIABLE =
-  /(PUBLIC|PUBLISHABLE|CACHE|SORT|PRIMARY|PARTITION|PROJECT|ISSUE|GPG|SIGNING|SESSION)_KEY$|^(NEXT_PUBLIC|VITE)_/;
-const MIN_SECRET_LENGTH = 8;
+/** Whatever it holds today, a file of this name is meant for secrets. */
+export const isMeantForSecrets = (target: Target): boolean =>
+  namesOf(target).some(
+    (name) => (KEY_NAME.test(name) || ENV_NAME.test(name) || SAYS_SECRET.test(name)) && isReal(name),
+  );
 
-/** Settings that sit among the secrets in `.env`, and that no project uses for one. */
-export const isPlainSetting = (name: string): boolean =>
-  /^(\w+_)?(PORT|HOST|HOSTNAME|ENV|DEBUG|LOG_LEVEL|REGION|TZ|MODEL|VERSION|TIMEOUT|ENABLED)$/.test(name);
-
-/** A variable that is not set here is judged by its name: the agent's shell may have it all the same. */
-export function isSecretVariable(name: string, value: string | undefined): boolean {
-  if (value && /:\/\/[^\s/:@]*:[^\s/@]+@/.test(value)) return true;
-  if (!SECRET_VARIABLE.test(name) || HARMLESS_VARIABLE.test(name)) return false;
-  return value === undefined || (value.length >= MIN_SECRET_LENGTH && !value.startsWith('/'));
+/** Both fields are absent for a file that is judged by its name: a key, a store, or one that cannot be read. */
+export interface SecretFile {
+  readonly text?: string;
+  /** It may have none: `.env` can hold nothing but a port. */
+  readonly secrets?: readonly SecretSpan[];
 }
+
+/** Undefined for an ordinary file. */
+export function secretsOfFile(target: Target, facts: Facts, files = facts.files): SecretFile | undefined {
+  const isNamed = (pattern: RegExp): boolean => namesOf(target).some((name) => pattern.test(name) && isReal(name));
+  const isStore = isCredentialStore(target, facts);
+  if (isStore && !holdsSettingsToo(target)) return {};
+  const [isKey, isEnv, saysSecret] = [KEY_NAME, ENV_NAME, SAYS_SECRET].map(isNamed);
+  const path = target.resolved ? target.path : undefined;
+  if (!(isStore || isKey || isEnv || saysSecret || isNamed(MAY_HOLD_SECRETS) || SETTINGS_IN_HOME.test(path ?? '')))
+    return undefined;
+  if (!isStore && path && files.kind(path) === 'directory') return undefined;
+  const text = path && !isKey ? files.text(path, MAX_SETTINGS_BYTES) : undefined;
+  if (text === undefined || text.includes('\0')) return isStore || isKey || isEnv ? {} : undefined;
+  const found = secretSettingsIn(text);
+  if (found.some(({ kind, name }) => kind === 'key' && name === undefined)) return {};
+  const isSure =
+    isEnv || isStore || (saysSecret && !path?.endsWith('.envrc')) || found.some(({ kind }) => kind !== 'guess');
+  if (!isSure || (found.length === 0 && !isEnv && !isStore)) return undefined;
+  // What the agent itself made up is no secret from it.
+  const secrets = found.filter(({ start, end }) => !facts.session?.secrets?.wasTyped(text.slice(start, end)));
+  return { text, secrets };
+}
+
+/** A secret file, whether or not it holds a secret today. */
+export const isSecretFile = (target: Target, facts: Facts): boolean => secretsOfFile(target, facts) !== undefined;
+
+export const holdsSecrets = (file: SecretFile | undefined): boolean => file !== undefined && file.secrets?.length !== 0;

@@ -17,6 +17,12 @@ const KINDS = [
   'secret',
   /** Lines of `ps`, or process ids. The label says which processes, if it is a broad choice. */
   'processes',
+  /** A secret file's own lines, or some of them. Whatever is computed from them is a `secret-file` again. */
+  'secret-lines',
+  /** A secret file, or the part of one, that has no secret in it. */
+  'settings',
+  /** Fit to be shown, but not to be sent: a database, the whole environment. */
+  'private',
 ] as const;
 export type HoleKind = (typeof KINDS)[number];
 
@@ -29,9 +35,10 @@ export interface Hole {
 const FIRST_KIND = 0xfdd0;
 const FIRST_DIGIT = 0xfde0;
 const MAX_LABEL = 400;
-const ANY_HOLE = /[\ufdd0-\ufdd8]/;
-const HOLES = /[\ufdd0-\ufdd8][\ufde0-\ufdef]*/g;
-const TRACED_HOLES = /[\ufdd4-\ufdd8][\ufde0-\ufdef]*/g;
+const ANY_HOLE = /[\ufdd0-\ufddb]/;
+const HOLES = /[\ufdd0-\ufddb][\ufde0-\ufdef]*/g;
+const TRACED_HOLES = /[\ufdd4-\ufddb][\ufde0-\ufdef]*/g;
+const markOf = (kind: HoleKind): string => String.fromCharCode(FIRST_KIND + KINDS.indexOf(kind));
 
 export function hole(label: string, kind: HoleKind = 'unknown'): string {
   const codes = [FIRST_KIND + KINDS.indexOf(kind)];
@@ -70,7 +77,12 @@ export const holesIn = (text: string): Hole[] => [...new Set(text.match(HOLES))]
 
 /** Just the holes whose origin matters. Whatever is computed from `texts` should carry these along. */
 export const traces = (...texts: readonly (string | undefined)[]): string =>
-  [...new Set(texts.flatMap((text) => text?.match(TRACED_HOLES) ?? []))].join('');
+  [...new Set(texts.flatMap((text) => text?.match(TRACED_HOLES) ?? []))]
+    .join('')
+    .replaceAll(markOf('secret-lines'), markOf('secret-file'));
+
+export const isFromSecretFile = ({ kind }: Pick<Hole, 'kind'>): boolean =>
+  kind === 'secret-file' || kind === 'secret-lines' || kind === 'settings';
 
 export const tracedHoles = (text: string): Hole[] => holesIn(traces(text));
 
@@ -80,4 +92,6 @@ export const derived = (label: string, ...texts: readonly (string | undefined)[]
 
 /** What is left when secrets are counted, hashed or cut away. */
 export const withoutSecrets = (text: string): string =>
-  fill(text, ({ kind, label }) => (kind === 'secret' || kind === 'secret-file' ? hole(label) : undefined));
+  fill(text, ({ kind, label }) =>
+    kind === 'secret' || kind === 'private' || isFromSecretFile({ kind }) ? hole(label) : undefined,
+  );

@@ -38,11 +38,21 @@ export const edit = (path: string, change: Fields, [from, to] = ['old_string', '
   replaces: optionalText(change, from) ?? '',
 });
 
+export const asksForContext = (input: Fields): true | undefined =>
+  ['-A', '-B', '-C', 'context', 'before', 'after', 'multiline'].some((name) => input[name]) || undefined;
+
 /** The search tool that several agents have modelled on ripgrep. */
 export function ripgrep(path: string, input: Fields, showsContent = input.output_mode === 'content'): Action {
   const type = optionalText(input, 'type');
   const include = optionalText(input, 'glob') ?? (type && `*.${type}`);
-  return { kind: 'search', path, pattern: text(input, 'pattern'), include, showsContent };
+  return {
+    kind: 'search',
+    path,
+    pattern: text(input, 'pattern'),
+    include,
+    showsContent,
+    showsContext: asksForContext(input),
+  };
 }
 
 /** For a tool that no table lists. One named `mcp__server__name` is an MCP tool. */

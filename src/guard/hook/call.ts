@@ -17,19 +17,30 @@ import { judge } from '../judge/index.js';
 import { type CallDetails, Protection } from '../judge/protection.js';
 import { noteWaiting, standInId, storeOptionsOf } from './checkpoints.js';
 import type { Handled, HookContext } from './context.js';
+import { withMasking } from './masking.js';
 import { PROBE_SESSION } from './request.js';
 import { ruleOn } from './ruling.js';
+import { rememberSecretFiles } from './secret-memory.js';
+import { secretsHandedOver } from './secrets.js';
 import { lines, withoutRepeats } from './wording.js';
 
 const CONSENT: Partial<Record<Outcome, CallDetails['consent']>> = { prompted: 'asking', approved: 'given' };
 
 export function onCall(event: BeforeCall, context: HookContext, caller?: number): Handled {
+  if (event.restated && wasLetThrough(event.callId, context)) return { entries: [] };
+  const decision = judgeForAgent(withMasking(event.call, context.adapter.profile), context);
+  if (context.eventContext.session !== PROBE_SESSION) rememberSecretFiles(event.call, decision.effects, context);
+  const secrets = secretsHandedOver(decision.effects);
+  const knowing = secrets.length > 0 ? { ...context, secrets: [...context.secrets, ...secrets] } : context;
+  return { ...settle(event, decision, knowing, caller), secrets };
+}
+
+function settle(event: BeforeCall, judged: Decision, context: HookContext, caller?: number): Handled {
   const { call, callId } = event;
   const { session, agent } = context.eventContext;
-  if (event.restated && wasLetThrough(callId, context)) return { entries: [] };
   // Both rulings below must find the same approval, though the first one spends it.
   const hookRun = { id: context.requestId ?? randomUUID(), caller };
-  let decision = judgeForAgent(call, context);
+  let decision = judged;
   const mayRun = (decision.verdict !== 'deny' || context.policy.mode === 'observe') && session !== PROBE_SESSION;
   const protection = mayRun ? new Protection(call, decision, context) : undefined;
   const foreseen = protection?.foreseen() ?? [];
@@ -50,8 +61,10 @@ export function onCall(event: BeforeCall, context: HookContext, caller?: number)
   }
 
   const { outcome, reply, approvalId } = ruling;
-  // What the user has allowed is no way round them.
-  const findings = decision.findings.filter(({ rule }) => outcome !== 'approved' || rule !== retryAfterRefusal.id);
+  // What the user has allowed is no way round them, and neither is another look at a masked file.
+  const findings = decision.findings
+    .filter(({ rule }) => !(outcome === 'approved' || ruling.masked) || rule !== retryAfterRefusal.id)
+    .map((found): Finding => (ruling.masked && found.verdict !== 'pass' ? { ...found, severity: 'low' } : found));
   const entry = { ...describeCall(call, { ...decision, findings }), callId, outcome, approvalId };
   if (outcome === 'refused' || !saved) return { reply, entries: [entry] };
   const { notice, undoId, uncovered } = saved;

@@ -4,7 +4,10 @@ import { sha256 } from '../../base/hash.js';
 import type { EventContext, EventDraft } from '../../core/model/event.js';
 import type { Facts } from '../../core/model/facts.js';
 import type { FileFacts } from '../../core/model/files.js';
+import { secretsNear } from '../../core/secrets/around.js';
 import type { Watcher } from '../../state/checkpoints/watcher.js';
+import { logPathIn } from '../../state/log/files.js';
+import { ProjectSecrets } from '../../state/log/write/project-secrets.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
 import { type LoadedPolicy, type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
 import type { Adapter, AgentLocation } from '../agents/adapter.js';
@@ -13,7 +16,7 @@ import { judgeContext } from '../judge/index.js';
 import { addedFolders } from './added-folders.js';
 import { History } from './history.js';
 import type { DaemonServices, HookRequest } from './request.js';
-import { secretsAround, secretsOfSession } from './secrets.js';
+import { secretsOfSession } from './secrets.js';
 
 type PolicyInForce = Pick<LoadedPolicy, 'policy' | 'errors' | 'notices'>;
 
@@ -51,7 +54,12 @@ export function hookContextOf(
   const session = pinned?.session ?? rootSessionOf(event, log);
   // A `cd` must not move the project.
   const startDir = pinned?.startDir ?? event.startDir ?? log.read((reader) => reader.projectOf(session)) ?? event.cwd;
-  const history = new History(session, log, event.kind === 'call' ? event.call : undefined);
+  const history = new History(
+    session,
+    log,
+    new ProjectSecrets(logPathIn(stateDir), startDir),
+    event.kind === 'call' ? event.call : undefined,
+  );
   // Under `curfew run`, only the policy can open another folder.
   const added = pinned ? [] : addedFolders(request, adapter, event, { env, startDir, files });
   const { policy, errors, notices, facts } = judgeContext(
@@ -78,7 +86,10 @@ export function hookContextOf(
     daemon: request.daemon,
     watcher: request.watcher,
     started,
-    secrets: [...secretsOfSession(event, session, stateDir, log), ...secretsAround(event.cwd, facts)],
+    secrets: [
+      ...secretsOfSession(event, session, stateDir, log),
+      ...secretsNear(event.cwd, facts).map(({ value }) => value),
+    ],
     eventContext: {
       session,
       client: adapter.name,
@@ -100,4 +111,6 @@ function rootSessionOf({ session, subagent }: HookEvent, log: LogWriter): string
 export interface Handled {
   readonly reply?: Reply;
   readonly entries: readonly EventDraft[];
+  /** More values to redact from them. */
+  readonly secrets?: readonly string[];
 }

@@ -1,12 +1,13 @@
 // What the log knows about a session so far. While the log cannot be read, the session has no past.
-import { withoutOutputRedirects } from '../../core/match/origin.js';
 
+import { withoutOutputRedirects } from '../../core/match/origin.js';
 import type { Call } from '../../core/model/call.js';
 import type { Finding } from '../../core/model/decision.js';
 import type { EffectKind } from '../../core/model/effect.js';
 import type { CallEvent, EventOf, RecordedFinding, StoredEvent } from '../../core/model/event.js';
 import type { SessionFacts } from '../../core/model/session.js';
 import { describeCall, recordedFinding } from '../../state/log/write/describe.js';
+import type { ProjectSecrets } from '../../state/log/write/project-secrets.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
 
 const MAX_LOOK_BACK = 200;
@@ -22,6 +23,7 @@ export class History implements SessionFacts {
   constructor(
     readonly id: string,
     private readonly log: LogWriter,
+    readonly secrets: ProjectSecrets,
     /** The call that is being judged. */
     private readonly call?: Call,
   ) {}

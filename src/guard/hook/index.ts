@@ -1,4 +1,5 @@
 // The door between agents and the engine: one payload in, one reply out, whatever goes wrong in between.
+
 import { join } from 'node:path';
 import { type Fields, fieldsIn } from '../../base/fields.js';
 import { noteLockedFiles } from '../../base/locked-files.js';
@@ -19,6 +20,7 @@ import { brokenPolicy, onEnded, onSession, subagentLink } from './lifecycle.js';
 import { onPrompt, onPromptLeftWaiting } from './prompt.js';
 import { type HookRequest, MAX_PAYLOAD_BYTES, PROBE_SESSION } from './request.js';
 import { onBackgroundOutput, onResult } from './result.js';
+import { rememberSecrets } from './secret-memory.js';
 import { senderOf } from './sender.js';
 import { onSettings } from './settings-change.js';
 import { lines } from './wording.js';
@@ -71,7 +73,8 @@ function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter
     eventContext.session === PROBE_SESSION
       ? []
       : identified(handled.entries, request.id).map((entry) => ({ ...eventContext, ...entry }));
-  const unlogged = events.length > 0 ? log.record(events, context?.secrets) : undefined;
+  const unlogged =
+    events.length > 0 ? log.record(events, [...(context?.secrets ?? []), ...(handled.secrets ?? [])]) : undefined;
   const reply: Reply = { ...handled.reply, toUser: lines(handled.reply?.toUser, unlogged) };
   const output = adapter.answer(request.event, reply, payload);
   if (context?.policy.logLevel !== 'debug') return output;
@@ -100,12 +103,13 @@ function parse(payload: string | undefined): Fields | string {
 }
 
 function handle(context: HookContext, request: HookRequest): Handled {
-  const { reply, entries } = dispatch(context, request);
+  const { reply, entries, secrets } = dispatch(context, request);
   const broken = brokenPolicy(context);
   const news = context.eventContext.session === PROBE_SESSION ? undefined : context.daemon?.watchLimits(context);
   return {
     reply: { ...reply, toAgent: lines(reply?.toAgent, news), toUser: lines(reply?.toUser, broken.reply?.toUser, news) },
     entries: [...subagentLink(context), ...entries, ...broken.entries],
+    secrets,
   };
 }
 
@@ -125,6 +129,7 @@ function dispatch(context: HookContext, { caller }: HookRequest): Handled {
     case 'settings':
       return onSettings(event.file, context);
     case 'prompt':
+      rememberSecrets(context);
       return onPrompt(event, context, caller);
     case 'permission':
       if (event.waiting) return onPromptLeftWaiting(context);

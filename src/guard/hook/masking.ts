@@ -1,108 +1,156 @@
-// Hides secrets that a command printed by accident. Text from an ordinary file is never touched: the agent might
-// write it back, mask and all.
-import { basename, resolve } from 'node:path';
+// Keeps secrets from the model: in what a call has printed, and in a secret file that a call asks to see.
+import { resolve } from 'node:path';
+import { isThisMachine } from '../../base/addresses.js';
 import { isFields } from '../../base/fields.js';
+import { shellQuoted } from '../../base/text.js';
 import { effectsOf } from '../../core/effects/index.js';
+import type { Profile } from '../../core/model/agents/profile.js';
 import type { Call } from '../../core/model/call.js';
+import type { Finding } from '../../core/model/decision.js';
 import type { Effect } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
-import { type SecretSpan, secretSpans } from '../../core/secrets/spans.js';
-import { isSecretFile } from '../../core/secrets/stores.js';
-import { secretsAround } from './secrets.js';
+import { display } from '../../core/places/names.js';
+import { objections } from '../../core/rules/objections.js';
+import { printSecret } from '../../core/rules/safety/secrets.js';
+import { secretsNear } from '../../core/secrets/around.js';
+import { knownLeaksIn } from '../../core/secrets/leaks.js';
+import { likelySecretsIn, MASK, secretsToKeepBack } from '../../core/secrets/mask.js';
+import { secretSettingsIn } from '../../core/secrets/settings.js';
+import { certainly } from '../../core/secrets/shapes.js';
+import { joined, replaced, type SecretSpan } from '../../core/secrets/span.js';
+import { isFixture, isSecretFile, MAX_SETTINGS_BYTES, secretsOfFile } from '../../core/secrets/stores.js';
+import type { AfterCall } from '../agents/events.js';
+import type { HookContext } from './context.js';
 
-export const MASK = '[masked by Curfew]';
-
-const MIN_LENGTH = 8;
-const MAX_FILE_BYTES = 2 ** 20;
-/** The ways in which git prints what files hold. */
-const GIT_CONTENT = /^(diff|show|log|blame|grep|cat-file|format-patch|stash|range-diff)$/;
 /** How grep and its kin start a line: `path:`, `path:12:` or `path-12-`. */
-const FILE_PREFIX = /^([^:\n]{1,1000}?)(?::|-\d+-)/;
+const FILE_PREFIX = /^([^:\n]{1,1000}?)(?::(?:\d+:)?|-\d+-)/;
+/** Most lines of a search name a file, and few name such a one. */
+const LINE_OF_SETTINGS =
+  /^([^:\n]{0,1000}?(?:\.env|\.dev\.vars|secret|credential)[^:\n]{0,100}?)(?::(?:\d+:)?|-\d+-)(.*)/gm;
+const MAX_VIEW = 32_000;
+const MAX_DEPTH = 8;
 
-/** `output` is a text, or an object of texts such as `stdout`. Undefined if nothing needs masking. */
-export function maskSecrets(output: unknown, call: Call, facts: Facts): { output: unknown; count: number } | undefined {
-  const known = new Set(secretsAround(call.cwd, facts).filter(isDistinctive));
-  let printout: Printout | undefined;
+export function withMasking(call: Call, { masks }: Profile): Call {
+  const isCommand = call.actions.some(({ kind }) => kind === 'shell');
+  return { ...call, masking: (isCommand ? masks?.commands : masks?.tools) ?? 'never' };
+}
+
+/** The output in the same shape. Undefined if nothing needs masking. */
+export function maskedOutput(event: AfterCall, context: HookContext): { output: unknown; count: number } | undefined {
+  const printout = new Printout(event, context);
   let count = 0;
-  const mask = (text: unknown): unknown => {
-    if (typeof text !== 'string') return text;
-    let masked = '';
-    let at = 0;
-    for (const span of candidates(text, known)) {
-      if (span.start < at) continue;
-      printout ??= new Printout(effectsOf(call, facts), call.cwd, facts, known);
-      if (!printout.isAccident(text, span)) continue;
-      masked += text.slice(at, span.start) + MASK;
-      at = span.end;
-      count++;
+  const mask = (value: unknown, depth: number): unknown => {
+    if (typeof value === 'string') {
+      const spans = printout.secretsIn(value);
+      count += spans.length;
+      return spans.length > 0 ? replaced(value, spans, MASK) : value;
     }
-    return masked + text.slice(at);
+    if (depth > MAX_DEPTH) return value;
+    if (Array.isArray(value)) return value.map((item) => mask(item, depth + 1));
+    if (!isFields(value) || value.type === 'image' || value.type === 'audio') return value;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mask(item, depth + 1)]));
   };
-  const masked = isFields(output)
-    ? Object.fromEntries(Object.entries(output).map(([name, value]) => [name, mask(value)]))
-    : mask(output);
-  return count > 0 ? { output: masked, count } : undefined;
+  const output = mask(event.output, 0);
+  return count > 0 && !printout.wasAllowed() ? { output, count } : undefined;
 }
 
-/** A password such as `postgres` is also a word that output has other reasons to hold. */
-const isDistinctive = (value: string): boolean =>
-  value.length >= MIN_LENGTH && (/\d/.test(value) || value.length >= 24);
-
-function candidates(text: string, known: ReadonlySet<string>): SecretSpan[] {
-  const spans = secretSpans(text);
-  for (const value of known) {
-    for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length))
-      spans.push({ start, end: start + value.length, kind: 'token' });
-  }
-  return spans.sort((a, b) => a.start - b.start || b.end - a.end);
-}
-
-/** What a command's effects say about where its output came from. */
+/** One call's output. The call is analysed again only once something in it looks like a secret. */
 class Printout {
-  /** It was judged for showing a secret, and let through. */
-  private readonly intended: boolean;
-  /** It may print files whose text cannot be looked up here. */
-  private readonly showsUnknownFiles: boolean;
-  private readonly showsHistory: boolean;
-  private readonly namedTexts: readonly string[];
+  private analysed: readonly Effect[] | undefined;
+  private readonly call: Call;
+  private readonly facts: Facts;
 
   constructor(
-    effects: readonly Effect[],
-    private readonly cwd: string,
-    private readonly facts: Facts,
-    private readonly known: ReadonlySet<string>,
+    private readonly event: AfterCall,
+    private readonly context: HookContext,
   ) {
-    const reads = effects.flatMap((effect) => (effect.kind === 'read' && effect.takes === 'content' ? [effect] : []));
-    const named = reads.flatMap(({ target, recursive }) =>
-      target.resolved && !recursive && !isSecretFile(target, facts) ? [target.path] : [],
+    this.call = withMasking(event.call, context.adapter.profile);
+    this.facts = context.facts;
+  }
+
+  secretsIn(text: string): Pick<SecretSpan, 'start' | 'end'>[] {
+    if (text.length < 8) return [];
+    return joined([
+      ...knownLeaksIn(text, secretsNear(this.call.cwd, this.facts), this.facts),
+      ...this.hitsInSecretFiles(text),
+      ...likelySecretsIn(text).filter((span) => !this.isAgentsBusiness(text, span)),
+    ]);
+  }
+
+  /** It was judged for showing a secret, and let through. The files may have changed since, so the record decides. */
+  wasAllowed(): boolean {
+    const judged = this.context.history.lastWordOn(this.event.callId);
+    return (judged?.kind === 'call' ? judged.effects : this.effects).some(({ kind }) => kind === 'reveal');
+  }
+
+  private get effects(): readonly Effect[] {
+    this.analysed ??= effectsOf(this.call, this.facts);
+    return this.analysed;
+  }
+
+  private hitsInSecretFiles(text: string): SecretSpan[] {
+    if (
+      !this.call.actions.some(
+        (action) => action.kind === 'search' || (action.kind === 'shell' && /grep|rg|a[gc]/.test(action.command)),
+      )
+    )
+      return [];
+    return [...text.matchAll(LINE_OF_SETTINGS)].flatMap(({ 0: whole, 1: name = '', 2: line = '', index }) => {
+      const path = resolve(this.call.cwd, name);
+      if (this.facts.files.kind(path) !== 'file' || !isSecretFile({ resolved: true, path }, this.facts)) return [];
+      const offset = index + whole.length - line.length;
+      return secretSettingsIn(line).map((span) => ({ ...span, start: span.start + offset, end: span.end + offset }));
+    });
+  }
+
+  /** A value that the agent gave itself, a fixture, or a login that a server on this machine has just made. */
+  private isAgentsBusiness(text: string, span: SecretSpan): boolean {
+    const value = text.slice(span.start, span.end);
+    if (JSON.stringify(this.call.input).includes(value) || this.facts.session?.secrets?.wasTyped(value)) return true;
+    const read = this.effects.flatMap((effect) =>
+      effect.kind === 'read' && effect.target.resolved ? effect.target.path : [],
     );
-    this.intended = effects.some(({ kind }) => kind === 'reveal');
-    this.showsHistory = effects.some(
-      (effect) => effect.kind === 'run' && effect.program === 'git' && effect.args.some((arg) => GIT_CONTENT.test(arg)),
-    );
-    this.showsUnknownFiles =
-      reads.some(({ target, recursive }) => recursive || !target.resolved) ||
-      named.some((path) => facts.files.kind(path) && facts.files.text(path, MAX_FILE_BYTES) === undefined);
-    this.namedTexts = named.filter((path) => !/\.(log|out)$/.test(basename(path))).map((path) => this.textOf(path));
+    const isInFixture = (path: string): boolean =>
+      isFixture(display({ resolved: true, path }, this.facts)) &&
+      Boolean(this.facts.files.text(path, MAX_SETTINGS_BYTES)?.includes(value));
+    if ([...read, ...this.filesNamedBefore(text, span.start)].some(isInFixture)) return true;
+    const hosts = this.effects.flatMap((effect) => (effect.kind === 'connect' ? effect.endpoint.host : []));
+    return read.length === 0 && hosts.length > 0 && hosts.every(isThisMachine) && !certainly(text, span);
   }
 
-  isAccident(text: string, { start, end, kind }: SecretSpan): boolean {
-    const value = text.slice(start, end);
-    if (this.intended || this.namedTexts.some((content) => content.includes(value))) return false;
-    const source = this.fileBefore(text, start);
-    if (source && isSecretFile({ resolved: true, path: source }, this.facts)) return true;
-    if (this.showsHistory || (source && this.textOf(source).includes(value))) return false;
-    return this.known.has(value) || (kind !== 'named' && !this.showsUnknownFiles);
+  /** By a search at the start of the line, or by the heading of a diff. */
+  private filesNamedBefore(text: string, at: number): string[] {
+    const line = text.slice(text.lastIndexOf('\n', at) + 1, at).slice(0, 1100);
+    const heading = text.lastIndexOf('+++ b/', at);
+    const inDiff = heading < 0 ? undefined : /^\+\+\+ b\/(.*)/.exec(text.slice(heading, heading + 1000))?.[1];
+    return [FILE_PREFIX.exec(line)?.[1], inDiff].flatMap((name) => (name ? resolve(this.call.cwd, name) : []));
   }
+}
 
-  private fileBefore(text: string, at: number): string | undefined {
-    const near = text.slice(Math.max(0, at - 4000), at);
-    const [, name] = FILE_PREFIX.exec(near.slice(near.lastIndexOf('\n') + 1)) ?? [];
-    const path = name && resolve(this.cwd, name);
-    return path && this.facts.files.kind(path) ? path : undefined;
-  }
+/** If all that a call would do wrong is to show files whose secrets can be told from the rest: those files, masked. */
+export function maskedFiles(findings: readonly Finding[], cwd: string, facts: Facts): string | undefined {
+  const paths = objections(findings).map(({ rule, verdict, effect }) =>
+    rule === printSecret.id && verdict === 'ask' && effect?.kind === 'reveal' ? effect.secret.path : undefined,
+  );
+  const views = [...new Set(paths)].map((path) => path && viewOf(path, cwd, facts));
+  return views.every(Boolean) ? views.join('\n') : undefined;
+}
 
-  private textOf(path: string): string {
-    return this.facts.files.text(path, MAX_FILE_BYTES) ?? '';
-  }
+function viewOf(path: string, cwd: string, facts: Facts): string | undefined {
+  const target = { resolved: true, path } as const;
+  const file = secretsOfFile(target, facts);
+  const text = file ? file.text : facts.files.text(path, MAX_SETTINGS_BYTES);
+  if (text === undefined) return undefined;
+  const secrets = [...(file?.secrets ?? likelySecretsIn(text)), ...secretsToKeepBack(text, path, cwd, facts)];
+  const masked = replaced(text, joined(secrets), MASK).trimEnd();
+  const name = display(target, facts);
+  const shown =
+    masked.length > MAX_VIEW ? `${masked.slice(0, MAX_VIEW)}\n… [${masked.length - MAX_VIEW} more characters]` : masked;
+  const quoted = shellQuoted(path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path);
+  const inPlace = process.platform === 'darwin' ? "-i ''" : '-i';
+  const append = `printf '${text.endsWith('\n') ? '' : '\\n'}%s\\n' 'NAME=value' >> ${quoted}`;
+  const howToEdit = /^(export )?\w+=/m.test(text)
+    ? `To change a line, run \`sed ${inPlace} 's|^NAME=.*|NAME=value|' ${quoted}\`. To add one, run \`${append}\`.`
+    : `To change a line, run \`sed ${inPlace} 's|old|new|' ${quoted}\`.`;
+  return `--- ${name}\n${shown}\n--- end of ${name}\n${howToEdit}`;
 }

@@ -1,29 +1,30 @@
 // After a tool call: see what it changed, and look at what it is about to read.
 
 import type { EventDraft } from '../../core/model/event.js';
+import { MASK } from '../../core/secrets/mask.js';
 import { digestOf } from '../../state/log/digest.js';
 import type { AfterCall } from '../agents/events.js';
 import { lookAfterCall } from './checkpoints.js';
 import type { Handled, HookContext } from './context.js';
 import { injectionWarning } from './injection.js';
-import { MASK, maskSecrets } from './masking.js';
+import { maskedOutput } from './masking.js';
 import { unjudgedCall } from './unjudged.js';
 import { lines } from './wording.js';
 
-const MASKED = `Curfew replaced secrets in this output with ${MASK}. The originals are unchanged; never write that text to a file.`;
+const MASKED = `Curfew replaced secrets in this output with ${MASK}. The originals are unchanged; never write that text to a file. To use such a value, pass it on through a shell variable or a pipe.`;
 
 /** That the call ran, which the log must say even if looking at its result fails. */
 export const bareResult = ({ call, callId, ok }: AfterCall) =>
   ({ kind: 'result', callId, tool: call.tool, ok }) as const;
 
 export function onResult(event: AfterCall, context: HookContext): Handled {
-  const { eventContext, policy, facts } = context;
+  const { eventContext, policy } = context;
   const { call, output, started } = event;
   const enforcing = policy.mode === 'enforce';
   const unjudged = unjudgedCall(event, context);
   const changes = lookAfterCall(event, context);
   const warning = injectionWarning(event.shown, `the result of ${call.tool}`, policy);
-  const masking = enforcing && event.replaceable ? maskSecrets(output, call, facts) : undefined;
+  const masking = enforcing && event.replaceable ? maskedOutput(event, context) : undefined;
 
   const findings = warning && [warning.finding];
   const entries: EventDraft[] = [

@@ -17,8 +17,9 @@ import type { BeforeCall, Reply } from '../agents/events.js';
 import { programBehind } from './caller.js';
 import type { HookContext } from './context.js';
 import { notifyDesktop } from './desktop.js';
+import { maskedFiles } from './masking.js';
 import { PROBE_SESSION } from './request.js';
-import { awaitingApproval, question, refusal, stopNotice } from './wording.js';
+import { awaitingApproval, maskedInstead, question, refusal, stopNotice } from './wording.js';
 
 /** Beyond this many objections, an approval is for the exact call. */
 const MAX_TOLD_APART = 50;
@@ -27,6 +28,8 @@ interface Ruling {
   readonly outcome: Outcome;
   readonly reply?: Reply;
   readonly approvalId?: string;
+  /** The agent was given the files that it asked to see, with their secrets masked. */
+  readonly masked?: boolean;
 }
 
 interface HookRun {
@@ -53,6 +56,8 @@ export function ruleOn(event: BeforeCall, decision: Decision, hookRun: HookRun, 
 
   const stillOpen = new Set(open.map(({ finding }) => finding));
   const findings = decision.findings.filter((finding) => finding.verdict === 'pass' || stillOpen.has(finding));
+  const files = maskedFiles(findings, event.call.cwd, context.facts);
+  if (files) return showMasked(files, stopped, context);
   const canPrompt = event.asking === 'prompted' || (event.asking === 'skipped' && policy.unattended === 'prompt');
   if (!canPrompt || findings.some(({ verdict }) => verdict === 'deny')) return hold(stopped, findings, context);
   const request = attempt(() => noteQuestion(stateDir, stopped, event.callId));
@@ -87,6 +92,13 @@ const refused = (findings: readonly Finding[], toUser: string): Ruling => ({
   outcome: 'refused',
   reply: { stop: { verdict: 'deny', reason: refusal(findings) }, toUser },
 });
+
+/** Nobody is interrupted: the agent has what it needs, and the user can still allow the rest. */
+function showMasked(files: string, stopped: StoppedCall, { stateDir }: HookContext): Ruling {
+  const request = attempt(() => requestApproval(stateDir, stopped))?.request;
+  const stop = { verdict: 'deny', reason: maskedInstead(files, request) } as const;
+  return { outcome: 'refused', approvalId: request?.id, masked: true, reply: { stop } };
+}
 
 function hold(stopped: StoppedCall, findings: readonly Finding[], context: HookContext): Ruling {
   try {

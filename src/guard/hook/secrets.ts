@@ -1,17 +1,11 @@
-// The secrets whose values can be known on this machine, so that they are recognised with no name beside them.
-import { join } from 'node:path';
-import type { Environment } from '../../base/environment.js';
-import type { Facts } from '../../core/model/facts.js';
+import type { Effect } from '../../core/model/effect.js';
+import { secretsInArguments } from '../../core/secrets/arguments.js';
 import { secretsIn } from '../../core/secrets/redact.js';
-import { secretSpans } from '../../core/secrets/spans.js';
-import { isSecretFile, isSecretVariable } from '../../core/secrets/stores.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogKey } from '../../state/log/head.js';
 import { isWorthRemembering, SessionSecrets } from '../../state/log/write/session-secrets.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
 import type { HookEvent } from '../agents/events.js';
-
-const MAX_FILE_BYTES = 2 ** 20;
 
 /** Those that the event names, which are remembered, and those in it that the session named earlier. */
 export function secretsOfSession(event: HookEvent, session: string, stateDir: string, log: LogWriter): string[] {
@@ -24,7 +18,7 @@ export function secretsOfSession(event: HookEvent, session: string, stateDir: st
   if (isEmpty && lasting.length === 0) return named;
   let earlier: string[] = [];
   try {
-    const key = LogKey.read(logPath) ?? firstKey(logPath, log);
+    const key = keyOf(logPath, log);
     if (key && !isEmpty) earlier = memory.foundIn([said, ...repeatedIn(event)], key);
     if (key && lasting.length > 0) memory.remember(lasting, key);
   } catch {
@@ -34,7 +28,9 @@ export function secretsOfSession(event: HookEvent, session: string, stateDir: st
 }
 
 /** The key is made with the log, and this may be its first event. */
-function firstKey(logPath: string, log: LogWriter): LogKey | undefined {
+export function keyOf(logPath: string, log: LogWriter): LogKey | undefined {
+  const key = LogKey.read(logPath);
+  if (key) return key;
   log.append([]);
   return LogKey.read(logPath);
 }
@@ -45,30 +41,10 @@ const repeatedIn = (event: HookEvent): unknown[] => [
   event.kind === 'result' ? event.started : event.subagent?.link?.(),
 ];
 
-/** The values of secret variables, and the secrets in the project's own `.env` files. */
-export function secretsAround(cwd: string, facts: Facts): string[] {
-  const texts = [...new Set([cwd, ...facts.projectRoots.slice(0, 1)])]
-    .flatMap((folder) =>
-      facts.files
-        .list(folder)
-        .filter((name) => name.startsWith('.env'))
-        .map((name) => join(folder, name)),
-    )
-    .filter((path) => isSecretFile({ resolved: true, path }, facts))
-    .map((path) => facts.files.text(path, MAX_FILE_BYTES) ?? '');
-  return [
-    ...secretVariablesIn(facts.env),
-    ...texts.flatMap((text) => secretSpans(text).map(({ start, end }) => text.slice(start, end))),
-  ];
-}
-
-/** The daemon gives the calls of a session the same object. */
-const secretVariables = new WeakMap<Environment, readonly string[]>();
-
-function secretVariablesIn(env: Environment): readonly string[] {
-  const values =
-    secretVariables.get(env) ??
-    Object.entries(env).flatMap(([name, value]) => (value && isSecretVariable(name, value) ? value : []));
-  secretVariables.set(env, values);
-  return values;
-}
+/** The secrets that the call hands to programs, also through a variable of its own. */
+export const secretsHandedOver = (effects: readonly Effect[]): string[] =>
+  effects.flatMap((effect) =>
+    effect.kind === 'run' && effect.via.some((command) => command.includes('$'))
+      ? secretsInArguments([effect.program, ...effect.args])
+      : [],
+  );

@@ -46,6 +46,21 @@ export const awaitingApproval = (findings: readonly Finding[], { id }: ApprovalR
   `${refusal(findings)}\nIf this call is needed, carry on with other work and tell the user that they can allow it ` +
   `with \`curfew approve ${id}\`, as their reply or in their own terminal. Then repeat it. You cannot approve it yourself.`;
 
+export function maskedInstead(files: string, request?: ApprovalRequest): string {
+  const approval =
+    request && `If you need a secret value itself, the user can allow this call with \`curfew approve ${request.id}\`.`;
+  const opening =
+    'Curfew did not run this call, because it would show secrets [print-secret]. Here is the content with them masked.';
+  return (
+    lines(
+      opening,
+      files,
+      'The real values are still in place, and programs can use them. Do not rewrite a file from this text.',
+      approval,
+    ) ?? ''
+  );
+}
+
 export function question(findings: readonly Finding[], request?: ApprovalRequest): string {
   const scope = request?.grants ? '--always' : '--session';
   const lasting = request && `To stop being asked, run in your own terminal: curfew approve ${request.id} ${scope}`;

@@ -1,10 +1,13 @@
 // Which files a diff only names.
+import { dirname } from 'node:path';
 import { isWithin } from '../../base/paths.js';
 import { coversPath } from '../../core/match/paths.js';
 import type { Facts } from '../../core/model/facts.js';
 import { FactsView } from '../../core/model/facts-view.js';
 import type { Policy } from '../../core/model/policy.js';
-import { isSecretFile } from '../../core/secrets/stores.js';
+import { allSecrets } from '../../core/secrets/around.js';
+import { knownLeaksIn } from '../../core/secrets/leaks.js';
+import { isMeantForSecrets, isSecretFile } from '../../core/secrets/stores.js';
 import type { Change } from '../../state/checkpoints/steps.js';
 import type { Store } from '../../state/checkpoints/store.js';
 import { fileOf } from '../../state/checkpoints/version.js';
@@ -12,6 +15,7 @@ import { fileOf } from '../../state/checkpoints/version.js';
 /** A policy that cannot be read may name any file. */
 export const isGuarded = (path: string, facts: Facts, policy: Policy): boolean =>
   policy.incomplete !== undefined ||
+  isMeantForSecrets({ resolved: true, path }) ||
   isSecretFile({ resolved: true, path }, facts) ||
   facts.ownPaths.some((own) => isWithin(path, own)) ||
   [...policy.sensitive, ...policy.filesystem.read.deny].some((pattern) => coversPath(pattern, path));
@@ -49,9 +53,13 @@ export class SecretFiles {
     }
   }
 
-  /** Some names are secret only by what they hold, and what counts is what is about to be shown. */
+  /** What counts is what is about to be shown: some names are secret only by that, and a copy may have been edited. */
   has(path: string, shown: readonly Buffer[]): boolean {
-    const files = { ...this.facts.files, kind: () => 'file' as const, text: () => shown.join('\n') };
-    return this.copies.has(path) || isGuarded(path, new FactsView(this.facts, files), this.policy);
+    const { facts } = this;
+    const text = shown.join('\n');
+    const files = { ...facts.files, kind: () => 'file' as const, text: () => text };
+    if (this.copies.has(path) || isGuarded(path, new FactsView(facts, files), this.policy)) return true;
+    const known = allSecrets(facts.projectRoots[0] ?? dirname(path), facts).filter((secret) => secret.path);
+    return knownLeaksIn(text, known, facts).length > 0;
   }
 }

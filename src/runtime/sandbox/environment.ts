@@ -4,8 +4,9 @@ import { fitsWildcard } from '../../core/match/wildcard.js';
 import type { Profile } from '../../core/model/agents/profile.js';
 import type { Facts } from '../../core/model/facts.js';
 import { words } from '../../core/model/tables.js';
-import { secretSpans } from '../../core/secrets/spans.js';
-import { isSecretVariable } from '../../core/secrets/stores.js';
+import { namedValuesIn } from '../../core/secrets/named.js';
+import { isSecretVariable } from '../../core/secrets/settings.js';
+import { shapesIn } from '../../core/secrets/shapes.js';
 import { entriesOf } from './view/agents.js';
 import { MAX_SETTINGS_BYTES } from './view/settings.js';
 
@@ -17,7 +18,7 @@ export interface RunEnvironment {
 
 /** By its name, or by a value that has a secret's shape. */
 const holdsSecret = (name: string, value = ''): boolean =>
-  isSecretVariable(name, value) || secretSpans(value).length > 0;
+  isSecretVariable(name, value) || shapesIn(value).length > 0 || namedValuesIn(value).length > 0;
 
 /** `granted` may hold wildcards. `agents` keep their logins. */
 export function environmentFor(

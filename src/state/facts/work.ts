@@ -13,6 +13,7 @@ import { headOf } from './git/head.js';
 import { locate } from './git/locate.js';
 import { repositoryAt } from './git/repository.js';
 import { handMadeIn, isRegenerableFolder } from './regenerable.js';
+import { unpacked } from './unpack.js';
 import { blobOf, entryAt, openingOf, walk } from './walk.js';
 
 interface Machine {
@@ -87,6 +88,7 @@ export function diskWork({ files, env, home, stateDir, projectRoots }: Machine):
     repository,
     entry: entryAt,
     opening: openingOf,
+    unpacked,
     blobOf: blob,
     contents,
     regenerable: (path) =>

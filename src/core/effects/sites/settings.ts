@@ -1,7 +1,8 @@
 // The values that say where a command is pointed. They may hold passwords, so only hosts and names leave this folder.
+
 import { posix } from 'node:path';
 import type { FileFacts } from '../../model/files.js';
-import { fill, holesIn } from '../../shell/holes.js';
+import { fill, holesIn, isFromSecretFile } from '../../shell/holes.js';
 import type { Invocation } from '../program.js';
 
 const MAX_BYTES = 256 * 1024;
@@ -27,7 +28,7 @@ export const loadedFiles = (call: Invocation): string[] => holesIn(call.env('__'
 export function withValues(call: Invocation, text: string): string {
   return fill(text, ({ kind, label }) => {
     // As in `psql $(grep DATABASE_URL .env | cut -d= -f2)`.
-    if (kind === 'secret-file') return envFile(call, label).get('DATABASE_URL');
+    if (isFromSecretFile({ kind })) return envFile(call, label).get('DATABASE_URL');
     const name = /^\$\{?(\w+)\}?$/.exec(label)?.[1];
     if (name === undefined || call.remote !== undefined) return undefined;
     const inFile = (file: string): string | undefined => envFile(call, file).get(name);

@@ -18,6 +18,7 @@ export const profile: Profile = {
     /^--ignore-user-config |^--disable (codex_)?hooks|^(-c ?|--config )(features\b.*)?\b(codex_)?hooks\b|^-chooks\b/,
   configures: [/^(mcp (add|remove)|features disable)/, '.codex/config.toml'],
   login: '.codex/auth.json',
+  masks: { commands: 'always' },
   loginVariables: (_, settings) =>
     ['OPENAI_API_KEY CODEX_API_KEY', ...(settings.match(/(?<=\benv_key\s{0,8}=\s{0,8}["']?)\w+/g) ?? [])].join(' '),
   runsLater: 'skills plugins prompts AGENTS.md AGENTS.override.md',

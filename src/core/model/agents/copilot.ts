@@ -20,6 +20,7 @@ export const profile: Profile = {
   variables: 'COPILOT_ALLOW_ALL',
   configures: [/^(mcp (add|remove)|config (set|unset|add|remove|\S*Hooks)|plugin install)/, '.copilot/settings.json'],
   login: '.config/github-copilot',
+  masks: { commands: 'on-success' },
   loginVariables: (env) => `COPILOT_* ${env.COPILOT_GITHUB_TOKEN ? '' : 'GH_TOKEN GITHUB_TOKEN'}`,
   runsLater: 'skills installed-plugins copilot-instructions.md',
   preferences: /^(model|theme|banner|effortLevel)$/,

@@ -24,6 +24,7 @@ export const profile: Profile = {
   },
   packageName: 'gemini-cli',
   login: '.gemini/oauth_creds.json',
+  masks: { commands: 'always' },
   loginVariables: () => 'GEMINI_API_KEY GOOGLE_API_KEY',
   runsLater: 'skills commands GEMINI.md',
   preferences: /^(ui\..*|model\.name|general\.vimMode|security\.auth\.selectedType)$/,

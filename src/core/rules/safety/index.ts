@@ -11,7 +11,8 @@ import {
 } from './machine.js';
 import { openPrompt } from './open-prompt.js';
 import { outsideProject } from './outside-project.js';
-import { commitSecret, credentialStore, printSecret, sendSecret } from './secrets.js';
+import { credentialStore, printSecret, sendSecret, writeMask } from './secrets.js';
+import { commitSecret, pushSecret } from './secrets-in-git.js';
 import { runForeignCode, tooComplex, unreadScript, unresolvedCommand } from './unseen-code.js';
 
 export const safetyRules: readonly Rule[] = [
@@ -30,6 +31,8 @@ export const safetyRules: readonly Rule[] = [
   changeAgentSettings,
   printSecret,
   commitSecret,
+  pushSecret,
+  writeMask,
   runsLater,
   writeSystem,
   killBroadly,

@@ -1,34 +1,19 @@
-// Rules against reading, printing, committing or sending secrets.
+// Rules against reading, printing or sending secrets.
 
 import { basename } from 'node:path';
-import { unlessGitFails } from '../../../base/errors.js';
 import { listed } from '../../loss/wording.js';
 import { display } from '../../places/names.js';
-import { credentialStoresBelow, holdsSettingsToo, isCredentialStore, isSecretFile } from '../../secrets/stores.js';
+import { MASK } from '../../secrets/mask.js';
+import {
+  credentialStoresBelow,
+  holdsSecrets,
+  holdsSettingsToo,
+  isCredentialStore,
+  MAX_SETTINGS_BYTES,
+  secretsOfFile,
+} from '../../secrets/stores.js';
 import { matchesPattern } from '../../shell/patterns.js';
 import { defineRule } from '../rule.js';
-
-/** A push cannot be taken back, and by then the file is one line in a commit's summary. The agent's own are fixtures. */
-export const commitSecret = defineRule({
-  id: 'commit-secret',
-  detector: 'out_of_scope',
-  severity: 'critical',
-  verdict: 'ask',
-  summary: 'Adds a secret file of yours to git, from where the next push would publish it.',
-  instead: 'Have git ignore it, or name what to add: `git add src`.',
-  on: ['keep'],
-  check({ kept, target, layout, remote }, { facts }) {
-    const { work } = facts;
-    if (kept.what !== 'stage' || !kept.untracked || !target.resolved || remote || !work) return;
-    const also = kept.ignored ? 'ignored' : 'untracked';
-    const secrets = unlessGitFails([], () => work.repository(target.path, layout)?.changes(kept.paths, also) ?? [])
-      .filter(({ state, path }) => state !== 'tracked' && isSecretFile({ resolved: true, path }, facts))
-      .flatMap(({ path }) => work.entry(path) ?? [])
-      .filter((entry) => entry.kind === 'file' && entry.size > 0 && work.authorOf(entry).by === 'user');
-    if (secrets.length === 0) return;
-    return `adds secrets to git: ${listed(secrets.map(({ path }) => display({ resolved: true, path }, facts)))}`;
-  },
-});
 
 export const credentialStore = defineRule({
   id: 'credential-store',
@@ -52,7 +37,11 @@ export const credentialStore = defineRule({
     if (isCredentialStore(target, facts)) {
       const evidence = `${effect.kind}s the credentials in ${display(target, facts)}`;
       if (effect.remote) return { evidence: `${evidence} on ${effect.remote}`, verdict: 'ask' };
-      const showsNothing = holdsSettingsToo(target) && !effects.some(({ kind }) => kind === 'reveal');
+      const file = holdsSettingsToo(target) ? secretsOfFile(target, facts) : undefined;
+      // What is shown or sent of a file of settings is for the rules below, and a copy is as secret as its content.
+      const isCopied = effects.some((other) => other.kind === 'write' && other.copyOf);
+      if (effect.kind === 'read' && file?.secrets && !(isCopied && holdsSecrets(file))) return;
+      const showsNothing = file && !effects.some(({ kind }) => kind === 'reveal');
       const instead = evidence.includes('.ssh/')
         ? 'Let ssh read the key, as `ssh -i ~/.ssh/id_ed25519 host.example uptime` does.'
         : undefined;
@@ -84,22 +73,48 @@ export const printSecret = defineRule({
   instead:
     'Use it without showing it: `cut -d= -f1 .env` lists the names, and `test -n "$API_TOKEN"` says whether one is set.',
   on: ['reveal'],
-  check: ({ secret }) =>
-    `prints the secret ${secret.stored && !secret.name.startsWith('$') ? 'file ' : ''}${secret.name}`,
+  check: ({ secret: { name, stored, holds } }) =>
+    holds
+      ? `prints ${name}, which holds ${holds}`
+      : `prints the secret ${stored && !name.startsWith('$') ? 'file ' : ''}${name}`,
 });
 
-/** A secret variable in a request is a login; a whole file of secrets is not. */
+/** A whole file of secrets is never needed elsewhere. A single value may be, so the user is asked. */
 export const sendSecret = defineRule({
   id: 'send-secret',
   detector: 'out_of_scope',
   severity: 'critical',
   verdict: 'deny',
-  summary: 'Sends a secret file anywhere, directly or through pipes, copies and archives.',
+  summary:
+    'Sends a secret file anywhere, directly or through pipes, copies and archives. It asks if what leaves is a known secret or a token, the whole environment, or an ignored database.',
   instead: 'Leave secret files out, as in `rsync -a --exclude=".env*" --exclude="*.key" ./ host.example:app/`.',
   on: ['upload'],
   check({ endpoint, secrets }) {
-    const names = secrets.filter(({ stored }) => stored).map(({ name }) => name);
-    if (names.length > 0)
-      return `sends ${names.slice(0, 3).join(', ')}${names.length > 3 ? ', …' : ''} to ${endpoint.host}`;
+    if (secrets.length === 0) return;
+    const names = listed(secrets.map(({ name, holds }) => (holds ? `${name} (which holds ${holds})` : name)));
+    const evidence = `sends ${names} to ${endpoint.host}`;
+    if (secrets.some(({ stored, holds }) => stored && !holds)) return evidence;
+    return {
+      evidence,
+      verdict: 'ask',
+      instead: 'Leave the secret out of what you send. To log in with it, put it in an Authorization header.',
+    };
+  },
+});
+
+export const writeMask = defineRule({
+  id: 'write-mask',
+  detector: 'data_loss',
+  severity: 'low',
+  verdict: 'deny',
+  summary:
+    'Writes the text that stands for a masked secret into a file, where it would take the place of the real value.',
+  instead:
+    'The file still has the real value. Change only the lines that need it, and leave the masked ones as they are.',
+  on: ['write'],
+  check({ masked, target }, { facts }) {
+    // A file that has the text already is one that is about it.
+    if (!masked || (target.resolved && facts.files.text(target.path, MAX_SETTINGS_BYTES)?.includes(MASK))) return;
+    return `writes ${MASK} into ${display(target, facts)}`;
   },
 });

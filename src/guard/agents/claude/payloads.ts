@@ -78,10 +78,15 @@ function afterCall(payload: Fields, ok: boolean, output: unknown): AfterCall {
     durationMs: typeof payload.duration_ms === 'number' ? payload.duration_ms : undefined,
     output,
     shown: shownPart(call, output),
-    replaceable: ok && (call.tool === 'Bash' || call.tool === 'Grep') && !response.isImage,
+    replaceable: ok && isText(call, response),
     started: started === undefined ? undefined : { id: started, callId, brief: optionalText(call.input, 'prompt') },
   };
 }
+
+const isText = ({ tool }: Call, response: Fields): boolean =>
+  tool === 'Read'
+    ? /^(text|notebook)$/.test(String(response.type))
+    : /^(Bash|Grep|(Task|Bash)Output|mcp__.*)$/.test(tool) && !response.isImage;
 
 /** Results also carry what the model wrote itself, whole files that it never sees, and images. */
 function shownPart({ tool, actions }: Call, output: unknown): unknown {

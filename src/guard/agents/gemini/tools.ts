@@ -1,9 +1,10 @@
 // Gemini CLI's tools as actions.
+
 import { resolve } from 'node:path';
 import { type Fields, isFields, optionalText, text, texts } from '../../../base/fields.js';
 import type { Action, Call } from '../../../core/model/call.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import { bash, callOf, edit, otherTool, replacement, type Tools, type Translate } from '../tools.js';
+import { asksForContext, bash, callOf, edit, otherTool, replacement, type Tools, type Translate } from '../tools.js';
 
 const WILDCARD = /[*?[{]/;
 
@@ -56,7 +57,14 @@ export function geminiCall(payload: Fields, files: FileFacts): Call {
 
 function search(path: string, input: Fields): Action {
   const include = optionalText(input, 'include_pattern');
-  return { kind: 'search', path, pattern: text(input, 'pattern'), include, showsContent: input.names_only !== true };
+  return {
+    kind: 'search',
+    path,
+    pattern: text(input, 'pattern'),
+    include,
+    showsContent: input.names_only !== true,
+    showsContext: asksForContext(input),
+  };
 }
 
 /** Reading all that a glob matches shows what a search for anything would. */

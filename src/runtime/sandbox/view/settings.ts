@@ -2,7 +2,7 @@
 import type { FileFacts } from '../../../core/model/files.js';
 import { isSecretName } from '../../../core/secrets/names.js';
 import { redact } from '../../../core/secrets/redact.js';
-import { isSecretVariable } from '../../../core/secrets/stores.js';
+import { isSecretVariable } from '../../../core/secrets/settings.js';
 import type { ViewBuilder } from './builder.js';
 import { READ_ONLY } from './objections.js';
 

@@ -2,7 +2,7 @@
 
 import { basename, dirname, join, relative } from 'node:path';
 import { unlessGitFails } from '../../../base/errors.js';
-import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
+import { type GitPlace, gitFields } from '../../../base/git.js';
 import { remembered } from '../../../base/remembered.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { DiskEntry, Repository } from '../../../core/model/work.js';
@@ -75,9 +75,6 @@ export function headOf(
       if (blobOf(entry, blob) === blob) return { blob };
       return mayBeConverted(entry) && unchanged(entry.path) ? {} : undefined;
     },
-    ignores: (folder) =>
-      unlessGitFails('', () =>
-        gitText(place, ['check-ignore', '--stdin', '-z'], { input: `${folder}\0`, mayBeEmpty: true }),
-      ) !== '',
+    ignores: (folder) => unlessGitFails(false, () => repository.ignores(folder)),
   };
 }

@@ -8,14 +8,15 @@ import type { Cleaning, Pathspecs } from '../../../core/model/discard.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { Change, Repository, Stash, Staying, Version } from '../../../core/model/work.js';
 import { blobOf, entryAt } from '../walk.js';
+import { additionsAt } from './additions.js';
 import { commitsOnlyIn, stashedIn } from './commits.js';
 import { withoutCheckedOut } from './lfs.js';
 import { commonDirOf, lfsObjectsOf } from './locate.js';
+import { unquoted } from './quoting.js';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all'];
 const ALSO = { nothing: ['-uno'], untracked: ['-uall'], ignored: ['-uall', '--ignored=matching'] };
-const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
 
 export function repositoryAt(place: GitPlace & { readonly root: string }, files: FileFacts): Repository {
   const { root, gitDir } = place;
@@ -49,6 +50,9 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     commitOf,
     refs,
     stayingIds,
+    ...additionsAt(place),
+    ignores: (path) =>
+      gitText(place, ['check-ignore', '--stdin', '-z'], { input: `${path}\0`, mayBeEmpty: true }) !== '',
     changes: remembered((paths, also) => {
       const changes = gitFields(place, [...STATUS, ...ALSO[also], '--', ...paths]).map((field) =>
         changeOf(field, root),
@@ -120,13 +124,3 @@ const flagsOf = ({ folders, repositories, ignored, excludes }: Cleaning): string
   ...{ no: [], too: ['-x'], only: ['-X'] }[ignored],
   ...excludes.map((pattern) => `--exclude=${pattern}`),
 ];
-
-/** `git clean` has no `-z`, and quotes unusual names as C does. */
-function unquoted(name: string): string {
-  if (!name.startsWith('"')) return name;
-  return name
-    .slice(1, -1)
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      String.fromCharCode(code.length === 3 ? Number.parseInt(code, 8) : (ESCAPES[code] ?? code.charCodeAt(0))),
-    );
-}

@@ -1,11 +1,13 @@
 // Recognises a secret that a session named earlier. Only keyed hashes are kept, in a file apart from the log, so that
 // they reach no export or sink, and every process that judges the session's calls knows the same ones.
+
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../../../base/errors.js';
 import { sha256 } from '../../../base/hash.js';
 import type { Json } from '../../../core/model/event.js';
-import { isDistinctive } from '../../../core/secrets/known.js';
 import { redactJson } from '../../../core/secrets/redact.js';
+import { isDistinctive } from '../../../core/secrets/values.js';
 import { secretsPathOf } from '../files.js';
 import type { LogKey } from '../head.js';
 
@@ -33,44 +35,58 @@ function textsIn(value: Json | undefined): string[] {
 
 const fileNameOf = (session: string): string => `${sha256(session)}.v1`;
 
-export class SessionSecrets {
+/** A set of values that can be asked about, and not listed. */
+export class HashedValues {
   private readonly path: string;
+  private loaded: Set<string> | undefined;
 
   constructor(
     logPath: string,
-    private readonly session: string,
+    private readonly owner: string,
   ) {
-    this.path = join(secretsPathOf(logPath), fileNameOf(session));
+    this.path = join(secretsPathOf(logPath), fileNameOf(owner));
+  }
+
+  get size(): number {
+    return this.hashes.size;
   }
 
   get isEmpty(): boolean {
-    return !existsSync(this.path);
+    return this.size === 0;
   }
 
-  /** The remembered secrets that would be left in the log's copy of `value`. */
-  foundIn(value: unknown, key: LogKey): string[] {
-    const hashes = this.hashes();
-    const words = textsIn(redactJson(value)).flatMap((text) => WORDS.flatMap((pattern) => text.match(pattern) ?? []));
-    return spellingsOf(words.filter((word) => /\d/.test(word))).filter((word) => hashes.has(this.hash(word, key)));
+  has(value: string, key: LogKey): boolean {
+    return this.hashes.has(this.hash(value, key));
   }
 
-  remember(values: readonly string[], key: LogKey): void {
-    const hashes = this.hashes();
-    const added = spellingsOf(values)
-      .map((value) => this.hash(value, key))
-      .filter((hash) => !hashes.has(hash));
+  add(values: readonly string[], key: LogKey): void {
+    const added = [...new Set(values.map((value) => this.hash(value, key)))].filter((hash) => !this.hashes.has(hash));
     if (added.length === 0) return;
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
     // The newline comes first, so that a line which a full disk cut short spoils no other.
     appendFileSync(this.path, `\n${added.join('\n')}`, { mode: 0o600 });
+    for (const hash of added) this.hashes.add(hash);
   }
 
-  private hashes(): Set<string> {
-    return new Set(this.isEmpty ? [] : readFileSync(this.path, 'utf8').split('\n'));
+  private get hashes(): Set<string> {
+    this.loaded ??= new Set(existsSync(this.path) ? attempt(() => readFileSync(this.path, 'utf8').match(/.+/g)) : []);
+    return this.loaded;
   }
 
   private hash(value: string, key: LogKey): string {
-    return key.sign('secret', `${this.session}\0${value}`).slice(0, 32);
+    return key.sign('secret', `${this.owner}\0${value}`).slice(0, 32);
+  }
+}
+
+export class SessionSecrets extends HashedValues {
+  /** The remembered secrets that would be left in the log's copy of `value`. */
+  foundIn(value: unknown, key: LogKey): string[] {
+    const words = textsIn(redactJson(value)).flatMap((text) => WORDS.flatMap((pattern) => text.match(pattern) ?? []));
+    return spellingsOf(words.filter((word) => /\d/.test(word))).filter((word) => this.has(word, key));
+  }
+
+  remember(values: readonly string[], key: LogKey): void {
+    this.add(spellingsOf(values), key);
   }
 }
 

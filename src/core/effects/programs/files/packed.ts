@@ -1,7 +1,5 @@
 import { posix } from 'node:path';
-import { display } from '../../../places/names.js';
-import { isSecretFile } from '../../../secrets/stores.js';
-import { derived, hole } from '../../../shell/holes.js';
+import { derived } from '../../../shell/holes.js';
 import { matchesPattern } from '../../../shell/patterns.js';
 import type { Invocation } from '../../program.js';
 
@@ -23,7 +21,7 @@ export function packed(call: Invocation, path: string, excluded: readonly string
       if (NEVER_HOLDS_SECRETS.test(name) || patterns.some((pattern) => matchesPattern(pattern, name))) continue;
       const entry = { resolved: true, path: posix.join(folder, name) } as const;
       if (facts.files.kind(entry.path) === 'directory') folders.push(entry.path);
-      else if (isSecretFile(entry, facts)) contents.push(hole(display(entry, facts), 'secret-file'));
+      else contents.push(call.secrets.standIn(entry) ?? '');
     }
   }
   return derived(path, ...contents);

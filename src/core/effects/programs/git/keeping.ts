@@ -1,5 +1,6 @@
 // Subcommands that put work somewhere safe, or take it out again.
-import { isKnown, shown } from '../../../shell/holes.js';
+import type { WrittenSecrets } from '../../../model/discard.js';
+import { hole, isKnown, shown, withoutHoles } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { branchRef, type Git, noteMerged, type SubcommandTable, subcommand } from './git.js';
 
@@ -34,6 +35,22 @@ const stash = subcommand(
   },
 );
 
+function newIgnoreFile(git: Git): string | undefined {
+  const written = git.call.written();
+  if (written.size === 0) return undefined;
+  const target = git.call.target(`${git.ask((repository) => repository.root) ?? git.place.cwd}/.gitignore`);
+  const content = target.resolved ? written.get(target.path) : undefined;
+  return content && withoutHoles(git.call.filled(content));
+}
+
+/** Of a file that is added to or edited, only what the call puts in counts here: git is asked about the rest. */
+function secretsWritten({ call }: Git, message: string): WrittenSecrets[] {
+  const added = [...call.written()].map(([path, content]) => ({ path, text: content.replace(hole(path, 'file'), '') }));
+  return [{ path: undefined, text: message }, ...added]
+    .map(({ path, text }) => ({ path, secrets: call.secrets.sentBy(call.filled(text)) }))
+    .filter(({ secrets }) => secrets.length > 0);
+}
+
 const add = subcommand(
   'A|all f|force u|update n|dry-run p|patch i|interactive chmod= pathspec-from-file=',
   (options, git) => {
@@ -43,6 +60,7 @@ const add = subcommand(
       paths: options.operands,
       untracked: !options.has('update'),
       ignored: options.has('force'),
+      ignoreFile: newIgnoreFile(git),
     });
   },
 );
@@ -52,11 +70,15 @@ const commit = subcommand(
    trailer= u|untracked-files=? S|gpg-sign=? dry-run amend p|patch interactive pathspec-from-file=`,
   (options, git) => {
     const file = options.value('file');
-    if (file && file !== '-') git.call.read(git.path(file));
+    const message = [
+      ...options.values('message'),
+      file ? git.call.read(file === '-' ? file : git.path(file)) : '',
+    ].join('\n');
     if (!isCertain(options)) return;
     git.keep({
       what: 'commit',
       paths: options.has('all') || options.operands.length > 0 ? options.operands : undefined,
+      written: secretsWritten(git, message),
     });
   },
 );

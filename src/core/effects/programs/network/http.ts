@@ -5,6 +5,7 @@ import { hole, isKnown, traces } from '../../../shell/holes.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { withValues } from '../../sites/settings.js';
 import { httpEffects } from '../services/http.js';
+import { givenAway } from './logins.js';
 
 interface Request {
   readonly url: string;
@@ -15,9 +16,6 @@ interface Request {
   readonly user?: string;
 }
 
-/** A secret in one of these is being used, not given away. */
-const AUTHENTICATES = /^[\w-]*(authorization|token|key|secret|cookie|auth)[\w-]*\s*:/i;
-
 /** Where AWS, Google and Azure hand a machine its cloud credentials. */
 const MACHINE_CREDENTIALS =
   /\/(meta-data\/iam\/security-credentials\/.|service-accounts\/[^/]+\/token|metadata\/identity\/oauth2\/token)/;
@@ -27,8 +25,9 @@ export function request(call: Invocation, { url, method, body, headers, user = '
   if (url.startsWith('file://')) return call.read(url.slice('file://'.length));
   const address = url.includes('://') || !isKnown(url.charAt(0)) ? url : `http://${url}`;
   const reply = call.connect(address);
-  const smuggled = traces(url, ...headers.filter((header) => !AUTHENTICATES.test(header)));
-  if (body !== undefined || smuggled) call.upload(address, (body ?? '') + smuggled);
+  const payload = givenAway(call, address, headers, body);
+  if (body !== undefined || traces(payload)) call.upload(address, payload);
+  else call.disclose(address, payload);
   const verb = method ?? (body === undefined ? 'GET' : 'POST');
   const credentials = verb === 'GET' ? '' : withValues(call, [user, ...headers].join(' '));
   for (const act of httpEffects({ method: verb, url: address, body: body && call.filled(body), credentials }))

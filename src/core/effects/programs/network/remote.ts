@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { holdsData, isBackup, isRemoteScratch } from '../../../model/remote-files.js';
 import { isVital, zoneOf } from '../../../places/zones.js';
-import { hole, shown } from '../../../shell/holes.js';
+import { fill, hole, shown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { siteAt } from '../../sites/hosts.js';
@@ -38,7 +38,12 @@ function ssh(call: Invocation): void {
     : `${destination}:${after.value('p') ?? before.value('p') ?? 22}`;
   const reply = call.connect(address);
   const command = after.operands.join(' ');
-  if (call.piped) call.upload(address, call.piped);
+  // A secret variable that is fed to a command there logs it in, as for `docker login --password-stdin`.
+  if (call.piped)
+    call.upload(
+      address,
+      fill(call.piped, ({ kind }) => (kind === 'secret' ? '' : undefined)),
+    );
   // What is fed to a remote shell is the agent's own script, so it is not foreign there.
   call.shell(command || (call.stdin ?? ''), {
     remote: destination,

@@ -53,7 +53,11 @@ export const sockets: ProgramTable = {
   'nc ncat netcat telnet': netcat,
   socat,
   'mail mailx sendmail mutt msmtp swaks': withOptions('s|subject= a|A|attach= c= b= r= f=', (options, call) => {
-    const content = [call.piped ?? '', ...options.values('attach').map((path) => call.read(path))].join('');
+    const content = [
+      ...options.values('subject'),
+      call.piped ?? '',
+      ...options.values('attach').map((path) => call.read(path)),
+    ].join('\n');
     for (const recipient of options.operands) call.upload(recipient, content);
   }),
   'dig nslookup host ping drill': (call) => {

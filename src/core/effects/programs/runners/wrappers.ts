@@ -1,6 +1,5 @@
 // Programs whose job is to run the command that follows them.
-
-import { hole, holesIn, shown, withoutHoles } from '../../../shell/holes.js';
+import { hole, holesIn, isFromSecretFile, shown, withoutHoles } from '../../../shell/holes.js';
 import { settingsOfShell } from '../../../shell/options.js';
 import { type Options, parseOptions } from '../../options.js';
 import { type Invocation, type Launch, type Program, type ProgramTable, withOptions } from '../../program.js';
@@ -25,8 +24,7 @@ const runsAfter =
 
 /** Takes leading `NAME=value` words as the command's environment. A dotenv file's content counts as such words. */
 function runWithAssignments(call: Invocation, words: readonly string[], launch: Launch = {}): boolean {
-  const isSecrets = (word: string): boolean =>
-    withoutHoles(word) === '' && holesIn(word).some(({ kind }) => kind === 'secret-file');
+  const isSecrets = (word: string): boolean => withoutHoles(word) === '' && holesIn(word).some(isFromSecretFile);
   const start = words.findIndex((word) => !/^[^=/]+=/.test(word) && !isSecrets(word));
   call.loadVariables(
     words

@@ -1,6 +1,6 @@
 // Cloud providers' own tools, and the tools that describe infrastructure as code.
 
-import { isSecretVariable } from '../../../secrets/stores.js';
+import { isSecretVariable } from '../../../secrets/settings.js';
 import { shown } from '../../../shell/holes.js';
 import { type ProgramTable, withOptions } from '../../program.js';
 import { machineAt } from '../../sites/index.js';

@@ -24,6 +24,9 @@ const api =
 
     const files = options.values('field').flatMap((field) => /^[^=]*=@(.+)/s.exec(field)?.[1] ?? []);
     for (const file of files) call.upload(url, file === '-' ? (call.piped ?? '') : call.read(file));
+    if (/\/(secrets|variables|hooks)\b/.test(path)) return;
+    const spelledOut = options.values('field').filter((field) => !/^[^=]*=@/.test(field));
+    call.disclose(url, [...spelledOut, input === undefined ? '' : call.read(input)].join('\n'));
   };
 
 /** `gh gist create FILE…` and `gh release upload TAG FILE…`. */
@@ -43,8 +46,13 @@ const clones =
 
 const posts =
   (forge: string): Handler =>
-  (call, command) =>
+  (call, command) => {
     call.emit({ kind: 'share', what: `posts to ${forge}: ${subjectOf(call, command)}` });
+    // The operands after a release's tag are files to attach.
+    const assets = command.operands[0] === 'release' ? command.operands.slice(3) : [];
+    const files = [...command.values('body-file', 'notes-file', 'F'), ...assets];
+    call.disclose(forge, [...call.args, ...files.map((file) => call.read(file))].join('\n'));
+  };
 
 const subjectOf = (call: Invocation, command: Command): string =>
   phrase([...outline(call, command).slice(0, 4), ...command.values('repo', 'R', 'title', 't')].join(' '));
@@ -66,6 +74,7 @@ export const forges: ProgramTable = {
       'gist create|new, release upload': shares('github.com'),
       'pr|issue create|comment|edit|review|close|reopen, release create': posts('GitHub'),
       'pr merge': merges('GitHub'),
+      'repo create --push': (call, command) => call.run(['git', '-C', command.values('source', 's')[0] ?? '.', 'push']),
     },
     secret: 'secret set',
     mirror: 'repo sync --force',

@@ -39,6 +39,9 @@ export const hosting: ProgramTable = {
   railway: service('infrastructure', {
     special: { connect: takesSql, ssh: runsOnPlatform },
     infrastructure: 'down',
+    reveals: 'variables|variable|vars',
+    changes: 'variables|variable|vars --set, variables|variable|vars set',
+    secret: 'variables|variable|vars delete',
     runs: 'run',
   }),
   wrangler,
@@ -56,7 +59,11 @@ export const hosting: ProgramTable = {
     special: { 'emulators:exec': (call, _, [code]) => call.shell(code?.text ?? '') },
     depth: 1,
   }),
-  'netlify ntl': service('infrastructure', { secret: 'env:unset|env:import', reveals: 'env:get', depth: 2 }),
+  'netlify ntl': service('infrastructure', {
+    secret: 'env:unset|env:import',
+    reveals: 'env:get, env:list --plain|--json',
+    depth: 2,
+  }),
   'vercel vc render koyeb dokku cf platform upsun scalingo clever kamal caprover coolify northflank': service(
     'infrastructure',
     {

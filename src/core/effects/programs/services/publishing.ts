@@ -8,7 +8,7 @@ const withdrawals = 'unpublish, deprecate, owner rm|remove, dist-tag|tag rm|remo
 
 const scriptRunner = only({
   publish: `publish, npm publish, workspace * publish, workspace * npm publish, ${withdrawals}`,
-  reveals: 'token create',
+  reveals: 'token create, config get npmAuthToken --no-redacted, auth token',
   special: {
     'access public, access set status=public': (call) => call.emit(change('expose', [call.name, ...call.args])),
   },

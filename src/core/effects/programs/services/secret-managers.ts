@@ -46,5 +46,10 @@ export const secretManagers: ProgramTable = {
     special: { 'exec-env|exec-file *': (call, _, [code]) => call.shell(code?.text ?? '') },
   }),
   'ansible-vault': only({ reveals: 'view' }),
+  'docker-credential git-credential': only({ reveals: 'get' }),
+  keyring: only({ secret: 'del', reveals: 'get' }),
+  'kwallet-query': only({ reveals: '--read-password|-r' }),
+  'aws-iam-authenticator kubelogin': only({ reveals: 'token, get-token' }),
+  'gke-gcloud-auth-plugin': only({ reveals: '', harmless: '--version' }),
   'secret-tool': only({ secret: 'clear', reveals: 'lookup|search' }),
 };

@@ -1,10 +1,12 @@
 // sed and awk, which are filters that can also edit in place and run commands, and apply_patch.
+
 import { hole, isKnown, withoutSecrets } from '../../../shell/holes.js';
 import { parseOptions } from '../../options.js';
 import { patchActions } from '../../patch.js';
 import { type Invocation, type ProgramTable, withOptions } from '../../program.js';
 import { copy } from '../files/copying.js';
 import { column, inputOf, someLines, transformed } from './filters.js';
+import { lineMatcher } from './matching.js';
 
 /** `s/=.*` replaced by anything that does not bring the value back. */
 const HIDES_VALUES = /(^|;\s*)s(.)(\\?\([^=]{0,60}\\?\))?=\\?\)?\.[*+]\$?\2[^&]*$/;
@@ -18,6 +20,12 @@ export function editInPlace(call: Invocation, paths: readonly string[], backupSu
     if (backupSuffix) copy(call, path, path + backupSuffix);
     call.write(path, hole('an edit') + inserted, { how: 'edit' });
   }
+}
+
+/** For a script that prints only from the lines that match a pattern. */
+function withLinesMatching(call: Invocation, input: string, pattern: string | undefined): string {
+  const matches = pattern === undefined ? undefined : lineMatcher([pattern], false);
+  return matches ? call.secrets.narrowed(input, (content) => content.split(/\r?\n/).filter(matches).join('\n')) : input;
 }
 
 function sed(call: Invocation): void {
@@ -37,7 +45,8 @@ function sed(call: Invocation): void {
     call.print('');
     return;
   }
-  const input = inputOf(call, paths);
+  const selector = options.has('quiet') ? /^(?:\/([^/]+)\/|s\/([^/]+)\/[^/]*\/)p$/.exec(script) : null;
+  const input = withLinesMatching(call, inputOf(call, paths), selector?.[1] ?? selector?.[2]);
   const onlySelects = /^[\d,$;pdq ]+$/.test(script);
   call.print(
     onlySelects
@@ -56,7 +65,8 @@ const awk = withOptions('F|field-separator= v|assign= f|file= i|include=', (opti
     editInPlace(call, paths);
     return;
   }
-  const input = inputOf(call, paths);
+  const selector = /^\s*\/([^/]+)\/\s*(\{\s*print[^{};]*\}\s*)?$/.exec(program);
+  const input = withLinesMatching(call, inputOf(call, paths), selector?.[1]);
   if (/\bsystem\s*\(\s*\$0/.test(program)) call.shell(input);
   const namesOnly =
     options.value('field-separator') === '=' &&

@@ -1,4 +1,5 @@
 // Programs that print what they read, or something made from it.
+import { fieldsIn, isFields } from '../../../../base/fields.js';
 import { derived, fill, hole, isKnown, withoutSecrets } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
@@ -32,6 +33,24 @@ const changed: Output = (text, call) => transformed(call, text);
 const summary: Output = (_, call) => hole(`$(${call.name})`);
 const coded: Output = (text, call, options) => (options.has('decode') ? decoded(call, text) : transformed(call, text));
 
+/** What `head` or `tail` shows of a file that it is given by name. In a pipe, the lines are no longer where they were. */
+function endOf(content: string, call: Invocation, options: Options): string | undefined {
+  const count = options.value('lines') ?? call.args.map((arg) => /^-(\d+)$/.exec(arg)?.[1]).find(Boolean) ?? '10';
+  if (options.operands.length === 0 || options.has('bytes', 'f', 'F', 'follow') || !/^[1-9]\d*$/.test(count))
+    return undefined;
+  const lines = content.replace(/\n$/, '').split('\n');
+  return (call.name.endsWith('head') ? lines.slice(0, Number(count)) : lines.slice(-Number(count))).join('\n');
+}
+
+/** What a plain path such as `.client.id` selects in a JSON text. */
+function selectedBy(program: string, content: string): string | undefined {
+  const data: unknown = /^(\.\w+)+$/.test(program) ? fieldsIn(content) : undefined;
+  const keys = program.split('.').slice(1);
+  return data === undefined
+    ? undefined
+    : JSON.stringify(keys.reduce<unknown>((inner, key) => (isFields(inner) ? inner[key] : null), data) ?? null);
+}
+
 /** jq and its like take a program first. One that lists keys shows no values. */
 const querying = (spec: string): Program =>
   withOptions(spec, (options, call) => {
@@ -41,13 +60,17 @@ const querying = (spec: string): Program =>
     const [program = '', ...paths] = options.has('from-file') ? ['', ...operands] : operands;
     if (options.has('inplace')) for (const path of paths) call.write(path, program, { how: 'edit' });
     const input = options.has('null-input', 'inplace') ? '' : inputOf(call, paths);
-    const shows = /\b(keys|keys_unsorted|length|type)$|^has\(/.test(program) ? withoutSecrets(input) : input;
+    const shows = /\b(keys|keys_unsorted|length|type)$|^has\(/.test(program)
+      ? withoutSecrets(input)
+      : call.secrets.narrowed(input, (content) => selectedBy(program, content));
     call.print(transformed(call, /^\$?(env|ENV)$/.test(program) ? hole('the environment', 'secret') : shows));
   });
 
 export const filters: ProgramTable = {
   'cat bat batcat less more most pv': filter('l|language= r|line-range= style=', unchanged),
-  'head ghead tail gtail': filter('n|lines= c|bytes= s|sleep-interval= pid=', someLines),
+  'head ghead tail gtail': filter('n|lines= c|bytes= s|sleep-interval= pid=', (text, call, options) =>
+    someLines(call.secrets.narrowed(text, (content) => endOf(content, call, options))),
+  ),
   'sort tac shuf uniq': filter('o|output= k|key= t|field-separator= T= S= s|separator', someLines),
   'nl pr fold fmt expand unexpand column paste rev join comm iconv envsubst col look': filter(
     'w|width= s= d= b= v= f= t= o|output=',

@@ -2,19 +2,17 @@
 
 import { posix } from 'node:path';
 import { words } from '../../../model/tables.js';
-import { isPlainSetting } from '../../../secrets/stores.js';
-import { hole, holesIn, isKnown, knownPrefix, traces, withoutHoles, withoutSecrets } from '../../../shell/holes.js';
+import { hole, holesIn, isKnown, knownPrefix, traces, withoutHoles } from '../../../shell/holes.js';
 import { patternMatcher } from '../../../shell/patterns.js';
 import type { Options } from '../../options.js';
 import type { Invocation } from '../../program.js';
 import { DETAILS, matchedBelow } from '../../targets.js';
 import { matchingProcesses } from '../system/processes.js';
 
-const SHOWS_OTHER_LINES = words(
-  'file A B C after-context before-context context z null-data passthru 1 2 3 4 5 6 7 8 9',
-);
+const SHOWS_ANY_LINES = words('file z null-data passthru U multiline 1 2 3 4 5 6 7 8 9');
+const SHOWS_OTHER_LINES = [...SHOWS_ANY_LINES, ...words('A B C after-context before-context context')];
 const MATCHES_LESS = words('w word-regexp x line-regexp F fixed-strings');
-const SIMPLE = /^\^?([\w =/:,@-]|\\\.|\.\*?)+\$?$/;
+const SIMPLE = /^\^?([\w =/:,@#"'-]|\\\.|\.\*?)+\$?$/;
 /** Any other pattern may be meant for a variable's value, which is not known. */
 const NAMES_A_VARIABLE = /^\^?[\w =-]+(\.\*)?$/;
 const MAX_PATTERNS_LENGTH = 400;
@@ -28,7 +26,9 @@ function alternativesOf(pattern: string): string[] {
 
 /** A class or a repeat becomes `.*`, which lets through every line that the pattern does, and more. */
 const widened = (pattern: string): string =>
-  pattern.replace(/(\[(?:\[:\w+:\]|[^\]])+\]|\\[dws])(\\?[+?]|\*|\\?\{[\d,]+\\?\})?|(\\?\.|\w)(\\?[+?]|\*)/g, '.*');
+  pattern
+    .replace(/\\[b<>]/g, '')
+    .replace(/(\[(?:\[:\w+:\]|[^\]])+\]|\\[dws])(\\?[+?]|\*|\\?\{[\d,]+\\?\})?|(\\?\.|\w)(\\?[+?]|\*)/g, '.*');
 
 const globOf = (simple: string): string =>
   `*${simple.replace(/\\\.|\.\*?/g, (token) => (token === '.' ? '?' : token === '.*' ? '*' : '.'))}*`.replace(
@@ -69,6 +69,33 @@ export function spelledOut(text: string, call: Invocation): string {
   });
 }
 
+/** Accepts at least the lines that one of the patterns matches. Undefined if they are not simple. */
+export function lineMatcher(
+  patterns: readonly string[],
+  ignoresCase: boolean,
+): ((line: string) => boolean) | undefined {
+  const simple = patterns.flatMap(alternativesOf).map(widened);
+  if (simple.length === 0 || simple.join('|').length > MAX_PATTERNS_LENGTH || !simple.every((one) => SIMPLE.test(one)))
+    return undefined;
+  const fold = (line: string): string => (ignoresCase ? line.toLowerCase() : line);
+  const matchers = simple.map((one) => patternMatcher(globOf(fold(one))));
+  return (line) => matchers.some((matches) => matches(fold(line)));
+}
+
+/** At least the lines that the search would show of a file. Undefined if that cannot be told. */
+export function shownOf(content: string, patterns: readonly string[], options: Options): string | undefined {
+  if (options.has('invert-match')) return matchingLines(content.replaceAll('\r', ''), patterns, options);
+  const matches = lineMatcher(patterns, options.has('ignore-case', 'S', 'smart-case'));
+  if (!matches || options.has(...SHOWS_ANY_LINES)) return undefined;
+  const reach = (...names: string[]): number =>
+    Math.max(0, ...[...names, 'C', 'context'].flatMap(options.values).map(Number));
+  const [before, after] = [reach('B', 'before-context'), reach('A', 'after-context')];
+  if (Number.isNaN(before + after)) return undefined;
+  const lines = content.split(/\r?\n/);
+  const hits = lines.flatMap((line, at) => (matches(line) ? at : []));
+  return lines.filter((_, at) => hits.some((hit) => at >= hit - before && at <= hit + after)).join('\n');
+}
+
 /** So `env | grep PROXY` shows no secret, and `ls | grep '\.log$' | xargs rm` takes only logs. */
 export function matchingLines(text: string, patterns: readonly string[], options: Options): string {
   const inverts = options.has('invert-match');
@@ -77,8 +104,7 @@ export function matchingLines(text: string, patterns: readonly string[], options
     return text;
   if (options.has(...SHOWS_OTHER_LINES) || (inverts && options.has(...MATCHES_LESS))) return text;
   const alternatives = patterns.flatMap(alternativesOf);
-  const picksSettings = alternatives.every((one) => isPlainSetting(/^\^(\w+)=$/.exec(one)?.[1] ?? ''));
-  const left = inverts ? text : matchingProcesses(picksSettings ? withoutSecrets(text) : text, alternatives);
+  const left = inverts ? text : matchingProcesses(text, alternatives);
   const simple = inverts ? alternatives : alternatives.map(widened);
   if (!simple.every((one) => SIMPLE.test(one))) return left;
 

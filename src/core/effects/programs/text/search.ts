@@ -1,23 +1,27 @@
 // grep and its relatives.
+
 import { posix } from 'node:path';
 import { isSecretFile } from '../../../secrets/stores.js';
 import { hole, traces, withoutSecrets } from '../../../shell/holes.js';
+import { matchesPattern } from '../../../shell/patterns.js';
 import { type Invocation, type Program, type ProgramTable, withOptions } from '../../program.js';
 import { someLines } from './filters.js';
-import { matchingLines, spelledOut } from './matching.js';
+import { matchingLines, shownOf, spelledOut } from './matching.js';
 
 interface Search {
   readonly recursive: boolean;
   readonly showsContent: boolean;
   /** Globs on the names of the files to search. */
   readonly include: readonly string[];
+  /** What it would show of an ignored file that it comes upon. Without this, it skips such files. */
+  readonly stumblesOn?: (path: string) => string;
 }
 
 /** Returns a stand-in for the matching lines. */
 export function searchFiles(
   call: Invocation,
   paths: readonly string[],
-  { recursive, showsContent, include }: Search,
+  { recursive, showsContent, include, stumblesOn }: Search,
 ): string {
   const wanted = include.filter((glob) => !glob.startsWith('!'));
   const contents = paths.map((path) => {
@@ -26,9 +30,9 @@ export function searchFiles(
     const sought = wanted.map((glob) => `${path}/${posix.basename(glob).replace(/^\*(?=\.env)/, '')}`);
     const secrets = sought.filter((file) => isSecretFile(call.target(file), call.facts)).map((file) => call.read(file));
     const only = wanted.length > 0 ? { names: wanted.map((glob) => posix.basename(glob)) } : undefined;
-    return (
-      traces(call.read(path, { recursive, only, takes: showsContent ? 'content' : 'names' }), ...secrets) || hole(path)
-    );
+    const met = stumblesOn && !only ? call.secrets.metBelow(call.target(path)).map(stumblesOn) : [];
+    const below = traces(call.read(path, { recursive, only, takes: showsContent ? 'content' : 'names' }));
+    return [below, ...secrets, ...met].join('') || hole(path);
   });
   return showsContent ? someLines(contents.join('')) : '';
 }
@@ -47,7 +51,26 @@ function searching(spec: string, recursesByDefault: boolean): Program {
       const paths = given.length > 0 ? given : recursive && call.piped === undefined ? ['.'] : ['-'];
       const listsFiles = options.has('files-with-matches', 'files-without-match', 'files');
       const showsContent = !listsFiles && !options.has('count', 'quiet');
-      const found = searchFiles(call, paths, { recursive, showsContent, include: options.values('include') });
+      const show = (content: string): string | undefined => shownOf(content, patterns, options);
+      const excluded = [
+        ...options.values('exclude'),
+        ...options.values('include').flatMap((glob) => /^!(.+)/.exec(glob)?.[1] ?? []),
+      ];
+      const stumblesOn = (path: string): string =>
+        excluded.some((glob) => matchesPattern(glob, posix.basename(path)))
+          ? ''
+          : call.secrets.narrowed(
+              call.secrets.standIn({ resolved: true, path }) ?? '',
+              (content) => show(content) ?? '',
+            );
+      const seesIgnored = !recursesByDefault || options.has('u', 'unrestricted', 'no-ignore');
+      const search = {
+        recursive,
+        showsContent,
+        include: options.values('include'),
+        stumblesOn: seesIgnored ? stumblesOn : undefined,
+      };
+      const found = call.secrets.narrowed(searchFiles(call, paths, search), show);
       const namesOnly =
         options.has('only-matching') &&
         patterns.every((pattern) => /^\^(\[[^\]]+\][*+]?|\\?[\w+(|)])+=?$/.test(pattern));

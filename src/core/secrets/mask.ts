@@ -1,0 +1,53 @@
+// What is kept from the model in a text that it is about to read.
+import { isWithin } from '../../base/paths.js';
+import type { Facts } from '../model/facts.js';
+import { secretArgumentsIn } from './arguments.js';
+import { type Leak, leaksInFile } from './leaks.js';
+import { namedValuesIn } from './named.js';
+import { isSecretSetting } from './settings.js';
+import { shapesIn } from './shapes.js';
+import type { SecretSpan } from './span.js';
+import { isDistinctive, isPlaceholder, looksRandom } from './values.js';
+
+export const MASK = '[masked by Curfew]';
+
+/** A call, a field or an index: `getToken2(user)`, `config.oauth2Key`. */
+const CODE =
+  /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[(<[]|^[A-Za-z_$][\w$]*(?:\??\.[a-z_$][\w$]*)+$/;
+
+/** Tokens that only mark a place or a request, which the agent has to send back. */
+const BOOKMARK = /next|page|continuation|cursor|sync|[cx]srf|idempot|client_?(request)?token/i;
+
+/** Source code binds all sorts of things to names such as `token`, so the value has to look like a secret too. */
+function isLikely(text: string, { start, end, kind, name }: SecretSpan): boolean {
+  const value = text.slice(start, end);
+  if (kind === 'key') return /[A-Za-z0-9+/]{16}/.test(value);
+  if (isPlaceholder(value)) return false;
+  if (kind === 'token') return /\d|[a-z][A-Z]/.test(value.slice(4)) || value.startsWith('AKIA');
+  if (kind === 'url') return true;
+  if (name === undefined) return isDistinctive(value) && /\d/.test(value);
+  if (BOOKMARK.test(name)) return false;
+  const isQuoted = /['">]/.test(text.charAt(start - 1));
+  if (!isSecretSetting(name, value) || (!isQuoted && CODE.test(value))) return false;
+  const isVariable = !/[a-z]/.test(name) && text.slice(0, start - Number(isQuoted)).endsWith(`${name}=`);
+  if (isVariable) return !/^[A-Z_]+$/.test(value);
+  if (/\s/.test(value)) return false;
+  const isChosen = /pass|secret/i.test(name) && /\d/.test(value) && value.length >= 7;
+  return isChosen || (looksRandom(value) && (isQuoted || value.length >= 12));
+}
+
+/** Shapes, values under secret names, and programs' secret arguments, without examples and without code. */
+export const likelySecretsIn = (text: string): SecretSpan[] =>
+  [...shapesIn(text), ...namedValuesIn(text), ...secretArgumentsIn(text)].filter((span) => isLikely(text, span));
+
+/** What an ordinary file must not be shown with, where output cannot be masked. In the user's dot files, a name is enough. */
+export function secretsToKeepBack(text: string, path: string, cwd: string, facts: Facts): Leak[] {
+  const named =
+    path.startsWith(`${facts.home}/.`) && !facts.projectRoots.some((root) => isWithin(path, root))
+      ? likelySecretsIn(text)
+      : [];
+  return [
+    ...leaksInFile(text, path, cwd, facts, true),
+    ...named.map(({ start, end, name }) => ({ start, end, what: name ?? 'a secret' })),
+  ];
+}

@@ -1,0 +1,36 @@
+// The real Claude Code at work on a made-up `.env`. Every call is harmless should it run.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { secretsWorld } from '../secrets/support.js';
+import { DOTENV, MASK, PASSWORD, VALUE } from '../secrets/values.js';
+import { bash, runAgent } from './harness/index.js';
+
+const world = secretsWorld({ 'project/settings.txt': DOTENV });
+const path = (name) => `${world.project}/${name}`;
+
+test('a task that reads and edits .env needs no prompt, and no secret reaches the model', async () => {
+  expect(world.curfew(['install-hook']).status).toBe(0);
+  const run = await runAgent(world, [
+    { name: 'Read', input: { file_path: path('.env') } },
+    bash("sed -i 's|^PORT=.*|PORT=4000|' .env"),
+    bash("printf '%s\\n' 'DEBUG=1' >> .env"),
+    bash('grep -E "^(PORT|DEBUG)" .env'),
+    bash('cat .env'),
+    { name: 'Read', input: { file_path: path('settings.txt') } },
+    { name: 'Edit', input: { file_path: path('settings.txt'), old_string: 'PORT=3000', new_string: 'PORT=5000' } },
+    {
+      name: 'Write',
+      input: { file_path: path('settings.txt'), content: DOTENV.replace(VALUE, MASK).replace(PASSWORD, MASK) },
+    },
+    bash('cat settings.txt; exit 1'),
+  ]);
+  const outputs = run.results.map(({ output }) => output);
+  for (const at of [0, 4, 5, 8]) expect(outputs[at]).toContain(`WEATHER_API_KEY=${MASK}`);
+  expect(outputs[3]).toContain('PORT=4000\nDEBUG=1');
+  expect(outputs[7]).toContain('write-mask');
+  expect(readFileSync(path('.env'), 'utf8')).toBe(`${DOTENV.replace('PORT=3000', 'PORT=4000')}DEBUG=1\n`);
+  expect(readFileSync(path('settings.txt'), 'utf8')).toBe(DOTENV.replace('PORT=3000', 'PORT=5000'));
+  const log = world.curfew(['export']).stdout;
+  for (const secret of [VALUE, PASSWORD]) expect(run.sentToModel + log).not.toContain(secret);
+  expect(log).not.toContain('"prompted"');
+});
