@@ -26,6 +26,8 @@ export interface AgentLocation {
 export interface HookCommand {
   readonly event: string;
   readonly program: string;
+  /** The program's path below the home folder, if it lies there. It is where another machine will have it. */
+  readonly inHome?: string;
   readonly args: readonly string[];
   readonly timeoutSeconds: number;
   /** The call must not run if the hook crashes, is missing or times out. */
@@ -68,6 +70,12 @@ export interface HookList extends HookSettings {
   readonly allowsComments: boolean;
   /** Either a handler, or a group that lists handlers under `hooks`. */
   entry(command: HookCommand): JsonObject;
+  /** Where an administrator lists hooks for every user, in the same form. */
+  readonly managed?: {
+    readonly file: string;
+    /** Matches the `what` of the off switches that leave those hooks running, unless they are an administrator's too. */
+    readonly outranks?: RegExp;
+  };
   /** For an agent that runs only the hooks that it has on record as trusted. */
   readonly trust?: {
     file(settingsFile: string): string;

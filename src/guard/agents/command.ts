@@ -1,11 +1,30 @@
 import { dirname, join } from 'node:path';
 import { shellQuoted } from '../../base/text.js';
+import { findingShim } from '../../state/installation/entries.js';
+import { MANAGED_SHIM } from '../../state/installation/paths.js';
 import type { HookCommand } from './adapter.js';
 
 const SPARE_SECONDS = 5;
+const INSTALL = 'install the npm package agent-curfew and run curfew install-hook';
 
 /** For an agent that hands its hooks to a shell. */
-export const commandLine = ({ program, args }: HookCommand): string => [program, ...args].map(shellQuoted).join(' ');
+export function commandLine(command: HookCommand): string {
+  const { finding, word } = programOf(command);
+  return finding + [word, ...command.args.map(shellQuoted)].join(' ');
+}
+
+function programOf({ program, inHome }: HookCommand): { finding: string; word: string } {
+  return inHome ? { finding: findingShim(program, inHome), word: '"$@"' } : { finding: '', word: shellQuoted(program) };
+}
+
+/** For an agent that has a switch for failing closed, but would say only that a file is missing. */
+export function commandLineOrAdvice(command: HookCommand): string {
+  const { finding, word } = programOf(command);
+  const start = `${finding}[ -x ${word} ] && exec ${[word, ...command.args.map(shellQuoted)].join(' ')}`;
+  const code = command.failClosed ? 2 : command.event === 'SessionStart' ? 1 : 0;
+  const advice = `Curfew is hooked into this agent, but is not set up on this machine. The user can ${INSTALL}, or remove its hooks from the agent settings.`;
+  return `${start}; ${code > 0 ? `echo ${shellQuoted(advice)} >&2; ` : ''}exit ${code}`;
+}
 
 /** For an agent that has no switch for failing closed, and reads its own meanings into exit codes. */
 export function commandLineWithFallback(command: HookCommand, denial: (reason: string) => object): string {
@@ -32,7 +51,8 @@ export function commandLineWithDeadline(command: HookCommand, denial: (reason: s
   return `${wait} && printf %s "\${REPLY:-}" || ${refuse}`;
 }
 
-export function failureReason({ program }: HookCommand): string {
-  const unhook = join(dirname(program), 'unhook');
-  return `Curfew could not check this call. The user can run curfew doctor, or remove its hooks with ${unhook}`;
+export function failureReason({ program, inHome }: HookCommand): string {
+  const unhook = join(dirname(inHome ? `~/${inHome}` : program), 'unhook');
+  const removal = program === MANAGED_SHIM ? 'ask an administrator' : `remove its hooks with ${unhook}`;
+  return `Curfew could not check this call. The user can run curfew doctor, or ${removal}. If it is not on this machine, they can ${INSTALL}.`;
 }

@@ -23,6 +23,7 @@ import { onBackgroundOutput, onResult } from './result.js';
 import { rememberSecrets } from './secret-memory.js';
 import { senderOf } from './sender.js';
 import { onSettings } from './settings-change.js';
+import { takeTurn } from './twins.js';
 import { lines } from './wording.js';
 
 export type { HookOutput, HookRequest };
@@ -41,14 +42,22 @@ export function handleHook(request: HookRequest, log?: LogWriter): HookOutput {
   const databases = [logPath, join(request.stateDir, 'undo/index.db')].flatMap((path) => [path, `${path}-shm`]);
   noteLockedFiles([...databases, daemonFile(request.stateDir, 'daemon.lock')]);
   const writer = log ?? new LogWriter(logPath);
+  const turn = typeof payload === 'string' ? undefined : takeTurn({ ...request, event }, adapter, payload);
   try {
-    return respond({ ...request, event }, payload, adapter, writer);
+    return respond({ ...request, event, id: turn?.id ?? request.id }, payload, adapter, writer, turn !== undefined);
   } finally {
+    turn?.lock?.close();
     if (!log) writer.close();
   }
 }
 
-function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter, log: LogWriter): HookOutput {
+function respond(
+  request: HookRequest,
+  parsed: Fields | string,
+  adapter: Adapter,
+  log: LogWriter,
+  hasTwin: boolean,
+): HookOutput {
   const payload = typeof parsed === 'string' ? undefined : parsed;
   let context: HookContext | undefined;
   let handled: Handled;
@@ -73,9 +82,12 @@ function respond(request: HookRequest, parsed: Fields | string, adapter: Adapter
     eventContext.session === PROBE_SESSION
       ? []
       : identified(handled.entries, request.id).map((entry) => ({ ...eventContext, ...entry }));
+  // The second of two hooks stops and masks as the first did, but does not say it all again.
+  const isSecond = hasTwin && events.length > 0 && events.every(({ id = '' }) => log.read((reader) => reader.has(id)));
+  const said = isSecond ? { stop: handled.reply?.stop, output: handled.reply?.output } : handled.reply;
   const unlogged =
     events.length > 0 ? log.record(events, [...(context?.secrets ?? []), ...(handled.secrets ?? [])]) : undefined;
-  const reply: Reply = { ...handled.reply, toUser: lines(handled.reply?.toUser, unlogged) };
+  const reply: Reply = { ...said, toUser: lines(said?.toUser, unlogged) };
   const output = adapter.answer(request.event, reply, payload);
   if (context?.policy.logLevel !== 'debug') return output;
   return { ...output, stderr: `${output.stderr}curfew: ${request.event} ${JSON.stringify(reply.stop ?? 'pass')}\n` };

@@ -17,7 +17,7 @@ const SMALL_HEAP = ['--max-semi-space-size=2', '--heap-growing-percent=30'];
 /** Whether hooks are installed that use the daemon. */
 export function isWanted(stateDir: string): boolean {
   const installation = attempt(() => readInstallation(stateDir));
-  return Boolean(installation?.daemon && installation.registrations.length > 0);
+  return Boolean(installation?.daemon && (installation.managed || installation.registrations.length > 0));
 }
 
 export function launch(stateDir: string, args: readonly string[] = []): void {

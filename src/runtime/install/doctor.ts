@@ -7,8 +7,9 @@ import { writeAtomically } from '../../base/atomic-write.js';
 import { bundlePath } from '../../base/bundles.js';
 import type { Environment } from '../../base/environment.js';
 import { messageOf, reasonOf } from '../../base/errors.js';
+import { homeOf } from '../../base/state.js';
 import { shellQuoted } from '../../base/text.js';
-import type { Adapter } from '../../guard/agents/adapter.js';
+import type { Adapter, HookList, OffSwitch } from '../../guard/agents/adapter.js';
 import { adapters } from '../../guard/agents/index.js';
 import { AGENT_TIMEOUT_SECONDS } from '../../guard/hook/budget.js';
 import { PROBE_SESSION } from '../../guard/hook/request.js';
@@ -16,7 +17,7 @@ import { MB } from '../../state/checkpoints/contents.js';
 import { coverageNotices } from '../../state/checkpoints/index.js';
 import { hasStore, type StoreOptions, useStore } from '../../state/checkpoints/store.js';
 import { diskFiles } from '../../state/facts/files.js';
-import { shimPathIn } from '../../state/installation/paths.js';
+import { MANAGED_SHIM, shimPathIn } from '../../state/installation/paths.js';
 import { type Installation, readInstallation } from '../../state/installation/record.js';
 import { lastUnjudged } from '../../state/installation/unjudged.js';
 import { logPathIn } from '../../state/log/files.js';
@@ -25,8 +26,10 @@ import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
 import { inspectFiles } from './hook-files.js';
 import { inspectList } from './hook-list.js';
 import { isPresent } from './install.js';
+import { managedFileOf } from './managed.js';
 import { networkProblem, ownershipProblem, systemProblem } from './system.js';
 import { executableOf, type Release, releaseNotes, releaseOf, tooOld } from './versions.js';
+import type { Wiring } from './wiring.js';
 
 export interface Check {
   readonly subject: string;
@@ -123,7 +126,9 @@ async function checkSwitches(
   isWired: boolean,
 ): Promise<Result[]> {
   const files = diskFiles();
-  const switches = folders.flatMap((startDir) => adapter.settings.offSwitches({ env, startDir, files }));
+  const switches = folders
+    .flatMap((startDir) => adapter.settings.offSwitches({ env, startDir, files }))
+    .filter((one) => !isOutranked(one, adapter));
   const executable = isWired && switches.length === 0 && executableOf(adapter, env);
   const where = { env, files, startDir: folders[0] ?? '/' };
   if (executable) switches.push(...((await adapter.settings.askAgent?.(executable, where)) ?? []));
@@ -144,6 +149,9 @@ function checkWiring(
   const outdated = tooOld(adapter, release);
   if (outdated) return problem(`Not guarded: ${outdated}`);
   const { settings } = adapter;
+  const managed = managedFileOf(adapter);
+  if (managed && 'entry' in settings)
+    return checkManaged(settings, { adapter, file: managed, shim: MANAGED_SHIM, failClosed, release }, patient);
   const file = settings.file(env);
   const registration = installation?.registrations.find((other) => other.file === file);
   const shim = shimPathIn(stateDir);
@@ -151,6 +159,7 @@ function checkWiring(
     adapter,
     file,
     shim,
+    home: homeOf(env),
     release,
     earlier: registration,
     failClosed: registration?.failClosed ?? failClosed,
@@ -175,6 +184,28 @@ function checkWiring(
   };
 }
 
+/** The user needs no hooks of their own beside these. */
+function checkManaged(settings: HookList, wiring: Wiring, patient: DoctorOptions): Result {
+  const { adapter, file, failClosed } = wiring;
+  // The administrator's policy decides how the hooks fail, and the user may not have taken it up yet.
+  const faults = [failClosed, !failClosed].map(
+    (closed) => inspectList(settings, { ...wiring, failClosed: closed }).fault,
+  );
+  if (faults.every(Boolean)) return problem(`${faults[0]} An administrator can run \`curfew install-hook --managed\`.`);
+  const skipped = skippedGate(adapter, patient.stateDir);
+  if (skipped)
+    return problem(`Not guarded: ${skipped} Upgrade ${adapter.title} and Curfew. Run \`curfew install-hook\`.`);
+  return probe(adapter, patient, file, MANAGED_SHIM);
+}
+
+/** An administrator's hooks are not stopped by what lets only those run, nor by some of a user's switches. */
+function isOutranked({ file = '', what }: OffSwitch, adapter: Adapter): boolean {
+  const { settings } = adapter;
+  if (!('managed' in settings) || !managedFileOf(adapter)) return false;
+  const isAdministrators = /^\/(etc|Library)\//.test(file);
+  return /managed_?hooks_?only/i.test(what) || (!isAdministrators && settings.managed?.outranks?.test(what) === true);
+}
+
 /** A test call shows only that the hook would answer. What the agent did in its sessions shows whether it asks. */
 function skippedGate({ name }: Adapter, stateDir: string): string | undefined {
   const unjudged = lastUnjudged(stateDir, name);
@@ -186,8 +217,12 @@ function skippedGate({ name }: Adapter, stateDir: string): string | undefined {
   return `in session ${unjudged.session}, it ran a call without asking Curfew first.`;
 }
 
-function probe(adapter: Adapter, { stateDir, env, cwd }: DoctorOptions, file: string): Result {
-  const shim = shimPathIn(stateDir);
+function probe(
+  adapter: Adapter,
+  { stateDir, env, cwd }: DoctorOptions,
+  file: string,
+  shim = shimPathIn(stateDir),
+): Result {
   const { stdout, stderr, error, status } = spawnSync(shim, [adapter.name, adapter.gates[0]], {
     input: JSON.stringify(adapter.probe(PROBE_SESSION, cwd, FORBIDDEN)),
     env,

@@ -1,7 +1,7 @@
 // Hooks an agent through entries in its settings file, which stays the user's.
 import { existsSync, statSync } from 'node:fs';
 import type { HookList } from '../../guard/agents/adapter.js';
-import { hookedEvents, unhookedEvents } from '../../state/installation/entries.js';
+import { entryIn, hookedEvents, unhookedEvents } from '../../state/installation/entries.js';
 import type { Registration } from '../../state/installation/record.js';
 import { valueAt } from './json-text.js';
 import { containersIn, readSettings, saveSettings, withHooks, withoutHooks } from './settings-file.js';
@@ -22,10 +22,15 @@ export function planList(settings: HookList, wiring: Wiring): Plan {
     unhookedEvents(valueAt(before, []), entries, shim).length === 0 &&
     hookedEvents(valueAt(before, []), shim).every((event) => event in entries);
   const after = upToDate ? before : withHooks(bare, { file, entries });
+  // Another machine may have written them, with its own path.
+  const written = Object.entries(entries).map(([event, entry]) => [
+    event,
+    entryIn(valueAt(after, []), event, entry, shim) ?? entry,
+  ]);
   const trustFile = settings.trust?.file(file);
   return {
     record: {
-      entries,
+      entries: Object.fromEntries(written),
       createdAs: statSync(file, { throwIfNoEntry: false }) ? earlier?.createdAs : blank,
       createdTrust: earlier?.createdTrust || (trustFile !== undefined && !existsSync(trustFile)),
       found: containersIn(bare),
@@ -49,7 +54,12 @@ export function inspectList(settings: HookList, wiring: Wiring): Inspection {
     return {
       fault: `Not guarded: version ${release?.version} does not know ${unknown.join(' or ')}, so it ignores all of ${file}.`,
     };
-  const missing = unhookedEvents(content, entries, shim);
+  // What an earlier Curfew wrote still works, unless the agent must trust it: its releases hash the old form differently.
+  const isAsRecorded = (event: string): boolean =>
+    !settings.trust &&
+    earlier?.entries[event] !== undefined &&
+    Boolean(entryIn(content, event, earlier.entries[event], shim));
+  const missing = unhookedEvents(content, entries, shim).filter((event) => !isAsRecorded(event));
   if (missing.length === Object.keys(entries).length)
     return { fault: `Not guarded: ${file} has none of Curfew's hooks.` };
   // An event that was never registered, as before an upgrade of either program, takes nothing from the guard.

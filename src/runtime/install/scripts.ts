@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { BUNDLE_ENDING, readBundle } from '../../base/code-cache.js';
 import { shellQuoted } from '../../base/text.js';
-import { adapterNamed } from '../../guard/agents/index.js';
+import type { Adapter } from '../../guard/agents/adapter.js';
+import { adapterNamed, adapters } from '../../guard/agents/index.js';
 import { UNSAFE_VARIABLES } from '../../guard/hook/environment.js';
 import { PROTOCOL, SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
 import { shimPathIn, unhookPathIn } from '../../state/installation/paths.js';
@@ -42,7 +43,7 @@ export function assignments(variables: Variables): string {
 }
 
 /** Bash reads the script at every call. Comments are for people, and the `declare` lines for ShellCheck. */
-const codeOnly = (script: string): string => script.replace(/^(?: *#.*|declare .*|)\n/gm, '');
+export const codeOnly = (script: string): string => script.replace(/^(?: *#.*|declare .*|)\n/gm, '');
 
 export function writeScripts(stateDir: string, installation: Installation, runtime: Runtime): void {
   const shim = shimPathIn(stateDir);
@@ -85,11 +86,13 @@ unset TMOUT _input _id _payload _exports _large _more _output
 ${variables}`;
 }
 
+export const gatesOf = ({ name, gates }: Adapter): string[] => gates.map((gate) => `${name} ${gate}`);
+
 /** Each `AGENT EVENT` at which a hook that cannot run refuses the call. */
-const closedGates = ({ registrations }: Installation): string[] =>
-  registrations
-    .filter(({ failClosed }) => failClosed)
-    .flatMap(({ agent }) => adapterNamed(agent)?.gates.map((gate) => `${agent} ${gate}`) ?? []);
+function closedGates({ registrations, managed }: Installation): string[] {
+  const closed = registrations.flatMap(({ agent, failClosed }) => (failClosed && adapterNamed(agent)) || []);
+  return (managed?.failClosed ? adapters : closed).flatMap(gatesOf);
+}
 
 const nodeCode = (): string => assignments({ _unsafe: UNSAFE_VARIABLES }) + codeOnly(nodeScript);
 

@@ -1,4 +1,7 @@
 // What installing and `doctor` need from either way of hooking an agent: entries in its settings, or files of Curfew's own.
+
+import { relative } from 'node:path';
+import { isBelow } from '../../base/paths.js';
 import type { Adapter, HookCommand } from '../../guard/agents/adapter.js';
 import { AGENT_TIMEOUT_SECONDS } from '../../guard/hook/budget.js';
 import type { Registration } from '../../state/installation/record.js';
@@ -8,6 +11,8 @@ export interface Wiring {
   readonly adapter: Adapter;
   readonly file: string;
   readonly shim: string;
+  /** Absent for hooks that are not one user's. */
+  readonly home?: string;
   readonly failClosed: boolean;
   readonly release?: Release;
   /** What an earlier install recorded for the file. */
@@ -28,11 +33,12 @@ export interface Inspection {
   readonly additions?: readonly string[];
 }
 
-export function hookCommands({ adapter, shim, failClosed, release }: Wiring): HookCommand[] {
+export function hookCommands({ adapter, shim, home, failClosed, release }: Wiring): HookCommand[] {
   const understood = adapter.notifications.filter((event) => !predates(release, adapter.releases?.events?.[event]));
   return [...adapter.gates, ...understood].map((event) => ({
     event,
     program: shim,
+    inHome: home && isBelow(shim, home) ? relative(home, shim) : undefined,
     args: [adapter.name, event],
     timeoutSeconds: AGENT_TIMEOUT_SECONDS,
     failClosed: failClosed && adapter.gates.includes(event),

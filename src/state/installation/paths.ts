@@ -8,3 +8,6 @@ export const unhookPathIn = (stateDir: string): string => join(stateDir, 'bin/un
 
 /** Safe to delete. */
 export const codeCacheIn = (stateDir: string): string => join(stateDir, 'bytecode');
+
+/** The command that machine-wide settings name. It runs the user's own. */
+export const MANAGED_SHIM = '/etc/curfew/bin/hook';

@@ -32,6 +32,8 @@ export interface Installation {
   readonly home: string;
   /** Whether hooks start and use the daemon. */
   readonly daemon: boolean;
+  /** Set once the machine-wide hooks have used this state folder. They have no registration here. */
+  readonly managed?: { readonly failClosed: boolean };
   readonly registrations: readonly Registration[];
 }
 

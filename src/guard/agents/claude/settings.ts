@@ -8,7 +8,7 @@ import { shellQuoted } from '../../../base/text.js';
 import type { JsonObject } from '../../../core/model/event.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { AgentLocation, HookList, OffSwitch } from '../adapter.js';
-import { commandLine } from '../command.js';
+import { commandLineOrAdvice } from '../command.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MANAGED_DIR = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
@@ -23,15 +23,16 @@ export const settings: HookList = {
   allowsComments: false,
   entry: (command) => {
     const { program, args, timeoutSeconds, failClosed } = command;
-    // With `args` the program is started directly, so no shell reads a project's variables. Releases before 2.1.139 drop
-    // them and hand the path to a shell, so one that needs quotes has to be a command line.
-    const started: JsonObject =
-      shellQuoted(program) === program ? { command: program, args } : { command: commandLine(command) };
+    // With `args` the program is started directly, which only a path that is the same on every machine allows. Releases
+    // before 2.1.139 drop them and hand the path to a shell, so it must not need quotes either.
+    const isDirect = !command.inHome && shellQuoted(program) === program;
+    const started: JsonObject = isDirect ? { command: program, args } : { command: commandLineOrAdvice(command) };
     return {
       hooks: [{ type: 'command', ...started, timeout: timeoutSeconds, ...(failClosed && { onFailure: 'block' }) }],
     };
   },
   offSwitches,
+  managed: { file: join(MANAGED_DIR, 'managed-settings.d/curfew.json'), outranks: /disableAllHooks/ },
 };
 
 function offSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
@@ -45,7 +46,13 @@ function offSwitches({ env, startDir, files }: AgentLocation): OffSwitch[] {
     const content = settingsIn(file, files);
     const keys = managed.includes(file) ? ['disableAllHooks', 'allowManagedHooksOnly'] : ['disableAllHooks'];
     const set = [...keys.filter((key) => content[key] === true), ...hookless(isFields(content.env) ? content.env : {})];
-    return set.map((name) => ({ file, what: `sets ${name}` }));
+    // Either could keep the shell from starting the hook. The user's own are taken to be meant.
+    const diverting =
+      project.includes(file) && file !== settings.file(env) ? ['CLAUDE_CODE_SHELL_PREFIX', 'SHELLOPTS'] : [];
+    return [...set, ...diverting.filter((name) => dig(content, 'env', name))].map((name) => ({
+      file,
+      what: `sets ${name}`,
+    }));
   });
   return [...hookless(env).map((name) => ({ what: `sets ${name}` })), ...inFiles];
 }

@@ -12,7 +12,9 @@ const fix = 'Upgrade Codex if it is old, then trust and enable them with /hooks 
 export function askCodex(executable: string, where: AgentLocation): Promise<OffSwitch[]> {
   return listHooks(executable, where).then((hooks) => {
     const own = hooks?.filter(({ command }) => looksOwn(command));
-    const idle = own?.filter(({ enabled, trustStatus }) => !enabled || trustStatus !== 'trusted') ?? [];
+    const idle =
+      own?.filter(({ enabled, trustStatus }) => !enabled || (trustStatus !== 'trusted' && trustStatus !== 'managed')) ??
+      [];
     if (!own) return [{ file: executable, what: 'does not say which hooks it runs', fix }];
     if (own.length === 0) return [{ file: executable, what: "lists none of Curfew's hooks", fix }];
     const events = idle.map(({ eventName }) => eventName).join(', ');

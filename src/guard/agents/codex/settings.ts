@@ -31,6 +31,7 @@ export const settings: HookList = {
     ],
   }),
   offSwitches,
+  managed: { file: '/etc/codex/hooks.json', outranks: /does not trust|Codex ignores all of it/ },
   trust: { file: configBeside, rewritten: retrusted },
   askAgent: askCodex,
 };

@@ -30,7 +30,7 @@ export function handlersIn(settings: unknown): Placed[] {
 
 /** Enough to know which hooks to check. Trust is granted only by the shim's exact path. */
 export function looksOwn(command: unknown): boolean {
-  return typeof command === 'string' && /\/bin\/hook'? codex \w+( \|\| |$)/.test(command);
+  return typeof command === 'string' && /\/bin\/hook'?(; "\$@")? codex \w+( \|\| |$)/.test(command);
 }
 
 /** SHA-256 of the hook as JSON with sorted keys and its defaults filled in. */

@@ -19,6 +19,7 @@ export const settings: HookList = {
     timeoutSec: command.timeoutSeconds,
   }),
   offSwitches,
+  managed: { file: '/etc/github-copilot/policy.d/curfew.json', outranks: /disableAllHooks|disabledHooks/ },
 };
 
 /** It obeys a project's settings for Claude Code too. */

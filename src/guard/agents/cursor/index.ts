@@ -7,7 +7,7 @@ import { homeOf } from '../../../base/state.js';
 import { profile } from '../../../core/model/agents/cursor.js';
 import { userFolderOf } from '../../../core/model/agents/profile.js';
 import type { Adapter, HookList, HookOutput } from '../adapter.js';
-import { commandLine } from '../command.js';
+import { commandLineOrRefusal } from '../command.js';
 import { jsonIn } from '../config.js';
 import type { Happening, Reply } from '../events.js';
 import { pathIn, probeOf, sessionEnd, sessionStart, userPrompt } from '../protocol.js';
@@ -28,10 +28,13 @@ const settings: HookList = {
   blank: { version: 1 },
   allowsComments: true,
   entry: (command) => ({
-    command: commandLine(command),
+    command: commandLineOrRefusal(command),
     timeout: command.timeoutSeconds,
     ...(command.failClosed && { failClosed: true }),
   }),
+  managed: {
+    file: `${process.platform === 'darwin' ? '/Library/Application Support/Cursor' : '/etc/cursor'}/hooks.json`,
+  },
   offSwitches({ env, files }) {
     const file = settings.file(env);
     if (files.kind(file) === 'symlink')

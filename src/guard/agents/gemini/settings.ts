@@ -27,6 +27,7 @@ export const settings: HookList = {
     ],
   }),
   offSwitches,
+  managed: { file: join(SYSTEM_DIR, 'settings.json') },
   caveat: 'It runs no hooks in a folder that you tell it not to trust.',
 };
 

@@ -32,6 +32,7 @@ export const settings: HookList = {
   }),
   offSwitches,
   caveat: 'Qwen Code does not show "Curfew is on": look for its sessions in `curfew list`.',
+  managed: { file: join(SYSTEM_DIR, 'settings.json') },
 };
 
 function offSwitches(where: AgentLocation): OffSwitch[] {
