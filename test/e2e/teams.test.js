@@ -53,7 +53,7 @@ const callsIn = (world) => {
 };
 
 describe.runIf(isOpenToAll)('install-hook --managed', () => {
-  test.each([['claude'], ['claude', '2.1.138'], ['codex'], ['gemini'], ['copilot']])(
+  test.each([['claude'], ['claude', '2.1.138'], ['codex'], ['gemini'], ['copilot'], ['qwen']])(
     'guards %s for a user who never ran Curfew',
     async (client, version) => {
       const world = machine();

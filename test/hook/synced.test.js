@@ -49,3 +49,10 @@ describe.each(['home', "O'Neil; $HOME"])('in the folder %j', (homeName) => {
     expect([JSON.parse(read()).hooks.PreToolUse.length, read().includes('"args"')]).toEqual([1, false]);
   });
 });
+
+test("a package's policy that is not read is named at the session's start and by doctor", () => {
+  world = makeWorld({ 'project/packages/api/.curfew.yaml': 'mode: enforce\n' });
+  install();
+  const said = [hookSession(world).send('SessionStart', {}).toUser, world.curfew(['doctor']).stdout];
+  expect(said).toEqual(Array(2).fill(expect.stringContaining('packages/api/.curfew.yaml')));
+});

@@ -5,10 +5,10 @@ import { MANAGED_SHIM } from '../../state/installation/paths.js';
 import type { HookCommand } from './adapter.js';
 
 const SPARE_SECONDS = 5;
-const INSTALL = 'install the npm package agent-curfew and run curfew install-hook';
+const INSTALL = 'install Curfew and run curfew install-hook';
 
 /** For an agent that hands its hooks to a shell. */
-export function commandLine(command: HookCommand): string {
+function commandLine(command: HookCommand): string {
   const { finding, word } = programOf(command);
   return finding + [word, ...command.args.map(shellQuoted)].join(' ');
 }

@@ -9,6 +9,7 @@ import type { Watcher } from '../../state/checkpoints/watcher.js';
 import { logPathIn } from '../../state/log/files.js';
 import { ProjectSecrets } from '../../state/log/write/project-secrets.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
+import { unreadPolicies } from '../../state/policy/packages.js';
 import { type LoadedPolicy, type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
 import type { Adapter, AgentLocation } from '../agents/adapter.js';
 import type { HookEvent, Reply } from '../agents/events.js';
@@ -62,13 +63,13 @@ export function hookContextOf(
   );
   // Under `curfew run`, only the policy can open another folder.
   const added = pinned ? [] : addedFolders(request, adapter, event, { env, startDir, files });
-  const { policy, errors, notices, facts } = judgeContext(
-    { startDir, env, stateDir, files, session: history },
-    (where) => {
-      const loaded = hookPolicy(request, where);
-      return { ...loaded, projectRoots: [...new Set([...loaded.projectRoots, ...added])] };
-    },
-  );
+  const judging = judgeContext({ startDir, env, stateDir, files, session: history }, (where) => {
+    const loaded = hookPolicy(request, where);
+    return { ...loaded, projectRoots: [...new Set([...loaded.projectRoots, ...added])] };
+  });
+  const { policy, errors, facts } = judging;
+  const isStart = event.kind === 'session' && event.phase === 'start';
+  const notices = isStart ? [...judging.notices, ...unreadPolicies(judging, files)] : judging.notices;
   return {
     policy,
     errors,

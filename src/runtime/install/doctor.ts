@@ -22,6 +22,7 @@ import { type Installation, readInstallation } from '../../state/installation/re
 import { lastUnjudged } from '../../state/installation/unjudged.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogReader } from '../../state/log/read/reader.js';
+import { unreadPolicies } from '../../state/policy/packages.js';
 import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
 import { inspectFiles } from './hook-files.js';
 import { inspectList } from './hook-list.js';
@@ -103,7 +104,7 @@ async function examineHooks(patient: DoctorOptions, only?: Adapter): Promise<Che
       ...(loaded.errors.length > 0
         ? explainedErrors(loaded).map(problem)
         : [ok(loaded.files.filter((file) => existsSync(file)).join(', ') || 'The built-in defaults.')]),
-      ...loaded.notices.map(note),
+      ...[...loaded.notices, ...unreadPolicies(loaded, diskFiles())].map(note),
     ]),
     ...about('Log', () => checkLog(stateDir)),
     ...about('Undo', () => checkUndo({ stateDir, env, caps: loaded.policy.undo }, loaded.projectRoots[0])),
