@@ -4,6 +4,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { attempt, UserError } from './errors.js';
 
 export type SqlValue = string | number | Uint8Array | null;
@@ -11,13 +12,8 @@ export type SqlValue = string | number | Uint8Array | null;
 const PACKAGE = '@photostructure/sqlite';
 
 /** What Curfew uses of the binding. */
-interface Connection {
-  readonly isOpen: boolean;
-  readonly isTransaction: boolean;
-  exec(sql: string): void;
+interface Connection extends Pick<DatabaseSyncInstance, 'isOpen' | 'isTransaction' | 'exec' | 'location' | 'close'> {
   prepare(sql: string): Statement;
-  location(): string | null;
-  close(): void;
 }
 
 interface Statement {
