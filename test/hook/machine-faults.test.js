@@ -121,18 +121,21 @@ describe.each(['--daemon', '--no-daemon'])('with %s', (flag) => {
     expect(kinds()).toEqual(['call', 'call', 'call', 'seal']);
   });
 
-  test('a damaged log, key and index of snapshots are set aside as they were, and work goes on', async () => {
+  test('a damaged log, key and index of checkpoints are set aside as they were, and work goes on', async () => {
     const { bash, curfew, damage, setAside, start } = await machineWith(flag);
     bash(OVERWRITE);
     const bytes = damage('audit.db', 'audit.lock', 'audit.chain.key', 'undo/index.db', 'daemon/daemon.lock');
-    expect(curfew('undo').stderr).toEqual(saying('undo is damaged', 'backup'));
-    expect(curfew('doctor')).toMatchObject({ status: 1, stdout: saying('Cannot read the log', 'undo is damaged') });
+    expect(curfew('undo').stderr).toEqual(saying('index.db is damaged', 'backup'));
+    expect(curfew('doctor')).toMatchObject({ status: 1, stdout: saying('Cannot read the log', 'index.db is damaged') });
     start();
-    expect(bash(OVERWRITE)).toMatchObject({ verdict: 'pass', toUser: saying('snapshots was damaged', 'curfew undo') });
+    expect(bash(OVERWRITE)).toMatchObject({
+      verdict: 'pass',
+      toUser: saying('checkpoints were damaged', 'curfew undo'),
+    });
     expect(bash(DENIED)).toMatchObject({ verdict: 'deny', toUser: undefined });
     for (const path of [setAside('audit.db'), setAside('audit.chain.key'), join(setAside('undo'), 'index.db')])
       expect(fs.readFileSync(path).equals(bytes)).toBe(true);
-    expect(fs.readdirSync(join(setAside('undo'), 'objects'))).toHaveLength(1);
+    expect(fs.readdirSync(join(setAside('undo'), 'git'))).toHaveLength(1);
     expect(curfew('verify')).toMatchObject({ status: 2, stdout: saying('was set aside') });
   });
 
@@ -153,13 +156,13 @@ describe.each(['--daemon', '--no-daemon'])('with %s', (flag) => {
     const inDeleted = ['bash', '-c', 'mkdir -p "$0" && cd "$0" && rmdir "$0" && exec "$@"', cwd];
     const curfew = (...args) => machine.run([...inDeleted, process.execPath, CLI, ...args]);
     putInProject(machine, { 'drafts/one.md': 'mine\n' });
-    machine.bash('rm -r drafts');
+    const [, id] = /curfew undo (\w+)/.exec(machine.bash('rm -r drafts').reason);
     fs.rmSync(cwd, { recursive: true });
     const verdict = (command) => machine.bash(command, { cwd }, { through: inDeleted }).verdict;
     expect(['ls', DENIED, 'cat ../.env'].map(verdict)).toEqual(['pass', 'deny', 'ask']);
     expect(curfew('verify').status).toBe(0);
     expect(curfew('check', 'ls')).toMatchObject({ status: 2, stderr: saying('has been deleted', 'curfew undo') });
-    expect(curfew('undo', '--yes').status).toBe(0);
+    expect(curfew('undo', id, '--yes').status).toBe(0);
     expect(fs.readFileSync(join(cwd, 'one.md'), 'utf8')).toBe('mine\n');
   });
 

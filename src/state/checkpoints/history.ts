@@ -59,8 +59,10 @@ export class History {
     );
   }
 
+  /** Also finds a call that is still waiting: it may have been allowed, and its agent killed since. */
   stepById(prefix: string): Step {
-    const [found, another] = this.all.filter(({ id }) => id.startsWith(prefix.toLowerCase()));
+    const steps = [...this.all, ...stepsWhere(this.store.db, "state = 'waiting'")];
+    const [found, another] = steps.filter(({ id }) => id.startsWith(prefix.toLowerCase()));
     if (another) throw new UserError(`More than one checkpoint starts with "${prefix}". Give more of the id.`);
     if (found) return found;
     throw new UserError(

@@ -1,5 +1,6 @@
 // What the doors call around a tool call, a prompt or a run. Nothing here throws: a checkpoint that fails is a gap.
-import { attempt, reasonOf } from '../../base/errors.js';
+
+import { attempt } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { counted } from '../../base/text.js';
 import { listed } from '../../core/loss/wording.js';
@@ -13,7 +14,7 @@ import { type Root, rootAt, within } from './roots.js';
 import { rowAt } from './scan.js';
 import { abandon, cancel, type Ending, isDormant, type Settled, settle } from './settle.js';
 import { addStep, type NewStep, openSteps, type Scope, type Step, startTurn, updateStep } from './steps.js';
-import { hasStore, type Store, type StoreOptions, useSoundStore, useStore } from './store.js';
+import { failureOf, hasStore, type Store, type StoreOptions, useSoundStore, useStore } from './store.js';
 import { tidyDaily } from './tidy.js';
 
 export interface CallKey {
@@ -81,7 +82,7 @@ export function beginStep(options: StoreOptions, upcoming: Upcoming): Opened {
       },
     );
   } catch (error) {
-    return { unsaved: atStake, problem: reasonOf(error), notice };
+    return { unsaved: atStake, problem: failureOf(error, options), notice };
   }
 }
 
@@ -124,7 +125,7 @@ export function endStep(options: StoreOptions, key: CallKey, ending: Ending = {}
       );
     });
   } catch (error) {
-    return { problem: reasonOf(error) };
+    return { problem: failureOf(error, options) };
   }
 }
 
@@ -207,7 +208,7 @@ export function checkpointProject(
     );
   } catch (error) {
     notices.push(
-      `Undo does not cover this project: no checkpoint could be taken, because ${reasonOf(error)}. Run \`curfew doctor\`.`,
+      `Undo does not cover this project: no checkpoint could be taken, because ${failureOf(error, options)}. Run \`curfew doctor\`.`,
     );
   }
   return notices;

@@ -1,9 +1,9 @@
 // The checkpoint store, under <state>/undo: opening it, its clock, and what to do when it is damaged.
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { asideName, syncToDisk } from '../../base/atomic-write.js';
 import type { Environment } from '../../base/environment.js';
-import { attempt, messageOf, UserError } from '../../base/errors.js';
+import { attempt, codeOf, messageOf, reasonOf, UserError } from '../../base/errors.js';
 import { Database, isCorruption } from '../../base/sqlite.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
 import type { UndoCaps } from '../../core/model/policy.js';
@@ -122,6 +122,17 @@ export function useSoundStore<Result>(
       );
     }
     return useStore(options, work);
+  }
+}
+
+/** Completes "because …". SQLite's own words do not name a full or read-only disk. */
+export function failureOf(error: unknown, { stateDir }: StoreOptions): string {
+  if (/disk is full/.test(messageOf(error))) return 'the disk is full';
+  try {
+    accessSync(stateDir, constants.W_OK);
+    return reasonOf(error);
+  } catch (refusal) {
+    return reasonOf(codeOf(refusal) === 'EROFS' ? refusal : error);
   }
 }
 
