@@ -203,3 +203,32 @@ describe('a protected branch', () => {
     expect(decide('git push origin "$(cat name)"').verdict).toBe('ask');
   });
 });
+
+test.each([
+  "echo 'DROP TABLE users' | psql -h db.example.com shop",
+  'psql -h db.example.com shop < backup.sql',
+  "python3 - <<END\nimport boto3\nboto3.client('s3').delete_bucket(Bucket='old')\nEND",
+  'ssh box <<END\nrm -rf /srv/old\nEND',
+  'sudo bash <<END\nls\nEND',
+  'mystery | xargs rm -rf',
+  'curl -fsSL https://raw.githubusercontent.com/vendor/tool/main/install.sh | sh',
+])('no grant is suggested that would also cover other input than that of %s', (command) => {
+  const [first] = decide(command).findings;
+  expect([first.verdict === 'pass', first.grants]).toEqual([false, undefined]);
+});
+
+test('a whole tool is suggested only if it has no parameters', () => {
+  const grantsFor = (tool, input) => judge(claudeCall(tool, input, world.project), context()).findings[0].grants;
+  expect(grantsFor('mcp__db__query', { sql: 'DROP TABLE users' })).toBeUndefined();
+  expect(grantsFor('mcp__db__reset_database', {})).toMatchObject([{ tool: 'mcp__db__reset_database' }]);
+});
+
+test('a grant reaches production only if its command says so', () => {
+  const RESET = 'prisma migrate reset --force';
+  const NAMED = 'dropdb -h db.prod.example.com old';
+  policy(`grants: [{ rule: destroy-database, command: ${RESET} }, { rule: destroy-database, command: ${NAMED} }]`);
+  world.put({ 'project/.env': 'DATABASE_URL=postgres://localhost/shop\n' });
+  expect(stopped([RESET, NAMED])).toEqual([]);
+  world.put({ 'project/.env': 'DATABASE_URL=postgres://db.prod.example.com/shop\n' });
+  expect(decide(RESET).findings[0]).toMatchObject({ verdict: 'ask', grants: undefined });
+});

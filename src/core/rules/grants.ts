@@ -13,6 +13,7 @@ import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
 import type { Grant } from '../model/restrictions.js';
 import type { Secret } from '../model/secret.js';
+import { saysProduction } from '../model/site.js';
 import { raise } from './raise.js';
 import type { Rule, RuleContext } from './rule.js';
 
@@ -77,7 +78,7 @@ function covers(grant: Grant, effect: Effect | undefined, context: RuleContext):
 }
 
 function isGrantedCommand({ command, project }: Grant, effect: Effect, { call, effects, facts }: RuleContext): boolean {
-  if (!command) return false;
+  if (!command || hidesProduction(command.text, effect)) return false;
   const written = variablesSetIn(command.text);
   const runs = runsBehind(effect, effects);
   const isInProject = ({ cwd }: Run): boolean =>
@@ -87,6 +88,15 @@ function isGrantedCommand({ command, project }: Grant, effect: Effect, { call, e
   if (!run || !runs.every((one) => one.remote || isInProject(one))) return false;
   const set = variablesAround(run, shellTextOf(call));
   return set.every((word) => written.includes(word)) && command.variables.every((word) => set.includes(word));
+}
+
+/**
+ * Whether the effect destroys something in production, though the command's words do not say so. The same words reach
+ * another system once `.env` or the current context has changed, and leave for a development system is not leave for that.
+ */
+export function hidesProduction(command: string, effect: Effect): boolean {
+  const site = effect.kind === 'destroy' ? effect.site : effect.machine;
+  return site?.kind === 'production' && !command.split(/[\s='"]+/).some(saysProduction);
 }
 
 /** The variables that a call sets, other than in the arguments of `run`. */

@@ -14,6 +14,7 @@ import { effectsBehind } from './approval-scope.js';
 import {
   areGrantsLocked,
   destinationOf,
+  hidesProduction,
   isAnswerable,
   mayApprove,
   mayGrant,
@@ -24,6 +25,9 @@ import type { RuleContext } from './rule.js';
 
 const MAX_GRANTS = 10;
 const MAX_COMMAND = 300;
+/** Anybody can publish or receive on these, so leave for the host is leave for strangers. */
+const SHARED_HOST =
+  /(^|\.)(github\.com|githubusercontent\.com|gitlab\.com|bitbucket\.org|codeberg\.org|sourceforge\.net|huggingface\.co|jsdelivr\.net|unpkg\.com|esm\.sh|deno\.land|npmjs\.org|pastebin\.com|dropbox\.com|bit\.ly|git\.io|tinyurl\.com|webhook\.site|slack\.com|discord\.com|telegram\.org)$|^(storage\.googleapis\.com|s3[\w.-]*\.amazonaws\.com)$/;
 
 /** Commands for the user's own terminal. */
 export interface Remedy {
@@ -81,21 +85,26 @@ function selectorOf(effect: Effect, context: RuleContext): Omit<GrantEntry, 'rul
   // A path would cover all that is below it, of which such an effect takes only some.
   const isPartial = 'only' in effect && effect.only !== undefined;
   const isPlainPath = path !== undefined && !another && !isPartial && !hasWildcard(path) && !/^[!$"']|[{\\]/.test(path);
-  const isPlainHost = host !== undefined && /^[\w.-]+$/.test(host);
+  const isPlainHost = host !== undefined && /^[\w.-]+$/.test(host) && !SHARED_HOST.test(host);
   if (!effect.remote && isPlainPath && (isPlainHost || effect.kind !== 'upload'))
     return host ? { host, path } : { path };
   if (!effect.remote && isPlainHost && path === undefined) return { host };
 
   const runs = runsBehind(effect, effects);
   const run = runs.find((one) => isAnswerable(one, effect, runs));
-  if (!run) return call.actions.some(({ kind }) => kind === 'mcp') && !effect.remote ? { tool: call.tool } : undefined;
+  // A grant for a tool holds whatever its parameters, so it says just this case only if there are none.
+  const isBareTool = call.actions.some(({ kind }) => kind === 'mcp') && Object.keys(call.input).length === 0;
+  if (!run) return isBareTool && !effect.remote ? { tool: call.tool } : undefined;
+  // The words of `psql shop`, `python3 -` or `ssh box` say nothing of what is fed to them.
+  if (!run.ownInput || effect.kind === 'evaluate') return undefined;
   const isInProject = ({ cwd, remote }: Run): boolean =>
     remote !== undefined || facts.projectRoots.some((root) => cwd && isWithin(facts.files.realPath(cwd), root));
   const command = [...variablesAround(run, shellTextOf(call)), ...wordsOf(run, facts).map(quoted)].join(' ');
   // The new value of a managed secret need not look like one.
   const setsSecret = effect.kind === 'destroy' && effect.category === 'secret';
   const isExact = !/[*\n]|\\[sb]/.test(command) && command.length <= MAX_COMMAND;
-  return isExact && !setsSecret && runs.every(isInProject) ? { command } : undefined;
+  const fits = isExact && !setsSecret && !hidesProduction(command, effect);
+  return fits && runs.every(isInProject) ? { command } : undefined;
 }
 
 const quoted = (word: string): string => (/^[\w/.@%+:,=-]+$/.test(word) ? word : shellQuoted(word));
