@@ -47,6 +47,12 @@ async function hooksPolicyFile(): Promise<string> {
 export async function proposeGrants(entries: readonly GrantEntry[]): Promise<() => void> {
   const { grantText } = await import('../core/rules/remedy.js');
   const { addToPolicyList } = await import('../state/policy/edit.js');
+  const { areGrantsLocked } = await import('../core/rules/grants.js');
+  const { resolvePolicy } = await import('../state/policy/resolve.js');
+  const { policy } = resolvePolicy({ ...commandLine(), underHook: true, refresh: false });
+  const locked = entries.find(({ rule }) => areGrantsLocked(rule, policy));
+  if (locked)
+    throw new UserError(`Your team's policy locks grants of ${locked.rule}, so this one would be ignored.`, 1);
   const file = await hooksPolicyFile();
   const items = entries.map((entry) => `  - ${grantText(entry)}`);
   console.log([`This adds to the grants in ${file}:`, ...items].map(printable).join('\n'));

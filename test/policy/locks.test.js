@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { proposeGrants } from '../../src/cli/grants.ts';
 import { mayApprove } from '../../src/core/rules/grants.ts';
+import { logPathIn } from '../../src/state/log/files.ts';
+import { record } from '../../src/state/log/write/record.ts';
 import { judge } from '../support/judge.js';
 import { team } from './team.js';
 
@@ -64,4 +67,21 @@ test('a misspelt lock is an error, and a lock in a plain file is said to do noth
   expect(world.load().problems.join()).toContain('did you mean "network"');
   world.setUser({ locked: true });
   expect(world.load().notices.join()).toContain('counts only in a policy that is fetched');
+});
+
+test('a grant that a lock would void is refused, not written', async () => {
+  const { world } = await member(['grants'], {});
+  for (const [name, value] of Object.entries(world.env)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect(proposeGrants([{ rule: 'destroy-storage', command: 'make reset' }])).rejects.toThrow('locks grants');
+});
+
+test('`policy suggest` adds nothing to a locked section, and says why', async () => {
+  const { world } = await member(['run'], {});
+  const grant = { list: 'run.writable', entry: `${world.home}/datasets/` };
+  const context = { session: 'locked-run', client: 'run', project: world.project };
+  record(logPathIn(`${world.home}/.curfew`), [{ ...context, kind: 'confinement', refused: true, grant }]);
+  const { stdout } = world.curfew(['policy', 'suggest', '--session', 'locked-run', '--yes']);
+  expect(stdout).toMatch(/run.writable: ~\/datasets +Only your team's policy can add this/);
+  expect(stdout).not.toContain('Added');
 });

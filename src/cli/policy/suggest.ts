@@ -50,15 +50,20 @@ export async function suggest({ session, yes }: { session?: string; yes?: boolea
       ? `${name} lacked these grants:`
       : `${name} lacked no grant that the policy does not have now.`,
   );
-  for (const one of suggestions) print(`  ${one.list}: ${written(one)}${one.risk ? `    ! ${one.risk}` : ''}`);
+  const isLocked = ({ list }: Suggestion): boolean => policy.locked.some((key) => list.startsWith(`${key}.`));
+  for (const one of suggestions) {
+    const note = isLocked(one) ? "Only your team's policy can add this." : one.risk && `! ${one.risk}`;
+    print(`  ${one.list}: ${written(one)}${note ? `    ${note}` : ''}`);
+  }
+  const addable = suggestions.filter((one) => !isLocked(one));
   const others = confined.filter(({ refused, findings, grant }) => refused && findings && !grant).length;
   if (others > 0) print(`No grant lifts ${counted(others, 'other refusal')}. See \`curfew report\`.`);
-  if (suggestions.length === 0) return;
+  if (addable.length === 0) return;
   if (!yes && !process.stdin.isTTY)
     return print(`Nothing was changed. To add them to ${file}, run this in a terminal or with --yes.`);
 
-  const plain = suggestions.filter(({ risk }) => !risk);
-  const risky = suggestions.filter(({ risk }) => risk);
+  const plain = addable.filter(({ risk }) => !risk);
+  const risky = addable.filter(({ risk }) => risk);
   const question = `Add ${risky.length > 0 ? 'those without a "!"' : 'them'} to ${printable(file)}, for every project?`;
   const agreed = plain.length > 0 && (yes || (await confirm(question))) ? [...plain] : [];
   for (const one of yes ? [] : risky)
