@@ -23,6 +23,12 @@ test.each([
   ['run_commands', { commands: ['ls', WIPE] }],
   ['exec_command', { cmd: WIPE }],
   ['shell', { command: ['bash', '-lc', WIPE] }],
+  ['bash', { command: 'bash', args: ['-c', WIPE] }],
+  ['Bash', { command: 'rm', args: ['-rf', '/'] }],
+  ['bash', { script: WIPE }],
+  ['run_code', { language: 'bash', code: WIPE }],
+  ['python', { code: `import os; os.system("${WIPE}")` }],
+  ['run_javascript', { code: `require('child_process').execSync('${WIPE}')` }],
   ['my_runner', { commandLine: WIPE }],
   ...['path', 'file_path', 'filePath'].flatMap((field) =>
     ['Read', 'read', 'READ_FILE', 'view', 'open_document'].map((tool) => [tool, { [field]: KEY }]),
@@ -40,10 +46,21 @@ test.each([
   ['read_file', { path: 'README.md' }],
   ['send_email', { to: 'a@example.com', body: WIPE }],
   ['delete', { id: 7 }],
+  ['python', { code: 'print(1 + 1)' }],
+  ['format_snippet', { language: 'bash', code: WIPE }],
+  ['web_search', { query: 'DROP TABLE users' }],
+  ['run_sql', { query: 'SELECT 1' }],
   ['read', { id: 7 }],
   ['find', { query: { name: 'a' } }],
 ])('%s with %j passes', (tool, input) => {
   expect(verdictOn(tool, input)).toBe('pass');
+});
+
+test.each([
+  ['run_sql', { query: 'DROP TABLE users' }],
+  ['execute', { sql: 'DELETE FROM users' }],
+])('%s with %j asks', (tool, input) => {
+  expect(verdictOn(tool, input)).toBe('ask');
 });
 
 test.each(['dir_path', 'directory', 'workdir', 'cwd'])('a command runs in its %s', (field) => {
@@ -71,7 +88,7 @@ test.each([
 });
 
 test.each([
-  ['bash', { script: WIPE }],
+  ['bash', { text: WIPE }],
   ['execute_command', {}],
   ['Read', { name: KEY }],
   ['bash', WIPE],
