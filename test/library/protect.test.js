@@ -80,3 +80,22 @@ test.each([
 ])('wrong arguments are named: %j', async (args, message) => {
   await expect(guarded().guard.protect(...args)).rejects.toThrow(message);
 });
+
+test("a database that an earlier call made is the agent's own to drop", async () => {
+  const { guard } = guarded();
+  const pretend = () => 'ok';
+  await guard.protect('createdb sketches', pretend);
+  expect(await guard.protect('dropdb sketches', pretend)).toMatchObject({ ran: true });
+  expect(await guard.protect('dropdb shop', pretend)).toMatchObject({ ran: false, verdict: 'ask' });
+});
+
+test("a secret of the project's is kept out of the record, with no name beside it", async () => {
+  const { guard, at, put, curfew } = guarded();
+  const secret = 'quiet-harbour-7391-lantern';
+  put({ '.env': `DB_PASSWORD=${secret}\n` });
+  guard.judge(`mystery login ${secret}`);
+  await guard.protect(`mystery login ${secret}`, () => writeFileSync(at('app.txt'), 'changed'));
+  const shown = curfew('export').stdout + curfew('undo', '--list').stdout;
+  expect(shown).toContain('mystery login');
+  expect(shown).not.toContain(secret);
+});

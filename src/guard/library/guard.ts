@@ -8,17 +8,20 @@ import { blocks, concerns, meets, reasonOf } from '../../core/match/parameters.j
 import type { Call } from '../../core/model/call.js';
 import type { EventContext, EventDraft, JsonObject } from '../../core/model/event.js';
 import type { ParameterRule, Parameters } from '../../core/model/restrictions.js';
+import type { SessionFacts } from '../../core/model/session.js';
 import { logPathIn } from '../../state/log/files.js';
 import { LogReader } from '../../state/log/read/reader.js';
 import { describeCall, fingerprintOf } from '../../state/log/write/describe.js';
+import { ProjectSecrets } from '../../state/log/write/project-secrets.js';
 import { absolutePath } from '../../state/policy/anchor.js';
 import { errorText, explainedErrors } from '../../state/policy/resolve.js';
 import { anyCall } from '../agents/any-call.js';
+import { History } from '../hook/history.js';
 import { type JudgeContext, judge, judgeContext } from '../judge/index.js';
 import { askPlugins } from '../judge/plugins.js';
 import * as given from './arguments.js';
 import { readResult } from './arguments.js';
-import { judgementOf, protect } from './protect.js';
+import { judgementOf, protect, secretsOf } from './protect.js';
 import { writerFor } from './shared.js';
 import type {
   CheckResult,
@@ -66,7 +69,8 @@ export class Guard {
     const context = this.judgeContext();
     const decision = judge(call, context);
     const stopped = context.policy.mode === 'observe' ? 'observed' : 'refused';
-    this.record([{ ...describeCall(call, decision), outcome: decision.verdict === 'pass' ? 'passed' : stopped }]);
+    const outcome = decision.verdict === 'pass' ? 'passed' : stopped;
+    if (this.autoLog) this.record([{ ...describeCall(call, decision), outcome }], secretsOf(call, decision, context));
     return judgementOf(decision, context);
   }
 
@@ -81,11 +85,12 @@ export class Guard {
   ): Promise<Protected<Awaited<Result>>> {
     const { cwd = '.', onAsk } = given.readProtectOptions(options);
     given.readRun(run);
-    return protect(this.callOf(what, cwd), run, {
+    const call = this.callOf(what, cwd);
+    return protect(call, run, {
       onAsk,
       session: this.context.session,
-      context: () => this.judgeContext(),
-      record: (events) => this.record(events),
+      context: () => this.judgeContext(this.historyBefore(call)),
+      record: (events, secrets) => this.record(events, secrets),
       warn: (message) => this.warn(message),
     });
   }
@@ -151,17 +156,28 @@ export class Guard {
     return firstBlock(policy.rules, tool, input) ?? byPlugin();
   }
 
+  /** The log says what earlier calls made, such as a database that is then the agent's own to drop. */
+  private historyBefore(call: Call): SessionFacts | undefined {
+    if (!this.autoLog) return undefined;
+    const secrets = new ProjectSecrets(this.logPath, this.cwd);
+    return new History(this.context.session, writerFor(this.logPath), secrets, call);
+  }
+
   /** A running agent outlives a typo in the policy, on the last valid one. With none, there is nothing to go by. */
-  private judgeContext(): JudgeContext {
-    const loaded = judgeContext({ env: process.env, startDir: this.cwd, config: this.config, refresh: false });
+  private judgeContext(session?: SessionFacts): JudgeContext {
+    const loaded = judgeContext({ env: process.env, startDir: this.cwd, config: this.config, refresh: false, session });
     if (loaded.policy.incomplete) throw new Error(errorText(loaded));
     for (const message of [...explainedErrors(loaded), ...loaded.notices]) this.warn(message);
     return loaded;
   }
 
-  private record(drafts: readonly EventDraft[]): void {
+  private record(drafts: readonly EventDraft[], secrets?: readonly string[]): void {
     const problem =
-      this.autoLog && writerFor(this.logPath).record(drafts.map((draft) => ({ ...this.context, ...draft })));
+      this.autoLog &&
+      writerFor(this.logPath).record(
+        drafts.map((draft) => ({ ...this.context, ...draft })),
+        secrets,
+      );
     if (problem) this.warn(problem);
   }
 

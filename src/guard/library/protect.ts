@@ -1,12 +1,16 @@
 // Runs a call between two checkpoints, as the hooks do around an agent's.
+
 import { randomUUID } from 'node:crypto';
 import type { Call } from '../../core/model/call.js';
 import type { Decision } from '../../core/model/decision.js';
 import type { EventDraft, Outcome } from '../../core/model/event.js';
 import { withFindings } from '../../core/rules/raise.js';
+import { secretsNear } from '../../core/secrets/around.js';
+import { secretsIn } from '../../core/secrets/redact.js';
 import { cancelStep, endStep } from '../../state/checkpoints/index.js';
 import type { StoreOptions } from '../../state/checkpoints/store.js';
 import { describeCall } from '../../state/log/write/describe.js';
+import { secretsHandedOver } from '../hook/secrets.js';
 import { aftermathOf } from '../judge/aftermath.js';
 import { type JudgeContext, judge } from '../judge/index.js';
 import { Protection } from '../judge/protection.js';
@@ -19,7 +23,7 @@ const LOOKING_MS = 10_000;
 interface Host extends Pick<ProtectOptions, 'onAsk'> {
   readonly session: string;
   context(): JudgeContext;
-  record(events: readonly EventDraft[]): void;
+  record(events: readonly EventDraft[], secrets: readonly string[]): void;
   warn(message: string): void;
 }
 
@@ -29,6 +33,13 @@ export function judgementOf(decision: Decision, { policy }: JudgeContext): Judge
     .map(({ evidence, instead }) => `This call ${evidence}. ${instead}`);
   return { ...decision, safe: decision.verdict === 'pass', reason: reasons.join('\n'), mode: policy.mode };
 }
+
+/** Values to redact wherever they stand, also with no name beside them. */
+export const secretsOf = ({ cwd, input }: Call, { effects }: Decision, { facts }: JudgeContext): string[] => [
+  ...secretsIn(input),
+  ...secretsNear(cwd, facts).map(({ value }) => value),
+  ...secretsHandedOver(effects),
+];
 
 async function storeOptionsOf({ facts: { stateDir, env }, policy }: JudgeContext): Promise<StoreOptions> {
   const watcher = watcherFor(stateDir);
@@ -47,13 +58,18 @@ export async function protect<Result>(call: Call, run: () => Result, host: Host)
   const { callId } = key;
   const context = host.context();
   let decision = judge(call, context);
+  const secrets = secretsOf(call, decision, context);
   const protection = new Protection(call, decision, context);
   const foreseen = protection.foreseen();
   decision = withFindings(decision, foreseen);
   let outcome = await outcomeOf(judgementOf(decision, context), host);
   // The checkpoint comes after the answer, so that it holds what the user wrote meanwhile.
   const begin = async () =>
-    protection.begin(await storeOptionsOf(context), { ...key, consent: outcome === 'approved' ? 'given' : undefined });
+    protection.begin(await storeOptionsOf(context), {
+      ...key,
+      secrets,
+      consent: outcome === 'approved' ? 'given' : undefined,
+    });
 
   let saved = outcome === 'refused' ? undefined : await begin();
   if (saved && saved.findings.length > 0 && foreseen.length === 0) {
@@ -63,15 +79,16 @@ export async function protect<Result>(call: Call, run: () => Result, host: Host)
     saved = outcome === 'refused' ? undefined : await begin();
   }
   const judgement = judgementOf(decision, context);
-  host.record([
-    { ...describeCall(call, decision), callId, outcome, undoId: saved?.undoId, uncovered: saved?.uncovered },
-  ]);
+  host.record(
+    [{ ...describeCall(call, decision), callId, outcome, undoId: saved?.undoId, uncovered: saved?.uncovered }],
+    secrets,
+  );
   if (!saved) return { ...judgement, ran: false };
 
   const [ending] = await Promise.allSettled([(async () => run())()]);
   const { event, warning } = aftermathOf(endStep(await storeOptionsOf(context), key), context);
   const result = { kind: 'result', callId, tool: call.tool, ok: ending.status === 'fulfilled' } as const;
-  host.record(event ? [result, { ...event, callId, tool: call.tool }] : [result]);
+  host.record(event ? [result, { ...event, callId, tool: call.tool }] : [result], secrets);
   if (ending.status === 'fulfilled')
     return { ...judgement, ran: true, result: ending.value as Awaited<Result>, undoId: event?.undoId, warning };
   // There is no result to carry it.
