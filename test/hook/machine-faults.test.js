@@ -96,6 +96,8 @@ describe.each(['--daemon', '--no-daemon'])('with %s', (flag) => {
     const machine = await machineWith(flag, { ownDisk: true });
     const { bash, curfew } = machine;
     expect(bash(OVERWRITE).verdict).toBe('pass');
+    putInProject(machine, { 'notes.md': 'overwritten\n' });
+    expect(curfew('undo', '--list').stdout).toContain(OVERWRITE);
     begin(machine);
     expect(bash(DENIED)).toMatchObject({ verdict: 'deny', toUser: saying('could not write its log') });
     expect(bash('ls').verdict).toBe('pass');
@@ -132,7 +134,7 @@ describe.each(['--daemon', '--no-daemon'])('with %s', (flag) => {
       verdict: 'pass',
       toUser: saying('checkpoints were damaged', 'curfew undo'),
     });
-    expect(bash(DENIED)).toMatchObject({ verdict: 'deny', toUser: undefined });
+    expect(bash(DENIED)).toMatchObject({ verdict: 'deny', toUser: expect.not.stringContaining('damaged') });
     for (const path of [setAside('audit.db'), setAside('audit.chain.key'), join(setAside('undo'), 'index.db')])
       expect(fs.readFileSync(path).equals(bytes)).toBe(true);
     expect(fs.readdirSync(join(setAside('undo'), 'git'))).toHaveLength(1);

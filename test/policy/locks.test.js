@@ -55,6 +55,14 @@ test('what a locked rule denies cannot be approved, and no grant is offered', as
   expect([mayApprove(finding), finding.grants]).toEqual([false, undefined]);
 });
 
+test.skipIf(process.platform !== 'linux').each([
+  ['run', '--writable', '..'],
+  ['network', '--allow-host', 'example.org'],
+])('a lock on %s holds against `curfew run %s`', async (key, ...flags) => {
+  const { world } = await member([key], {});
+  expect(world.curfew(['run', ...flags, '--', 'true']).stderr).toMatch(/locks/);
+});
+
 test('a member can still tighten what is locked, and loosen what is not', async () => {
   const own = { commands: { deny_patterns: ['make'] }, overrides: { 'publish-package': 'pass' } };
   const { verdict, notices, policy } = await member(['commands', 'overrides.privilege-escalation'], own);

@@ -30,7 +30,7 @@ export interface Project {
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** Undefined, without making a store, if there is none. */
-export function inProject<Result>(work: (project: Project) => Result): Result | undefined {
+export function inProject<Result>(work: (project: Project) => Result, onlyReads = false): Result | undefined {
   const { env } = process;
   const facts = machineFacts({ startDir: process.cwd(), env });
   if (!hasStore(facts.stateDir)) return undefined;
@@ -43,7 +43,7 @@ export function inProject<Result>(work: (project: Project) => Result): Result | 
     ...policy.undo,
     maxTotalMb: policy.undo.maxTotalMb + Math.min(policy.undo.maxCallMb, policy.undo.maxTotalMb),
   };
-  return useStore({ stateDir: facts.stateDir, env, caps }, (store) =>
+  return useStore({ stateDir: facts.stateDir, env, caps, onlyReads }, (store) =>
     work({ store, facts, policy, history: () => new History(store, isDeleted ? [] : facts.projectRoots, folder) }),
   );
 }

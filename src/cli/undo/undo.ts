@@ -5,6 +5,7 @@ import { attempt, UserError } from '../../base/errors.js';
 import { counted, printable, printableJson } from '../../base/text.js';
 import { listed, shownPath } from '../../core/loss/wording.js';
 import { MB } from '../../state/checkpoints/contents.js';
+import type { ListedStep } from '../../state/checkpoints/history.js';
 import { type History, isAgents, type Selection } from '../../state/checkpoints/history.js';
 import { tidy } from '../../state/checkpoints/tidy.js';
 import { previewUndo, type Undone, undo } from '../../state/checkpoints/undo/index.js';
@@ -130,14 +131,17 @@ function recordUndo({ steps }: Selection, { plan }: Undone, stateDir: string): v
 
 function list({ all, json, session, ids, paths }: UndoOptions): void {
   if (ids.length + paths.length > 0) throw new UserError('--list takes no id or path.');
-  const steps =
-    inProject((project) => {
-      // Listing works on a full or read-only disk too.
-      attempt(() => tidy(project.store));
-      const history = attempt(() => currentHistory(project)) ?? project.history();
-      const wanted = session && history.sessionById(session === true ? undefined : session);
-      return wanted ? history.all.filter((step) => step.session === wanted) : all ? history.all : history.here;
-    })?.toReversed() ?? [];
+  const stepsIn = (history: History): readonly ListedStep[] => {
+    const wanted = session && history.sessionById(session === true ? undefined : session);
+    return wanted ? history.all.filter((step) => step.session === wanted) : all ? history.all : history.here;
+  };
+  const caughtUp = (project: Project): History => {
+    tidy(project.store);
+    return currentHistory(project);
+  };
+  // Listing works on a full or read-only disk too.
+  const history = attempt(() => inProject(caughtUp)) ?? inProject((project) => project.history(), true);
+  const steps = history ? stepsIn(history).toReversed() : [];
   const rows = steps.map(({ id, kind, time, project, session, summary, files, isUndone, details }) => {
     return {
       id,

@@ -116,6 +116,14 @@ export function prepare({ argv, cwd, env, config, logFile, grants }: RunRequest)
 
 function withGrants(policy: Policy, grants: Grants): Policy {
   const { credentials, env, writable, readable } = policy.run;
+  const widens = [grants.credentials, grants.env, grants.writable, grants.readable].some((list) => list.length > 0);
+  if (widens && policy.locked.includes('run'))
+    throw new UserError(
+      "Your team's policy locks `run`, so --grant, --writable and --readable cannot add to it.",
+      EXIT.cannotConfine,
+    );
+  if (grants.hosts.length > 0 && policy.locked.includes('network'))
+    throw new UserError("Your team's policy locks `network`, so --allow-host cannot add to it.", EXIT.cannotConfine);
   const run = {
     ...policy.run,
     credentials: [...credentials, ...grants.credentials],

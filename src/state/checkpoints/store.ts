@@ -1,10 +1,20 @@
 // The checkpoint store, under <state>/undo: opening it, its clock, and what to do when it is damaged.
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, renameSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  statfsSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { asideName, syncToDisk } from '../../base/atomic-write.js';
 import type { Environment } from '../../base/environment.js';
 import { attempt, codeOf, messageOf, reasonOf, UserError } from '../../base/errors.js';
-import { Database, isCorruption } from '../../base/sqlite.js';
+import { Database, isCorruption, openForReading } from '../../base/sqlite.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
 import type { UndoCaps } from '../../core/model/policy.js';
 import { Ledger } from '../authorship/ledger.js';
@@ -22,6 +32,8 @@ export interface StoreOptions {
   readonly caps: UndoCaps;
   /** Only the daemon has one. With it, the database also stays open between calls. */
   readonly watcher?: Watcher;
+  /** For a disk that cannot be written. */
+  readonly onlyReads?: boolean;
   /** When to stop looking, by `performance.now()`. */
   readonly deadline?: number;
 }
@@ -82,7 +94,7 @@ export function useStore<Result>(options: StoreOptions, work: (store: Store) => 
   let db: Database | undefined;
   try {
     if (resident && (resident.path !== path || resident.inode !== inodeOf(path))) closeStore();
-    db = resident?.db ?? open(path);
+    db = resident?.db ?? open(path, options);
     if (options.watcher) resident ??= { db, path, inode: inodeOf(path) };
     return work(new Store(db, options));
   } catch (error) {
@@ -127,7 +139,8 @@ export function useSoundStore<Result>(
 
 /** Completes "because …". SQLite's own words do not name a full or read-only disk. */
 export function failureOf(error: unknown, { stateDir }: StoreOptions): string {
-  if (/disk is full/.test(messageOf(error))) return 'the disk is full';
+  if (/disk is full/.test(messageOf(error)) || attempt(() => statfsSync(stateDir).bavail) === 0)
+    return 'the disk is full';
   try {
     accessSync(stateDir, constants.W_OK);
     return reasonOf(error);
@@ -136,15 +149,16 @@ export function failureOf(error: unknown, { stateDir }: StoreOptions): string {
   }
 }
 
-function open(path: string): Database {
+function open(path: string, { onlyReads }: StoreOptions): Database {
   if (!existsSync(path)) {
     mkdirSync(join(path, '../objects'), { recursive: true, mode: 0o700 });
     closeSync(openSync(path, 'a', 0o600));
   }
-  const db = new Database(path);
+  const db = onlyReads ? openForReading(path) : new Database(path);
   const format = (): number => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   try {
     refuseNewerFormat(format(), FORMAT, path);
+    if (onlyReads) return db;
     db.exec('PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608');
     if (format() !== FORMAT) {
       db.exec('PRAGMA auto_vacuum = FULL');
