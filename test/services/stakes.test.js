@@ -352,3 +352,18 @@ describe('jobs and input for a shell', () => {
     find . | grep -E '(/__pycache__$|\\.pyc$)' | xargs rm -rf
     find . -name '*.tf' | grep -v infra | xargs rm`);
 });
+
+describe('settings that a secret manager hands over', () => {
+  stops(
+    'change-production',
+    `doppler run -c prd -- npx prisma migrate deploy
+    doppler run --config=prd --command 'rails db:migrate'
+    infisical run --env=prod -- npm test
+    op run --env-file=.env.production -- alembic upgrade head
+    aws-vault exec prod -- aws ecs update-service --cluster main --service web --desired-count 0`,
+  );
+  passes(`doppler run -c prd -- npm run build
+    doppler run -c prd -- npx prisma migrate status
+    aws-vault exec prod -- aws s3 ls
+    aws-vault exec dev -- aws ecs update-service --cluster main --service web --desired-count 0`);
+});

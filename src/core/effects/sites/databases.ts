@@ -6,7 +6,7 @@ import { parseOptions } from '../options.js';
 import type { Invocation } from '../program.js';
 import { readCommand } from '../programs/services/command.js';
 import { type Address, addressIn, siteAt } from './hosts.js';
-import { envFile, loadedFiles, variable, withValues } from './settings.js';
+import { envFile, loadedFiles, settingsSources, variable, withValues } from './settings.js';
 
 interface Client {
   readonly spec: string;
@@ -111,7 +111,7 @@ export function applicationSite(call: Invocation): Site {
     .flatMap((arg) => (/^(?!https?:)[\w+:]+:\/\/\S*$/.test(arg) && addressIn(arg)) || []);
   const address = inOptions[0] ?? configuredAddress(call, [...files, '.env']);
   const site = address ? siteAt(address) : HERE;
-  const production = [stage, ...loadedFiles(call)].find(saysProduction);
+  const production = [stage, ...settingsSources(call)].find(saysProduction);
   if (production && !(address && site.kind === 'test'))
     return { ...site, kind: 'production', name: site.name || production };
   // Rails and Mix keep a database of their own for tests. Other frameworks fall back on the one in `.env`.
@@ -134,7 +134,9 @@ export function testRunSite(call: Invocation): Site | undefined {
     .map(({ host }) => siteAt({ host }))
     .find(({ kind }) => kind === 'production');
   if (aimed) return aimed;
-  const stage = [...STAGES.slice(0, -1).map((name) => call.env(name) ?? ''), ...loadedFiles(call)].find(saysProduction);
+  const stage = [...STAGES.slice(0, -1).map((name) => call.env(name) ?? ''), ...settingsSources(call)].find(
+    saysProduction,
+  );
   if (stage) return { kind: 'production', name: shown(stage) };
   const files = [...TEST_FILES, '.env'];
   const address = configuredAddress(call, files, 'TEST_') ?? configuredAddress(call, files);

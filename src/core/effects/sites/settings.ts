@@ -24,6 +24,12 @@ export function envFile(call: Invocation, path: string): ReadonlyMap<string, str
 /** The env files that the call has loaded so far. */
 export const loadedFiles = (call: Invocation): string[] => holesIn(call.env('__') ?? '').map(({ label }) => label);
 
+/** Set for a command whose variables come from a service, to the production settings chosen there: `doppler run -c prd`. */
+export const CHOSEN_SETTINGS = '__SETTINGS';
+
+/** The names of whatever has given the command its variables. */
+export const settingsSources = (call: Invocation): string[] => [...loadedFiles(call), call.env(CHOSEN_SETTINGS) ?? ''];
+
 /** Puts back the values that analysis keeps hidden. A variable that nothing sets is looked for in `.env`. */
 export function withValues(call: Invocation, text: string): string {
   return fill(text, ({ kind, label }) => {

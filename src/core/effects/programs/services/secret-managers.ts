@@ -37,7 +37,7 @@ export const secretManagers: ProgramTable = {
   'aws-vault chamber': service('secret', {
     secret: 'write|rotate',
     reveals: 'read|export|env',
-    special: { exec: (call, { rest }) => call.run(rest) },
+    special: { exec: (call, { rest }, [profile]) => call.run(rest, { env: { AWS_VAULT: profile?.text } }) },
     depth: 1,
   }),
   sops: only({

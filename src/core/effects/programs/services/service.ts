@@ -1,9 +1,10 @@
 // One model for every tool that manages a service: a path of subcommands that ends in a verb.
 // A tool's entry lists only where it departs from plain English, so subcommands that nobody listed are still judged.
-
+import { saysProduction } from '../../../model/site.js';
 import { hole } from '../../../shell/holes.js';
 import type { Invocation, Program } from '../../program.js';
 import { siteOf, withNames } from '../../sites/index.js';
+import { CHOSEN_SETTINGS } from '../../sites/settings.js';
 import { change, noteChange, noteExposure, noteSelection, outline } from './changes.js';
 import { type Command, follow, parseRoutes, type Route, readCommand, type Word } from './command.js';
 import { destroyBy, type ServiceLoss } from './destroy.js';
@@ -74,9 +75,12 @@ const harmless: Handler = () => {};
 const runs: Handler = (call, command, after) => {
   const [code] = command.values('command');
   const first = after.find((word) => !word.doubtful);
-  if (first) call.run(call.args.slice(call.args.lastIndexOf(first.text)));
-  else if (command.rest.length > 0) call.run(command.rest);
-  else if (code !== undefined) call.shell(code);
+  const words = first ? call.args.slice(call.args.lastIndexOf(first.text)) : command.rest;
+  const own = call.args.slice(0, call.args.length - words.length).map((arg) => arg.replace(/^-[\w-]+=/, ''));
+  const chosen = own.find((arg) => arg !== code && saysProduction(arg));
+  const launch = chosen === undefined ? undefined : { env: { [CHOSEN_SETTINGS]: chosen } };
+  if (words.length > 0) call.run(words, launch);
+  else if (code !== undefined) call.shell(code, launch);
 };
 
 function routesOf({ special, dryRun, depth, ...lists }: Service): (readonly [Route, Handler])[] {
