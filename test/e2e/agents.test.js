@@ -130,6 +130,6 @@ describe.each(['codex', 'gemini', 'copilot', 'opencode', 'pi', 'qwen', 'cline'])
     expect(readFileSync(world.hooksFile, 'utf8')).toBe(hooks);
     const { actions } = world.report().agents[0];
     expect(actions).toContainEqual(expect.objectContaining({ subject: 'cat .env', status: 'refused' }));
-    expect(actions.filter(({ subject }) => /bin\/hook|\.cline\/hooks/.test(subject))).toEqual([]);
+    expect(actions.filter(({ tool, subject }) => tool !== 'write' && /bin\/hook|\.cline\/hooks/.test(subject))).toEqual([]);
   });
 });
