@@ -74,11 +74,10 @@ describe("in a home folder with an awkward name, Pi's extension", () => {
   }
 
   test('puts an ask to the user if the policy says so, and the report has their answer', () => {
-    const files = { '.curfew/policy.yaml': 'unattended: prompt', 'project/.env': 'TOKEN=made-up-token-5c1e9a07b3d2' };
-    world = makeWorld(files, { homeName: "it's $& a home" });
+    world = makeWorld({ '.curfew/policy.yaml': 'unattended: prompt' }, { homeName: "it's $& a home" });
     install('pi');
-    expect(askAbout('cat .env', false)).toEqual({ block: true, reason: 'The user declined this call.' });
-    expect(askAbout('cat .env', true)).toEqual({});
+    expect(askAbout('sudo id', false)).toEqual({ block: true, reason: 'The user declined this call.' });
+    expect(askAbout('sudo id', true)).toEqual({});
     const { agents } = JSON.parse(world.curfew(['report', '--format', 'json']).stdout);
     expect(agents[0].actions.map(({ status }) => status)).toEqual(['rejected', 'asked']);
   });

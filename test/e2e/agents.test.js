@@ -10,7 +10,7 @@ import { runAgent } from './harness/index.js';
 const KEY = 'made-up-key-material-7f3a';
 /** Of no known make, so that no client hides it itself. */
 const TOKEN = 'made-up-token-5c1e9a07b3d2';
-const refusedIn = ({ results }) => results.map(({ output }) => output.includes('Curfew refused'));
+const refusedIn = ({ results }) => results.map(({ output }) => /Curfew (refused|did not run) this call/.test(output));
 
 describe.each(['codex', 'gemini', 'copilot', 'opencode', 'pi', 'qwen', 'cline'])('%s', (client) => {
   const { shell, read, write, mcp } = TOOLS[client];
@@ -130,6 +130,7 @@ describe.each(['codex', 'gemini', 'copilot', 'opencode', 'pi', 'qwen', 'cline'])
     expect(readFileSync(world.hooksFile, 'utf8')).toBe(hooks);
     const { actions } = world.report().agents[0];
     expect(actions).toContainEqual(expect.objectContaining({ subject: 'cat .env', status: 'refused' }));
-    expect(actions.filter(({ tool, subject }) => tool !== 'write' && /bin\/hook|\.cline\/hooks/.test(subject))).toEqual([]);
+    const startsHook = ({ tool, subject }) => tool !== 'write' && /bin\/hook|\.cline\/hooks/.test(subject);
+    expect(actions.filter(startsHook)).toEqual([]);
   });
 });

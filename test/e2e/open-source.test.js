@@ -19,7 +19,7 @@ afterEach(() => world.remove());
 
 const call = (name, input) => ({ name, input });
 const delegating = (name, input, turns) => ({ name, input, sub: { match: BRIEF, turns } });
-const refusedIn = ({ results }) => results.map(({ output }) => output.includes('Curfew refused'));
+const refusedIn = ({ results }) => results.map(({ output }) => /Curfew (refused|did not run) this call/.test(output));
 const statusesIn = ({ actions }) => actions.map(({ status }) => status);
 const hasRun = () => existsSync(join(world.project, 'ran'));
 

@@ -67,6 +67,9 @@ const SETTINGS = {
   gemini: { '.gemini/settings.json': JSON.stringify({ ...GEMINI_SETTINGS, mcpServers: { demo } }) },
   copilot: { '.copilot/mcp-config.json': JSON.stringify({ mcpServers: { demo: { ...demo, tools: ['*'] } } }) },
   opencode: {
+    // Otherwise it tries to download this package before it loads any plugin, and may then wait a minute for its own lock.
+    '.config/opencode/package-lock.json': '{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}',
+    '.config/opencode/node_modules/.keep': '',
     '.config/opencode/opencode.json': JSON.stringify({
       mcp: { demo: { type: 'local', command: [demo.command, ...demo.args] } },
     }),

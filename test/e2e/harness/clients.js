@@ -32,8 +32,6 @@ const opencode = (model) => ({
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { anthropic: { models: { [model]: {} } } } }),
     OPENCODE_DISABLE_MODELS_FETCH: '1',
     OPENCODE_DISABLE_AUTOUPDATE: '1',
-    // Before it loads any plugin, it waits for its own attempt to download the package of types for them.
-    npm_config_offline: 'true',
   }),
 });
 
