@@ -27,7 +27,7 @@ export const profile: Profile = {
   login: '.local/share/opencode/auth.json',
   loginVariables: (_, settings) =>
     [MODEL_KEYS, 'OPENCODE_API_KEY', ...(settings.match(/(?<="apiKey"\s{0,8}:\s{0,8}"\{env:)\w+/g) ?? [])].join(' '),
-  runsLater: 'skill skills command commands AGENTS.md',
+  runsLater: 'skill skills command commands AGENTS.md package.json node_modules',
   preferences: /^(\$schema|model|small_model|theme|autoupdate)$/,
   modelHosts: 'opencode.ai models.dev openrouter.ai',
 };

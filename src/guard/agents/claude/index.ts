@@ -20,7 +20,7 @@ export const claude: Adapter = {
     events: { PostToolBatch: '2.1.101', DirectoryAdded: '2.1.101' },
     gaps: {
       '2.1.121': 'secrets that a command prints by accident are not masked',
-      '2.1.295': 'a call runs if the hook script is missing or stuck',
+      '2.1.295': 'a call runs if the hook script is stuck, or is missing from a state folder outside your home folder',
     },
     ifUnknown: 'These hooks need 2.1.101 or newer: for an older one, put it on the PATH and run `curfew install-hook`.',
     extension: 'anthropic.claude-code',
