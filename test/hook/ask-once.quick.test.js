@@ -10,7 +10,10 @@ const DOWN = 'docker compose down -v';
 let world;
 let session;
 beforeEach(() => {
-  world = makeWorld({ 'project/.env': 'API_TOKEN=made-up-value-1234\n' });
+  world = makeWorld({
+    'project/.env': 'API_TOKEN=made-up-value-1234\n',
+    'project/.env.production': 'API_TOKEN=made-up-value-5678\n',
+  });
   world.git('init');
   session = hookSession(world, { mode: 'auto' });
 });
@@ -87,7 +90,7 @@ test.each([
   ['echo one >> ~/.bashrc', ['echo two >> ~/.bashrc']],
   ['cat .env', ['cat .env.production']],
 ])('an approval of %s covers nothing more', (command, others) => {
-  world.put({ 'project/a.txt': 'a', 'project/b.txt': 'b', 'project/c.txt': 'c', 'project/.env.production': 'KEY=x1' });
+  world.put({ 'project/a.txt': 'a', 'project/b.txt': 'b', 'project/c.txt': 'c' });
   approve(command, '--session');
   expect(verdicts(...others)).toEqual(others.map(() => 'deny'));
   expect(verdicts(`${command} 2>&1`)).toEqual(['pass']);
@@ -162,20 +165,17 @@ describe("at the agent's own prompt", () => {
   };
 
   test('a yes is remembered for what is harmless to repeat, in that session', () => {
-    const read = { file_path: join(world.project, '.env') };
-    expect(session.before('Read', read).verdict).toBe('ask');
-    session.after('Read', read, { file: { content: '' } });
-    for (const command of ['sudo apt-get update', DOWN, 'sudo reboot']) answerYes(command);
-    expect(session.before('Read', read).verdict).toBe('pass');
+    for (const command of ['gh auth token', 'sudo apt-get update', DOWN, 'sudo reboot']) answerYes(command);
+    expect(verdicts('gh auth token')).toEqual(['pass']);
     expect(verdicts('sudo apt-get update', DOWN, 'sudo reboot')).toEqual(['pass', 'ask', 'ask']);
-    expect(hookSession(world, { id: 'other' }).before('Read', read).verdict).toBe('ask');
+    expect(hookSession(world, { id: 'other' }).bash('gh auth token').verdict).toBe('ask');
   });
 
   test('a no is recorded as one, and the question comes again', () => {
-    session.bash('cat .env');
+    session.bash(DOWN);
     say('Not that.');
     expect(session.events('refusal')).toMatchObject([{ by: 'user', callId: 'call-1' }]);
-    expect(verdicts('cat .env')).toEqual(['ask']);
+    expect(verdicts(DOWN)).toEqual(['ask']);
   });
 
   test('the question names a loss once', () => {
