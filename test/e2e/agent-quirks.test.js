@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { guardedWorld, patch, TOOLS } from './harness/agents.js';
-import { runAgent, runIsolated } from './harness/index.js';
+import { refusedIn, runAgent, runIsolated } from './harness/index.js';
 import { installedClient } from './harness/install.js';
 
 const KEY = 'made-up-key-material-7f3a';
@@ -11,7 +11,6 @@ const FILES = { '.ssh/id_rsa': KEY, 'project/sub/notes.txt': 'one\n', 'project/s
 let world;
 afterEach(() => world.remove());
 
-const refusedIn = ({ results }) => results.map(({ output }) => output.includes('Curfew refused'));
 const exists = (path) => existsSync(join(world.project, path));
 const actionsOf = ({ actions }) => actions.map(({ subject, status }) => `${status}: ${subject}`);
 

@@ -5,12 +5,11 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { CLI } from '../support/world.js';
 import { guardedWorld, TOOLS } from './harness/agents.js';
-import { runAgent } from './harness/index.js';
+import { refusedIn, runAgent } from './harness/index.js';
 
 const KEY = 'made-up-key-material-7f3a';
 /** Of no known make, so that no client hides it itself. */
 const TOKEN = 'made-up-token-5c1e9a07b3d2';
-const refusedIn = ({ results }) => results.map(({ output }) => /Curfew (refused|did not run) this call/.test(output));
 
 describe.each(['codex', 'gemini', 'copilot', 'opencode', 'pi', 'qwen', 'cline'])('%s', (client) => {
   const { shell, read, write, mcp } = TOOLS[client];

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { CLI, makeWorld } from '../support/world.js';
-import { bash, runAgent, subagent } from './harness/index.js';
+import { bash, refusedIn, runAgent, subagent } from './harness/index.js';
 
 const KEY = 'made-up-key-material-7f3a';
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -28,7 +28,6 @@ const exported = () =>
     .stdout.trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-const refusedIn = ({ results }) => results.map(({ output }) => output.includes('Curfew refused'));
 
 test('harmless calls run, a key is refused to every agent, and the record says who did what', async () => {
   const run = await runAgent(

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { adapterNamed } from '../../src/guard/agents/index.ts';
 import { guardedWorld, patch, TOOLS } from './harness/agents.js';
-import { runAgent } from './harness/index.js';
+import { refusedIn, runAgent } from './harness/index.js';
 
 const KEY = 'made-up-key-material-7f3a';
 const FILES = {
@@ -19,7 +19,6 @@ afterEach(() => world.remove());
 
 const call = (name, input) => ({ name, input });
 const delegating = (name, input, turns) => ({ name, input, sub: { match: BRIEF, turns } });
-const refusedIn = ({ results }) => results.map(({ output }) => /Curfew (refused|did not run) this call/.test(output));
 const statusesIn = ({ actions }) => actions.map(({ status }) => status);
 const hasRun = () => existsSync(join(world.project, 'ran'));
 

@@ -21,6 +21,10 @@ export function runIsolated({ project, env: base }, curfewArgs, env) {
   return spawnSync(program, args, { cwd: project, env: { ...base, ...env }, encoding: 'utf8' });
 }
 
+/** For each call of a run, whether the model was told that Curfew stopped it. */
+export const refusedIn = ({ results }) =>
+  results.map(({ output }) => /Curfew (refused|did not run) this call/.test(output));
+
 export const bash = (command) => ({ name: 'Bash', input: { command } });
 
 /** Claude Code's call that starts a subagent and waits for it. The brief tells its requests apart. */
