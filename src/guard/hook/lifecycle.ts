@@ -4,6 +4,7 @@ import { sha256 } from '../../base/hash.js';
 import { printable } from '../../base/text.js';
 import type { EventDraft, JsonObject } from '../../core/model/event.js';
 import { readInstallation } from '../../state/installation/record.js';
+import { logSizeNotices, removeLeftovers } from '../../state/log/growth.js';
 import { explainedErrors } from '../../state/policy/resolve.js';
 import type { EndedCall, SessionChange, SubagentLink } from '../agents/events.js';
 import { lookAtProject, noteEnded } from './checkpoints.js';
@@ -16,6 +17,7 @@ export function onSession({ phase, reason, model, task }: SessionChange, context
   if (task) entries.push({ id: `task-${sha256(context.eventContext.session + task)}`, kind: 'prompt', text: task });
   const uncovered = lookAtProject(phase, context);
   if (phase === 'end') return { entries };
+  removeLeftovers(context.stateDir);
   const observing = context.policy.mode === 'observe';
   const greeting = observing ? 'Curfew is on, in observe mode: it records, and blocks nothing.' : 'Curfew is on.';
   const file = context.adapter.settings.file(context.env);
@@ -25,7 +27,12 @@ export function onSession({ phase, reason, model, task }: SessionChange, context
     registration?.failClosed === observing
       ? `Its hooks were registered to fail ${observing ? 'closed' : 'open'}. Run \`curfew install-hook\` to match the mode.`
       : undefined;
-  const notices = [...uncovered, ...context.notices, ...(context.daemon?.unserved(context) ?? [])];
+  const notices = [
+    ...uncovered,
+    ...logSizeNotices(context.stateDir),
+    ...context.notices,
+    ...(context.daemon?.unserved(context) ?? []),
+  ];
   return { entries, reply: { toUser: lines(greeting, stale, ...notices.map(printable)) } };
 }
 

@@ -21,6 +21,7 @@ import { MANAGED_SHIM, shimPathIn } from '../../state/installation/paths.js';
 import { type Installation, readInstallation } from '../../state/installation/record.js';
 import { lastUnjudged } from '../../state/installation/unjudged.js';
 import { logPathIn } from '../../state/log/files.js';
+import { logSizeNotices } from '../../state/log/growth.js';
 import { LogReader } from '../../state/log/read/reader.js';
 import { unreadPolicies } from '../../state/policy/packages.js';
 import { explainedErrors, resolvePolicy } from '../../state/policy/resolve.js';
@@ -253,6 +254,7 @@ function checkLog(stateDir: string): Result[] {
   const isOpen = statSync(stateDir).mode & 0o077;
   return [
     checkRecording(stateDir),
+    ...logSizeNotices(stateDir).map(note),
     ...(isOpen ? [note(`Other users can look into ${stateDir}. Run \`chmod 700\` on it.`)] : []),
   ];
 }
