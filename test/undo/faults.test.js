@@ -49,7 +49,7 @@ test('checkpoints still expire as days of use go by', () => {
 test('setting the clock back does not make an approval last', () => {
   const unattended = agentIn(world, { mode: 'dontAsk' });
   unattended.bash('rm notes.md');
-  grantApproval(agent.stateDir, waitingRequests(agent.stateDir)[0]);
+  grantApproval(agent.stateDir, waitingRequests(agent.stateDir)[0], 'once');
   moveClock(-30);
   expect(unattended.verdict('rm notes.md')).toBe('deny');
 });
