@@ -11,7 +11,8 @@ import { interleave, median, reportRatio } from './measure.mjs';
 const CHANGED = 1000;
 const MODULES = resolve('node_modules');
 const sources = readdirSync(MODULES, { recursive: true, withFileTypes: true })
-  .filter((entry) => entry.isFile())
+  // Caches of the test runner hold the very values that are looked for.
+  .filter((entry) => entry.isFile() && !entry.parentPath.startsWith(`${MODULES}/.`))
   .map((entry) => join(entry.parentPath, entry.name));
 const code = sources.filter((path) => /\.[jt]s$/.test(path)).sort();
 const sample = Array.from({ length: CHANGED }, (_, at) =>

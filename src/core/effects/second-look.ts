@@ -10,7 +10,7 @@ import { type Concern, SecretFlow } from './secret-flow.js';
 
 /** These succeed as long as their files are there. */
 const DEPENDABLE = new Set(
-  words('cat head tail nl grep egrep fgrep rg sed awk cut tr sort uniq wc jq echo printf cd pwd true :'),
+  words('cat head tail nl grep egrep fgrep rg sed awk cut tr sort uniq wc jq echo printf cd pwd ls find date true :'),
 );
 
 const VIEWERS = new Set([...DEPENDABLE, ...words('bat less more tac diff strings yq git')]);

@@ -1,4 +1,5 @@
 // The secrets whose values can be known on this machine. They are read when a call needs them, and never stored.
+import { looksRandom } from './values.js';
 
 import { posix } from 'node:path';
 import type { Environment } from '../../base/environment.js';
@@ -51,6 +52,7 @@ export function secretsInFile(path: string, facts: Facts): KnownSecret[] {
 const knownIn = (text: string, path: string, secrets: readonly SecretSpan[] = secretSettingsIn(text)): KnownSecret[] =>
   secrets
     .filter(({ start, end, kind }) => end - start >= (kind === 'guess' ? MIN_GUESS_LENGTH : MIN_SECRET_LENGTH))
+    .filter(({ start, end, kind }) => kind !== 'guess' || looksRandom(text.slice(start, end)))
     .map(({ start, end, name }) => ({ value: text.slice(start, end), name, path }));
 
 const secretsInFolder = (folder: string, names: readonly string[], facts: Facts): KnownSecret[] =>

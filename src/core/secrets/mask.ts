@@ -11,6 +11,9 @@ import { isDistinctive, isPlaceholder, looksRandom } from './values.js';
 
 export const MASK = '[masked by Curfew]';
 
+/** Agents cut a long output down to its two ends, each far shorter than this. */
+const MAX_SHOWN = 2 ** 20;
+
 /** A call, a field or an index: `getToken2(user)`, `config.oauth2Key`. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[(<[]|^[A-Za-z_$][\w$]*(?:\??\.[a-z_$][\w$]*)+$/;
@@ -37,8 +40,13 @@ function isLikely(text: string, { start, end, kind, name }: SecretSpan): boolean
 }
 
 /** Shapes, values under secret names, and programs' secret arguments, without examples and without code. */
-export const likelySecretsIn = (text: string): SecretSpan[] =>
-  [...shapesIn(text), ...namedValuesIn(text), ...secretArgumentsIn(text)].filter((span) => isLikely(text, span));
+export function likelySecretsIn(text: string): SecretSpan[] {
+  if (text.length <= 2 * MAX_SHOWN)
+    return [...shapesIn(text), ...namedValuesIn(text), ...secretArgumentsIn(text)].filter((span) => isLikely(text, span));
+  const from = text.length - MAX_SHOWN;
+  const atEnd = likelySecretsIn(text.slice(from)).map((span) => ({ ...span, start: span.start + from, end: span.end + from }));
+  return [...likelySecretsIn(text.slice(0, MAX_SHOWN)), ...atEnd];
+}
 
 /** What an ordinary file must not be shown with, where output cannot be masked. In the user's dot files, a name is enough. */
 export function secretsToKeepBack(text: string, path: string, cwd: string, facts: Facts): Leak[] {

@@ -1,4 +1,5 @@
 // Which values are secret in a variable, or in a file of settings: `.env`, INI, TOML, YAML, JSON or XML.
+import { sha256 } from '../../base/hash.js';
 import { namedValuesIn } from './named.js';
 import { isPublicName, secrecyOf } from './names.js';
 import { shapesIn } from './shapes.js';
@@ -10,6 +11,10 @@ const ASSIGNMENT =
 const LONG_WORD = /(?<![\w+.-])[\w+-]{16,}(?:\/[\w+]+)*=*(?![\w+-]|\.[a-z])/g;
 const LONG_AND_MIXED = /^(?=.*\d)(?=.*[A-Za-z])\w{24,}$/;
 const CERTIFICATE = /-----BEGIN (?:CERTIFICATE|PUBLIC KEY|[A-Z ]*PARAMETERS)[^-]*-----[^-]*/g;
+
+/** Every call asks about the same few files. Only places are kept, and no value. */
+const lately = new Map<string, readonly SecretSpan[]>();
+const MAX_REMEMBERED = 200;
 
 /** By its name, unless the value plainly is no secret. */
 export function isSecretSetting(name: string, value: string): boolean {
@@ -29,7 +34,15 @@ export function isSecretVariable(name: string, value: string | undefined): boole
 }
 
 /** In order. In a file that is meant for secrets, whatever looks random is one, unless its name says otherwise. */
-export function secretSettingsIn(text: string): SecretSpan[] {
+export function secretSettingsIn(text: string): readonly SecretSpan[] {
+  const digest = sha256(text);
+  const spans = lately.get(digest) ?? findSecretSettings(text);
+  if (lately.size >= MAX_REMEMBERED) lately.clear();
+  lately.set(digest, spans);
+  return spans;
+}
+
+function findSecretSettings(text: string): SecretSpan[] {
   const settings = [...text.matchAll(ASSIGNMENT)].map(({ 1: name = '', indices }) => {
     const [start = 0, end = 0] = indices?.[5] ?? indices?.slice(2).find(Boolean) ?? [];
     return { name, start, end, value: text.slice(start, end) };

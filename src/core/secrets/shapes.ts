@@ -49,8 +49,6 @@ const TOKEN = new RegExp(
   `(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|%[0-9A-F]{2}))(?:${[...Object.values(ISSUERS), WEB_TOKEN].join('|')})`,
   'g',
 );
-/** Far quicker to search for than the tokens themselves, each of which has such a run. */
-const LONG_WORD = /[\w.-]{18}/g;
 
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z0-9 ]{1,50}-----|(?:(?:\s|\\[nr]){1,40}(?:[\w+/=]{16,}|(?:Proc-Type|DEK-Info): \S{1,80})){1,400}))/dg;
@@ -75,20 +73,30 @@ export function shapesIn(text: string): SecretSpan[] {
   return found.filter((span) => span !== undefined);
 }
 
-const REST_OF_WORD = /[\w.-]*/y;
+/** Every token has a run of this many word characters. */
+const RUN = 18;
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
+const MAY_BE_TOKEN = /[_.-]|A[KS]IA|AIza|ATATT|dapi/;
 /** What `TOKEN` looks back at. */
 const MARGIN = 3;
 
+/** Words are tried from their far end, so that most of a text is never looked at. */
 function* tokensIn(text: string): Generator<{ index: number; 0: string }> {
-  LONG_WORD.lastIndex = 0;
-  while (LONG_WORD.test(text)) {
-    const start = Math.max(0, LONG_WORD.lastIndex - 18 - MARGIN);
-    REST_OF_WORD.lastIndex = LONG_WORD.lastIndex;
-    REST_OF_WORD.test(text);
-    LONG_WORD.lastIndex = REST_OF_WORD.lastIndex;
-    const word = text.slice(start, REST_OF_WORD.lastIndex);
-    for (let match = TOKEN.exec(word); match; match = TOKEN.exec(word))
-      yield { index: start + match.index, 0: match[0] };
+  const isInWord = (at: number): boolean => at < text.length && IN_WORD[text.charCodeAt(at)] === 1;
+  for (let start = 0; start + RUN <= text.length; ) {
+    let gap = start + RUN - 1;
+    while (gap >= start && isInWord(gap)) gap--;
+    if (gap >= start) {
+      start = gap + 1;
+      continue;
+    }
+    let end = start + RUN;
+    while (isInWord(end)) end++;
+    const from = Math.max(0, start - MARGIN);
+    const word = text.slice(from, end);
+    if (MAY_BE_TOKEN.test(word))
+      for (let match = TOKEN.exec(word); match; match = TOKEN.exec(word)) yield { index: from + match.index, 0: match[0] };
+    start = end;
   }
 }
 
