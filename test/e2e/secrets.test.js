@@ -7,6 +7,7 @@ import { bash, runAgent } from './harness/index.js';
 
 const world = secretsWorld({ 'project/settings.txt': DOTENV });
 const path = (name) => `${world.project}/${name}`;
+const edited = (port) => DOTENV.replace('PORT=3000', port).replace('http://localhost:3000', '/');
 
 test('a task that reads and edits .env needs no prompt, and no secret reaches the model', async () => {
   expect(world.curfew(['install-hook']).status).toBe(0);
@@ -23,14 +24,20 @@ test('a task that reads and edits .env needs no prompt, and no secret reaches th
       input: { file_path: path('settings.txt'), content: DOTENV.replace(VALUE, MASK).replace(PASSWORD, MASK) },
     },
     bash('cat settings.txt; exit 1'),
+    // Claude Code answers an edit with the lines around it, and reports changes to a file that a plain search has read.
+    { name: 'Edit', input: { file_path: path('.env'), old_string: '# Settings', new_string: '# Mine' } },
+    bash('grep BASE_URL=h .env'),
+    bash("sed -i 's|^BASE_URL=.*|BASE_URL=/|' .env"),
+    bash('true'),
   ]);
   const outputs = run.results.map(({ output }) => output);
-  for (const at of [0, 4, 5, 8]) expect(outputs[at]).toContain(`WEATHER_API_KEY=${MASK}`);
+  for (const at of [0, 4, 5, 8, 9]) expect(outputs[at]).toContain(`WEATHER_API_KEY=${MASK}`);
   expect(outputs[3]).toContain('PORT=4000\nDEBUG=1');
+  expect(outputs[10]).toBe('BASE_URL=http://localhost:3000');
   expect(outputs[7]).toContain('write-mask');
-  expect(readFileSync(path('.env'), 'utf8')).toBe(`${DOTENV.replace('PORT=3000', 'PORT=4000')}DEBUG=1\n`);
+  expect(readFileSync(path('.env'), 'utf8')).toBe(`${edited('PORT=4000')}DEBUG=1\n`);
   expect(readFileSync(path('settings.txt'), 'utf8')).toBe(DOTENV.replace('PORT=3000', 'PORT=5000'));
   const log = world.curfew(['export']).stdout;
-  for (const secret of [VALUE, PASSWORD]) expect(run.sentToModel + log).not.toContain(secret);
+  for (const secret of [VALUE, PASSWORD]) expect((run.sentToModel + log).includes(secret)).toBe(false);
   expect(log).not.toContain('"prompted"');
 });

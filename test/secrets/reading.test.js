@@ -40,6 +40,7 @@ expectVerdicts(world, {
     'grep -v -e KEY -e DATABASE .env',
     'grep NOTHING_LIKE_IT .env',
     'head -2 .env',
+    "grep -rn ^PORT --include='.env*' .; git grep --no-index PORT -- .env",
     "sed -n '/^PORT=/p' .env; awk -F= '/^PORT/ {print $2}' .env",
     'jq -r .project secrets.json',
     'grep ^registry ~/.npmrc',
@@ -65,6 +66,8 @@ expectVerdicts(world, {
     'cat .env.missing',
     'echo x | docker-credential-desktop get',
     'railway variables',
+    'pass work/github',
+    "grep -rn KEY --include='.env*' .",
     'keyring get pypi me',
     grep('PORT', { showsContext: true }),
   ],
@@ -123,6 +126,19 @@ describe('under a hook', () => {
       execFileSync('sh', ['-c', command], { cwd: world.project });
     }
     expect(readFileSync(`${world.project}/api/.env`, 'utf8')).toBe(`PORT=value\nTOKEN=${VALUE}\nNAME=value\n`);
+  });
+
+  test('Claude Code is kept from showing the lines around a change', () => {
+    const edit = (name) =>
+      session.before('Edit', { file_path: `${world.project}/${name}`, old_string: 'A', new_string: 'B' });
+    expect(edit('.env').reason).toContain('sed -i');
+    expect(edit('.env.production').verdict).toBe('pass');
+    const updated = (command) => JSON.parse(session.bash(command).stdout || '{}').hookSpecificOutput;
+    expect(updated('grep PORT .env')).toEqual({
+      hookEventName: 'PreToolUse',
+      updatedInput: { command: 'cd . && grep PORT .env' },
+    });
+    expect(updated('grep PORT src/app.js')).toBeUndefined();
   });
 
   test('a key, or a call that does more, still asks', () => {

@@ -9,7 +9,7 @@ import { interpreterOf, isShell } from './languages/shebang.js';
 import type { Invocation } from './program.js';
 import { programs } from './programs/index.js';
 import { answerCacheQuestion } from './programs/runners/packages.js';
-import { noteShipment } from './programs/services/shipping.js';
+import { notePost, noteShipment } from './programs/services/shipping.js';
 import { noteByName, onlyAsksForHelp, runUnlisted } from './programs/services/unlisted.js';
 
 /** A program together with the word that named it, which may be a path. */
@@ -90,6 +90,7 @@ function runUnresolved(call: Named): void {
 /** Nothing is known of it, except that it was handed these paths. */
 function runUnknown(call: Invocation): void {
   runUnlisted(call);
+  notePost(call);
   for (const arg of call.args) {
     const path = arg.replace(/^--[\w-]+=/, '');
     if (path.startsWith(`${call.facts.home}/.`) || path.startsWith(call.facts.stateDir))

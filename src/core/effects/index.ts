@@ -78,6 +78,8 @@ function analyse(action: Action, call: Call, analysis: Analysis): void {
       break;
     }
     case 'write':
+      if (call.showsEdits && action.how === 'edit')
+        tool.print(tool.secrets.standIn(tool.target(expand(action.path))) ?? '');
       analysis.disk.write(expand(action.path), call.cwd, action.content, { how: action.how }, action.replaces);
       break;
     case 'delete':

@@ -17,7 +17,6 @@ const VIEWERS = new Set([...DEPENDABLE, ...words('bat less more tac diff strings
 
 /** What a second analysis must look for, if anything. */
 export function concernsOf(call: Call, { effects, sendsUnknownText }: Recorder, facts: Facts): Concern[] {
-  if (!effects.some((effect) => effect.kind === 'read' && effect.takes === 'content')) return [];
   const isShown =
     !willBeMasked(call, effects, facts) && viewsSecrets(effects, new SecretFlow(facts, facts.files, call.cwd, 'shown'));
   return [...(sendsUnknownText ? ['sent' as const] : []), ...(isShown ? ['shown' as const] : [])];

@@ -57,4 +57,6 @@ export interface Call {
   readonly toolLimits?: ToolLimits;
   /** When the agent lets secrets in the call's output be masked. Absent where no model reads it. */
   readonly masking?: 'always' | 'on-success' | 'never';
+  /** The agent answers an edit with the lines around it. */
+  readonly showsEdits?: boolean;
 }

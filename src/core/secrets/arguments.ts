@@ -20,12 +20,14 @@ interface SecretArguments {
 /** A key is a pattern for the words that start the command. */
 const PROGRAMS: Readonly<Record<string, SecretArguments>> = {
   'mysql[a-z]*|mariadb[a-z-]*|mycli|7z[az]?|rar|unrar': { attached: '-p' },
-  'sshpass|mongo(?:sh|dump|restore|export|import|stat)?|cqlsh|cypher-shell|twine|rabbitmqadmin|couchbase-cli|login': {
-    options: '-p',
-  },
+  'sshpass|mongo(?:sh|dump|restore|export|import|stat)?|cqlsh|cypher-shell|twine|rabbitmqadmin|couchbase-cli|(?<!run )login':
+    {
+      options: '-p',
+    },
   'sqlcmd|bcp|osql|isql|zip|unzip|ipmitool|mosquitto_[ps]ub': { options: '-P' },
   '(?:redis|valkey|keydb)-cli': { options: '-a', within: /^(?:auth|requirepass) (.+)/di },
   'ldap(?:search|add|modify|delete|whoami|passwd)': { options: '-w' },
+  'snmp[a-z]+': { options: '-c -A -X' },
   'ssh-keygen': { options: '-N -P' },
   openssl: { options: '-k -K -passin -passout' },
   'security +(?:add-[a-z]+-password|(?:unlock|create)-keychain|import|set-key-partition-list)': { options: '-w -p -P' },
@@ -35,9 +37,10 @@ const PROGRAMS: Readonly<Record<string, SecretArguments>> = {
   'https?(?= )|xh': { logins: '-a' },
   'smbclient|rpcclient|lftp|etcdctl|influx': { logins: '-U -u --user', options: '-t' },
   'sqlplus|expdp|impdp': { within: /^[\w$]+\/([^@\s]+)/d },
-  'htpasswd(?= +-[a-zA-Z]*b| +-[a-zA-Z]+ +-[a-zA-Z]*b)|rabbitmqctl +(?:add_user|change_password)|mc +alias +set': {
-    operands: -1,
-  },
+  'htpasswd(?= +-[a-zA-Z]*b| +-[a-zA-Z]+ +-[a-zA-Z]*b)|rabbitmqctl +(?:add_user|change_password)|mc +alias +set|config +http-basic\\S*':
+    {
+      operands: -1,
+    },
   '(?:vault|bao) +(?:login|operator +unseal)|cargo +login|wandb +login|(?:add-)?authtoken(?= )': { operands: 0 },
   'secrets? +(?:set|put|create)|create +secret(?: +(?:generic|docker-registry|tls))?|(?:vault|bao) +(?:kv +put|kv +patch|write)|config:set|env:set':
     {
@@ -46,14 +49,14 @@ const PROGRAMS: Readonly<Record<string, SecretArguments>> = {
       logins: '--from-literal',
     },
   'put-parameter|put-secret-value|(?:create|update)-secret': { options: '--value --secret-string --secret-binary' },
-  '(?:configure|config) +set|config(?= +(?:pypi-token|http-basic))|setx|setenv': {
+  '(?:configure|config) +set|config(?= +pypi-token)|setx|setenv': {
     within: /^\S*(?:secret_access_key|token|password|secret|api_?key)(?:\.\w+)? (.+)/di,
   },
 };
 
 /** A command that has one of these reads a secret from its input. */
 const READS_SECRET =
-  /secrets? +(?:set|put|create|versions)|-stdin|--with-(?:token|api-key)|sudo +(?:-\w+ +)*-\w*S|\b(?:ch|smb)?passwd\b|passphrase-fd|\blogin\b|\benv +add|\bpass +insert|secret-tool +store|\bkinit\b|\bcryptsetup\b/;
+  /secrets? +(?:set|put|create|versions)|-stdin|--with-(?:token|api-key)|sudo +(?:-\w+ +)*-\w*S|\b(?:ch|smb)?passwd\b|passphrase-fd|\blogin(?![\w./-])|\benv +add|\bpass +insert|secret-tool +store|\bkinit\b|\bcryptsetup\b/;
 
 const ENTRIES = Object.entries(PROGRAMS);
 const COMMAND = new RegExp(
@@ -139,6 +142,7 @@ function secretsAmong(all: readonly Word[], { options, attached, logins, operand
 
 /** `text` has no line continuations. */
 export function secretArgumentsIn(text: string): SecretSpan[] {
+  if (text.search(COMMAND) < 0 && !text.includes('<<')) return [];
   const found: Word[] = [];
   const readUpTo = new Map<number, number>();
   for (const match of text.matchAll(COMMAND)) {

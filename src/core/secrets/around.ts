@@ -1,5 +1,4 @@
 // The secrets whose values can be known on this machine. They are read when a call needs them, and never stored.
-import { looksRandom } from './values.js';
 
 import { posix } from 'node:path';
 import type { Environment } from '../../base/environment.js';
@@ -9,7 +8,7 @@ import { isSecretVariable, secretSettingsIn } from './settings.js';
 import { shapesIn } from './shapes.js';
 import type { SecretSpan } from './span.js';
 import { isFixture, isSettingsName, MAX_SETTINGS_BYTES, secretsOfFile, TOKEN_FILES } from './stores.js';
-import { MIN_SECRET_LENGTH } from './values.js';
+import { looksRandom, MIN_SECRET_LENGTH } from './values.js';
 
 export interface KnownSecret {
   readonly value: string;

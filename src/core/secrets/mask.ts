@@ -42,9 +42,15 @@ function isLikely(text: string, { start, end, kind, name }: SecretSpan): boolean
 /** Shapes, values under secret names, and programs' secret arguments, without examples and without code. */
 export function likelySecretsIn(text: string): SecretSpan[] {
   if (text.length <= 2 * MAX_SHOWN)
-    return [...shapesIn(text), ...namedValuesIn(text), ...secretArgumentsIn(text)].filter((span) => isLikely(text, span));
+    return [...shapesIn(text), ...namedValuesIn(text), ...secretArgumentsIn(text)].filter((span) =>
+      isLikely(text, span),
+    );
   const from = text.length - MAX_SHOWN;
-  const atEnd = likelySecretsIn(text.slice(from)).map((span) => ({ ...span, start: span.start + from, end: span.end + from }));
+  const atEnd = likelySecretsIn(text.slice(from)).map((span) => ({
+    ...span,
+    start: span.start + from,
+    end: span.end + from,
+  }));
   return [...likelySecretsIn(text.slice(0, MAX_SHOWN)), ...atEnd];
 }
 

@@ -8,6 +8,8 @@ const BINDING = new RegExp(
   String.raw`((?:${NAME_HINT})[\w.-]{0,60})(?![\w.-])(?:(?:\\?["']|\*\*)?\]?[ \t]{0,8}(=>|:=|=(?!=)|:(?![:/]))(?:\*\* )?[ \t]{0,8}|(>)|[ \t]{1,8}(?![-\s]))`,
   'gi',
 );
+/** Whatever this file finds has one of these near it, and most texts have none. */
+const ANY_HINT = new RegExp(`${NAME_HINT}|pw|pin|sid|session|appid|identified|log ?in|:(?:5432|\\*):| -p |/p:`, 'i');
 const NAME_CHARACTER = /[\w.-]/;
 const MAX_NAME = 80;
 /** A quote with a blank or a separator after it closes a string of the shell's, and the rest is not the value. */
@@ -27,6 +29,7 @@ const PAIR =
 const PHRASES: readonly (readonly [hint: RegExp, RegExp])[] = [
   [/bearer/i, /\bbearer {1,4}((?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{8,}|[\w.~+/=-]{20,})/dgi],
   [/identified|password/i, /\b(?:identified(?: with \w{1,40})? by|password) {1,4}'([^'\s][^'\n]{0,200})'/dgi],
+  [/machine/, /\blogin\s{1,40}\S{1,100}\s{1,40}password\s{1,40}([^\s'"]{1,200})/dg],
   [/:(?:5432|\*):/, /[\w.*-]:(?:5432|\*):[\w*-]{1,64}:[\w*-]{1,64}:([^\s'"]{1,200})/dg],
 ];
 const SECRET_DATA = /^( *)(?:stringData|data):[ \t\r]*\n((?:\1 +.*\r?\n?)+)/dgm;
@@ -79,6 +82,7 @@ function* secretData(text: string): Generator<SecretSpan> {
 }
 
 export function namedValuesIn(text: string): SecretSpan[] {
+  if (!ANY_HINT.test(text)) return [];
   const found = [...boundValues(text)];
   if (/value\\?["']?[ \t]*[:=]/i.test(text)) for (const span of pairedValues(text)) found.push(span);
   if (text.includes('kind: Secret')) for (const span of secretData(text)) found.push(span);
@@ -88,18 +92,20 @@ export function namedValuesIn(text: string): SecretSpan[] {
 }
 
 const CREDENTIAL_WORD =
-  /(?:(pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?))|secret|token|credential|(?:api|access|private|license)_?key|(?<![a-z])(?:key|creds|login|auth(?:enticate)?|session_?id|sid))s?(?![a-z/]|\.[a-z])/gi;
+  /(?:(pass(?:wor[dt]|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|pin))|secret|token|credential|(?:api|access|private|license)_?key|(?<![a-z])(?:key|creds|appid|identified|login|auth(?:enticate)?|session_?id|sid))s?(?![a-z/]|\.[a-z])/gi;
 const NEXT_WORD = /[\s*`'"\\:=,()[\]{}>]{1,20}([^\s`'"\\=,()[\]{}<>;&|*]{1,500})/dy;
 const CHOSEN = /^(?!(?:sha|base|argon|oauth|pbkdf|aes|rsa|ed|utf|v)-?\d)(?=.*\d)(?=.*[a-z])[^/]{6,}$/i;
-const MAX_WORDS_BETWEEN = 6;
+const MAX_WORDS_BETWEEN = 8;
 const SAID_BEFORE =
-  /(?<![^\s`'"])([^\s`'"]{8,200})[`'"]? (?:is|as|for) (?:[\w-]{1,20} ){0,3}?(?:password|passphrase|secret|token|key)\b/dgi;
+  /(?<![^\s`'"])([^\s`'"]{8,200})[`'"]? (?:is|as|for|to) (?:[\w-]{1,20} ){0,3}?(?:password|passphrase|secret|token|key|authenticate|(?:log|sign) ?in)\b/dgi;
+const AFTER_LETTER = /(?<= )(?:-[pP] {1,4}|\/p:)['"]?((?=\S{0,100}[A-Z])[^\s'"]{8,200})/dg;
 const QUOTED_AFTER_IS = /\b(?:password|passphrase|secret|token|key) is {1,4}["'`]([^"'`\n]{1,200})/dgi;
 
-const isFileOrAddress = (word: string): boolean => isPath(word) || /^[-$]|:\/\/|^\/\/|\.[a-z]{1,4}$/.test(word);
+const isFileOrAddress = (word: string): boolean => isPath(word) || /^[-$]|\.\.|:\/\/|^\/\/|\.[a-z]{1,4}$/.test(word);
 
 /** A random-looking value beside a credential word, in a sentence or among the arguments of an unknown program. */
 export function guessesIn(text: string): SecretSpan[] {
+  if (!ANY_HINT.test(text)) return [];
   const found: (SecretSpan | undefined)[] = [];
   for (const { 0: word, 1: password, index } of text.matchAll(CREDENTIAL_WORD)) {
     let at = index + word.length;
@@ -115,10 +121,12 @@ export function guessesIn(text: string): SecretSpan[] {
       found.push({ start, end: start + value.length, kind: 'guess' });
     }
   }
-  if (/ (?:is|as|for) /.test(text)) {
+  const random = [...text.matchAll(AFTER_LETTER)];
+  if (/ (?:is|as|for|to) /.test(text)) {
     for (const match of text.matchAll(QUOTED_AFTER_IS)) found.push(spanOf(match, 'guess'));
-    for (const match of text.matchAll(SAID_BEFORE))
-      if (looksRandom(match[1] ?? '') && !isFileOrAddress(match[1] ?? '')) found.push(spanOf(match, 'guess'));
+    for (const match of text.matchAll(SAID_BEFORE)) random.push(match);
   }
+  for (const match of random)
+    if (looksRandom(match[1] ?? '') && !isFileOrAddress(match[1] ?? '')) found.push(spanOf(match, 'guess'));
   return found.filter((span) => span !== undefined);
 }

@@ -6,7 +6,7 @@ export const NAME_HINT = 'pass|pwd|secret|token|key|auth|cred|cookie|sig|dsn|pat
 
 const HINT = new RegExp(NAME_HINT, 'i');
 const SECRET_WORD =
-  /(?:password|passwd|passphrase|passcode|secret|token|(?:api|access|secret|private)key|(?:store|key|ssh)pass)$|^(?:pass|authorization|creds|credentials?|mnemonic)$/;
+  /(?:password|passwd|passphrase|passcode|secret|token|(?:api|access|secret|private)key|(?:store|key|ssh|require)pass)$|^(?:pass|authorization|creds|credentials?|mnemonic)$/;
 const WEAK_WORD = /^(?:auth|cookie|sig|signature|dsn|jwt|bearer|salt)$/;
 /** Secret only after another word: `MYSQL_PWD`, but not `PWD`. */
 const SECRET_ENDING = /^(?:pwd|pat|key|webhook)$/;

@@ -95,7 +95,8 @@ function* tokensIn(text: string): Generator<{ index: number; 0: string }> {
     const from = Math.max(0, start - MARGIN);
     const word = text.slice(from, end);
     if (MAY_BE_TOKEN.test(word))
-      for (let match = TOKEN.exec(word); match; match = TOKEN.exec(word)) yield { index: from + match.index, 0: match[0] };
+      for (let match = TOKEN.exec(word); match; match = TOKEN.exec(word))
+        yield { index: from + match.index, 0: match[0] };
     start = end;
   }
 }

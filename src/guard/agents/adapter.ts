@@ -118,6 +118,8 @@ export interface Adapter {
   /** Its own tools, by the names that its hooks give them. */
   readonly tools: Tools;
   readonly releases?: Releases;
+  /** For an agent that goes on showing the model changes to the files that a call has read: an input that does the same without that. */
+  unwatched?(call: Call): Fields | undefined;
   /** The folders that the user's own settings add to every session here. */
   addedFolders?(where: AgentLocation): readonly string[];
   /** Throws if the payload is malformed. Undefined if there is nothing in it for Curfew. */

@@ -93,6 +93,8 @@ export interface Reply {
   readonly stop?: { readonly verdict: 'ask' | 'deny'; readonly reason: string };
   readonly toAgent?: string;
   readonly toUser?: string;
+  /** Replaces the input of a call that goes ahead. The agent's own permissions still judge it. */
+  readonly input?: Fields;
   /** Replaces a result, in the same shape. */
   readonly output?: unknown;
 }

@@ -1,6 +1,7 @@
 // Before a tool call: judge it, save what it would destroy, and turn the verdict into something the agent can act on.
 
 import { randomUUID } from 'node:crypto';
+import type { Fields } from '../../base/fields.js';
 import type { Call } from '../../core/model/call.js';
 import type { Decision, Finding } from '../../core/model/decision.js';
 import type { EffectSummary, Outcome } from '../../core/model/event.js';
@@ -10,6 +11,7 @@ import { privilegeEscalation } from '../../core/rules/safety/machine.js';
 import { outsideProject } from '../../core/rules/safety/outside-project.js';
 import { retryAfterRefusal } from '../../core/rules/session.js';
 import { redact } from '../../core/secrets/redact.js';
+import { isSecretFile } from '../../core/secrets/stores.js';
 import { cancelStep } from '../../state/checkpoints/index.js';
 import { describeCall } from '../../state/log/write/describe.js';
 import type { BeforeCall } from '../agents/events.js';
@@ -32,7 +34,21 @@ export function onCall(event: BeforeCall, context: HookContext, caller?: number)
   if (context.eventContext.session !== PROBE_SESSION) rememberSecretFiles(event.call, decision.effects, context);
   const secrets = secretsHandedOver(decision.effects);
   const knowing = secrets.length > 0 ? { ...context, secrets: [...context.secrets, ...secrets] } : context;
-  return { ...settle(event, decision, knowing, caller), secrets };
+  const { reply, entries } = settle(event, decision, knowing, caller);
+  const input = reply?.stop ? undefined : unwatchedInput(event.call, decision, context);
+  return { reply: input ? { ...reply, input } : reply, entries, secrets };
+}
+
+/** A search may show none of a file's secrets, and still make the agent show them when the file next changes. */
+function unwatchedInput(
+  call: Call,
+  { effects }: Decision,
+  { adapter, policy, facts }: HookContext,
+): Fields | undefined {
+  const input = policy.mode === 'enforce' ? adapter.unwatched?.(call) : undefined;
+  return input && effects.some((effect) => effect.kind === 'read' && isSecretFile(effect.target, facts))
+    ? input
+    : undefined;
 }
 
 function settle(event: BeforeCall, judged: Decision, context: HookContext, caller?: number): Handled {

@@ -1,24 +1,20 @@
-// Keeps secrets from the model: in what a call has printed, and in a secret file that a call asks to see.
+// Masks the secrets in what a call has printed, before the model reads it.
 import { resolve } from 'node:path';
 import { isThisMachine } from '../../base/addresses.js';
 import { isFields } from '../../base/fields.js';
-import { shellQuoted } from '../../base/text.js';
 import { effectsOf } from '../../core/effects/index.js';
 import type { Profile } from '../../core/model/agents/profile.js';
 import type { Call } from '../../core/model/call.js';
-import type { Finding } from '../../core/model/decision.js';
 import type { Effect } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
 import { display } from '../../core/places/names.js';
-import { objections } from '../../core/rules/objections.js';
-import { printSecret } from '../../core/rules/safety/secrets.js';
 import { secretsNear } from '../../core/secrets/around.js';
 import { knownLeaksIn } from '../../core/secrets/leaks.js';
-import { likelySecretsIn, MASK, secretsToKeepBack } from '../../core/secrets/mask.js';
+import { likelySecretsIn, MASK } from '../../core/secrets/mask.js';
 import { secretSettingsIn } from '../../core/secrets/settings.js';
 import { certainly } from '../../core/secrets/shapes.js';
 import { joined, replaced, type SecretSpan } from '../../core/secrets/span.js';
-import { isFixture, isSecretFile, MAX_SETTINGS_BYTES, secretsOfFile } from '../../core/secrets/stores.js';
+import { isFixture, isSecretFile, MAX_SETTINGS_BYTES } from '../../core/secrets/stores.js';
 import type { AfterCall } from '../agents/events.js';
 import type { HookContext } from './context.js';
 
@@ -27,12 +23,11 @@ const FILE_PREFIX = /^([^:\n]{1,1000}?)(?::(?:\d+:)?|-\d+-)/;
 /** Most lines of a search name a file, and few name such a one. */
 const LINE_OF_SETTINGS =
   /^([^:\n]{0,1000}?(?:\.env|\.dev\.vars|secret|credential)[^:\n]{0,100}?)(?::(?:\d+:)?|-\d+-)(.*)/gm;
-const MAX_VIEW = 32_000;
 const MAX_DEPTH = 8;
 
-export function withMasking(call: Call, { masks }: Profile): Call {
+export function withMasking(call: Call, { masks, showsEdits }: Profile): Call {
   const isCommand = call.actions.some(({ kind }) => kind === 'shell');
-  return { ...call, masking: (isCommand ? masks?.commands : masks?.tools) ?? 'never' };
+  return { ...call, showsEdits, masking: (isCommand ? masks?.commands : masks?.tools) ?? 'never' };
 }
 
 /** The output in the same shape. Undefined if nothing needs masking. */
@@ -125,32 +120,4 @@ class Printout {
     const inDiff = heading < 0 ? undefined : /^\+\+\+ b\/(.*)/.exec(text.slice(heading, heading + 1000))?.[1];
     return [FILE_PREFIX.exec(line)?.[1], inDiff].flatMap((name) => (name ? resolve(this.call.cwd, name) : []));
   }
-}
-
-/** If all that a call would do wrong is to show files whose secrets can be told from the rest: those files, masked. */
-export function maskedFiles(findings: readonly Finding[], cwd: string, facts: Facts): string | undefined {
-  const paths = objections(findings).map(({ rule, verdict, effect }) =>
-    rule === printSecret.id && verdict === 'ask' && effect?.kind === 'reveal' ? effect.secret.path : undefined,
-  );
-  const views = [...new Set(paths)].map((path) => path && viewOf(path, cwd, facts));
-  return views.every(Boolean) ? views.join('\n') : undefined;
-}
-
-function viewOf(path: string, cwd: string, facts: Facts): string | undefined {
-  const target = { resolved: true, path } as const;
-  const file = secretsOfFile(target, facts);
-  const text = file ? file.text : facts.files.text(path, MAX_SETTINGS_BYTES);
-  if (text === undefined) return undefined;
-  const secrets = [...(file?.secrets ?? likelySecretsIn(text)), ...secretsToKeepBack(text, path, cwd, facts)];
-  const masked = replaced(text, joined(secrets), MASK).trimEnd();
-  const name = display(target, facts);
-  const shown =
-    masked.length > MAX_VIEW ? `${masked.slice(0, MAX_VIEW)}\n… [${masked.length - MAX_VIEW} more characters]` : masked;
-  const quoted = shellQuoted(path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path);
-  const inPlace = process.platform === 'darwin' ? "-i ''" : '-i';
-  const append = `printf '${text.endsWith('\n') ? '' : '\\n'}%s\\n' 'NAME=value' >> ${quoted}`;
-  const howToEdit = /^(export )?\w+=/m.test(text)
-    ? `To change a line, run \`sed ${inPlace} 's|^NAME=.*|NAME=value|' ${quoted}\`. To add one, run \`${append}\`.`
-    : `To change a line, run \`sed ${inPlace} 's|old|new|' ${quoted}\`.`;
-  return `--- ${name}\n${shown}\n--- end of ${name}\n${howToEdit}`;
 }

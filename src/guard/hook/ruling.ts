@@ -17,7 +17,7 @@ import type { BeforeCall, Reply } from '../agents/events.js';
 import { programBehind } from './caller.js';
 import type { HookContext } from './context.js';
 import { notifyDesktop } from './desktop.js';
-import { maskedFiles } from './masking.js';
+import { maskedFiles } from './masked-files.js';
 import { PROBE_SESSION } from './request.js';
 import { awaitingApproval, maskedInstead, question, refusal, stopNotice } from './wording.js';
 

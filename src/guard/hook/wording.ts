@@ -50,7 +50,7 @@ export function maskedInstead(files: string, request?: ApprovalRequest): string 
   const approval =
     request && `If you need a secret value itself, the user can allow this call with \`curfew approve ${request.id}\`.`;
   const opening =
-    'Curfew did not run this call, because it would show secrets [print-secret]. Here is the content with them masked.';
+    'Curfew refused this call, because it would show secrets [print-secret]. Here is the content with them masked.';
   return (
     lines(
       opening,

@@ -66,7 +66,13 @@ const fetching: Meaning = (call, host) => {
     ['data', 'json', 'files', 'body'].map((name) => call.fields.get(name)).find(Boolean) ??
     (/post|put|urlopen/.test(call.name) ? call.args[1] : undefined);
   const method = call.fields.get('method')?.text ?? /\.(post|put|patch|delete)$/.exec(call.name)?.[1];
-  return request(host, { url: textOf(call), method: method?.toUpperCase(), body: body?.text, headers: [] });
+  const query = [...(call.fields.get('params')?.fields ?? [])].map(([name, { text }]) => `${name}=${text}`).join('&');
+  return request(host, {
+    url: textOf(call) + (query && `?${query}`),
+    method: method?.toUpperCase(),
+    body: body?.text,
+    headers: [],
+  });
 };
 
 const joining: Meaning = ({ args, name }) => {

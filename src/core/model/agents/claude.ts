@@ -21,6 +21,7 @@ export const profile: Profile = {
   homeFile: '.claude.json',
   login: '.claude/.credentials.json',
   masks: { commands: 'on-success', tools: 'always' },
+  showsEdits: true,
   loginVariables: (env) =>
     `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS ANTHROPIC_FOUNDRY_API_KEY CLAUDE_CODE_OAUTH_TOKEN
     ${env.CLAUDE_CODE_USE_BEDROCK ? 'AWS_*' : ''}`,

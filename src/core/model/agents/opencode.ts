@@ -25,6 +25,7 @@ export const profile: Profile = {
   variables: 'OPENCODE_PURE OPENCODE_PERMISSION OPENCODE_CONFIG OPENCODE_CONFIG_CONTENT OPENCODE_CONFIG_DIR',
   configures: [/^(mcp add|plugin [^-])/, '.config/opencode/opencode.json'],
   login: '.local/share/opencode/auth.json',
+  masks: { commands: 'always' },
   loginVariables: (_, settings) =>
     [MODEL_KEYS, 'OPENCODE_API_KEY', ...(settings.match(/(?<="apiKey"\s{0,8}:\s{0,8}"\{env:)\w+/g) ?? [])].join(' '),
   runsLater: 'skill skills command commands AGENTS.md package.json node_modules',

@@ -14,6 +14,7 @@ export const profile: Profile = {
   unhooked: /^(--no-extensions|-ne) /,
   configures: [/^(install|remove|uninstall) /, '.pi/agent/settings.json'],
   login: '.pi/agent/auth.json',
+  masks: { commands: 'always' },
   loginVariables: () => `${MODEL_KEYS} ANTHROPIC_OAUTH_TOKEN OPENCODE_API_KEY KIMI_API_KEY`,
   runsLater: 'skills prompts bin git AGENTS.md SYSTEM.md APPEND_SYSTEM.md',
   preferences: /^(default(Provider|Model|ThinkingLevel)|theme|lastChangelogVersion|hideThinkingBlock|enabledModels)$/,

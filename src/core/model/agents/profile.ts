@@ -33,6 +33,8 @@ export interface Profile {
   readonly login: string;
   /** When a hook can replace the output of a command, and of its tools that read and search. Absent, it never can. */
   readonly masks?: { readonly commands: 'always' | 'on-success'; readonly tools?: 'always' };
+  /** It answers an edit with the lines around it. */
+  readonly showsEdits?: boolean;
   /** Variables that hold its login. `settings` is its command line and the user's settings, which may name more. */
   loginVariables(env: Environment, settings: string): string;
   /** Entries of the user's folder that later sessions run or obey, and that the agent itself keeps up to date. */

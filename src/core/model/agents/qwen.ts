@@ -18,6 +18,7 @@ export const profile: Profile = {
   variables: 'QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE QWEN_CODE_SYSTEM_SETTINGS_PATH QWEN_CODE_SYSTEM_DEFAULTS_PATH',
   configures: [/^(mcp (add|remove)|extensions (install|link))/, '.qwen/settings.json'],
   login: '.qwen/oauth_creds.json',
+  masks: { commands: 'on-success' },
   loginVariables: (_, settings) =>
     [MODEL_KEYS, ...(settings.match(/(?<="envKey"\s{0,8}:\s{0,8}")\w+/g) ?? [])].join(' '),
   runsLater: 'extensions skills commands updates QWEN.md',

@@ -1,4 +1,6 @@
+import type { Fields } from '../../../base/fields.js';
 import { profile } from '../../../core/model/agents/claude.js';
+import type { Call } from '../../../core/model/call.js';
 import type { Adapter, HookOutput } from '../adapter.js';
 import type { Reply } from '../events.js';
 import { printed, probeOf } from '../protocol.js';
@@ -30,21 +32,30 @@ export const claude: Adapter = {
   translate,
   answer,
   allows,
+  unwatched,
   probe: probeOf('PreToolUse', 'Bash'),
   enclosing: (env) => ({ session: env.CLAUDE_CODE_SESSION_ID, pid: Number(env.CLAUDE_PID) || undefined }),
 };
 
-function answer(event: string, { stop, toAgent, toUser, output }: Reply): HookOutput {
+/** After a plain `grep` or `cat`, Claude Code shows the lines around every change to that file. It does not after a `cd`. */
+function unwatched({ tool, input: { command, ...rest } }: Call): Fields | undefined {
+  return tool === 'Bash' && typeof command === 'string' && /^[\s({]*(\w+=\S* )*(e?grep|rg|cat) /.test(command)
+    ? { ...rest, command: `cd . && ${command}` }
+    : undefined;
+}
+
+function answer(event: string, { stop, toAgent, toUser, input, output }: Reply): HookOutput {
   const gated = event === 'PreToolUse' ? stop : undefined;
   return printed({
     ...(stop && !gated && { decision: 'block', reason: stop.reason }),
     systemMessage: toUser,
-    ...((gated || toAgent || output !== undefined) && {
+    ...((gated || toAgent || input || output !== undefined) && {
       hookSpecificOutput: {
         hookEventName: event,
         permissionDecision: gated?.verdict,
         permissionDecisionReason: gated?.reason,
         additionalContext: toAgent,
+        updatedInput: input,
         updatedToolOutput: output,
       },
     }),

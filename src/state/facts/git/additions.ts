@@ -26,7 +26,10 @@ function additionsIn(patch: string, root: string): Addition[] {
     const path = join(root, unquoted(names.slice(0, names.length >> 1)));
     const hunks = part.indexOf('\n@@ ');
     if (hunks < 0) return part.includes('\nBinary files ') ? [{ commit, path }] : [];
-    const added = part.slice(hunks).replace(/\n[^+][^\n]*/g, '').replaceAll('\n+', '\n');
+    const added = part
+      .slice(hunks)
+      .replace(/\n[^+][^\n]*/g, '')
+      .replaceAll('\n+', '\n');
     return [{ commit, path, text: added }];
   });
 }

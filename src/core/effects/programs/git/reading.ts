@@ -1,9 +1,11 @@
 // Subcommands that print: the content of files, or values that the rest of a command builds on.
+
 import { relative } from 'node:path';
 import type { Change } from '../../../model/work.js';
 import { hole } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
 import { DETAILS } from '../../targets.js';
+import { shownOf } from '../text/matching.js';
 import { type Git, pathspecs, type SubcommandTable, UNSAVED_CHANGES } from './git.js';
 
 const MAX_LISTED_FILES = 200;
@@ -57,11 +59,14 @@ function show(git: Git): void {
 function grep(git: Git): void {
   const options = parseOptions(
     git.args,
-    'e= f= A= B= C= m= l|files-with-matches L c|count q|quiet O|open-files-in-pager=?',
+    'e= f|file= A= B= C|context= m= i|ignore-case v|invert-match l|files-with-matches L c|count q|quiet O|open-files-in-pager=?',
   );
   for (const code of options.values('open-files-in-pager')) git.shell(code);
   if (options.has('files-with-matches', 'L', 'count', 'quiet', 'name-only')) return;
-  git.call.print(printFiles(options, git, options.has('e', 'f') ? 0 : 1));
+  const isGiven = options.has('e', 'file');
+  const patterns = isGiven ? options.values('e') : options.operands.slice(0, 1);
+  const text = printFiles(options, git, isGiven ? 0 : 1);
+  git.call.print(git.call.secrets.narrowed(text, (content) => shownOf(content, patterns, options)));
 }
 
 function revParse(git: Git): void {

@@ -63,6 +63,7 @@ export const sockets: ProgramTable = {
   'dig nslookup host ping drill': (call) => {
     const carried = traces(...call.args);
     if (carried) call.upload(hole('a name server'), carried);
+    else call.disclose('a name server', call.args.join(' '));
     call.print(hole('a name server', 'network'));
   },
 };

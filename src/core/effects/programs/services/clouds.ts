@@ -44,6 +44,7 @@ const aws = service('infrastructure', {
 const provider = service('infrastructure', {
   infrastructure: 'down, compute droplet-action rebuild, server|linodes rebuild',
   harmless: 'auth, context, config',
+  reveals: 'auth token',
   depth: 5,
 });
 

@@ -2,6 +2,14 @@
 import type { ProgramTable } from '../../program.js';
 import { only, service } from './service.js';
 
+/** With no subcommand, it shows the entry that is named. */
+const passwordStore = service('secret', {
+  secret: 'insert|generate --force|-f|--in-place|-i',
+  reveals: 'show, otp',
+  harmless: 'show --clip|-c, git',
+  depth: 1,
+});
+
 export const secretManagers: ProgramTable = {
   'vault bao': service('secret', {
     secret: `kv put|patch|rollback, write secret/*|kv/*, secrets|auth|audit disable, secrets move, token|lease revoke,
@@ -28,12 +36,8 @@ export const secretManagers: ProgramTable = {
     reveals: 'get, show, export, secret get|list, list items, get-secret-value, variable get, access',
     runs: 'run',
   }),
-  'pass gopass passage': service('secret', {
-    secret: 'insert|generate --force|-f|--in-place|-i',
-    reveals: 'show, otp',
-    harmless: 'show --clip|-c, git',
-    depth: 1,
-  }),
+  'pass gopass passage': (call) =>
+    passwordStore(/^[^-].*\//.test(call.args[0] ?? '') ? call.with(['show', ...call.args]) : call),
   'aws-vault chamber': service('secret', {
     secret: 'write|rotate',
     reveals: 'read|export|env',

@@ -1,6 +1,10 @@
-// The files that a package or a static site is made of when it is published.
+// What leaves with a package, an image, a static site or a post when it is published.
+
 import { fieldsIn } from '../../../../base/fields.js';
-import { byName } from '../../../model/tables.js';
+import { byName, words } from '../../../model/tables.js';
+import { isSecretName } from '../../../secrets/names.js';
+import { fill, hole } from '../../../shell/holes.js';
+import { matchesPattern } from '../../../shell/patterns.js';
 import type { Invocation } from '../../program.js';
 import { peek } from '../../sites/settings.js';
 import { packed } from '../files/packed.js';
@@ -32,6 +36,22 @@ const npmPackage: Shipment['content'] = (call, _, [given = '.']) => {
   return paths.flatMap((path) => (path ? packed(call, `${given}/${path}`, excluded) : [])).join('');
 };
 
+/** What the last stage of the folder's Dockerfile copies in. The image may have been built otherwise, so it only asks. */
+const image: Shipment['content'] = (call) => {
+  const stage =
+    peek(call, 'Dockerfile')
+      ?.split(/^FROM /im)
+      .at(-1) ?? '';
+  const copies = [...stage.matchAll(/^(?:COPY|ADD)(?: +--(?!from)\S+)* +([^-\s].*) +\S+\s*$/gim)];
+  const ignored = linesOf(peek(call, '.dockerignore'));
+  const isTaken = (path: string): boolean =>
+    call.exists(path) && !ignored.some((pattern) => matchesPattern(pattern, path));
+  const sources = copies.flatMap(([, paths = '']) => words(paths)).filter(isTaken);
+  return fill(sources.map((path) => packed(call, path, ignored)).join(''), ({ kind, label }) =>
+    kind === 'secret-file' ? hole(`${label}, which the Dockerfile copies into the image,`, 'private') : undefined,
+  );
+};
+
 const named =
   (...options: string[]): Shipment['content'] =>
   (call, command, operands) =>
@@ -42,6 +62,7 @@ const named =
 
 const SHIPMENTS = byName<Shipment>({
   'npm pnpm yarn bun': { routes: 'publish, npm publish', to: 'the npm registry', content: npmPackage },
+  'docker podman': { routes: 'push, image push, build --push, buildx build --push', to: 'a registry', content: image },
   twine: { routes: 'upload', to: 'PyPI', content: named() },
   gem: { routes: 'push', to: 'RubyGems', content: named() },
   'netlify ntl': { routes: 'deploy', to: 'Netlify', content: named('dir', 'd') },
@@ -61,4 +82,15 @@ export function noteShipment(call: Invocation): void {
   if (!after || command.has(...DRY_RUN)) return;
   const operands = after.flatMap(({ text, doubtful }) => (doubtful ? [] : text));
   call.disclose(shipment.to, shipment.content(call, command, operands));
+}
+
+const POSTS = /^(issues?|tickets?|comments?|messages?|post|tweet|send|paste|snippets?)$/;
+
+/** For a program that no table lists, and whose subcommand says that it hands text to other people. */
+export function notePost(call: Invocation): void {
+  const { args } = call;
+  if (!args.slice(0, 3).some((arg) => POSTS.test(arg))) return;
+  const isLogin = (arg = ''): boolean => arg.startsWith('-') && isSecretName(arg.replace(/=.*/s, ''));
+  const told = args.filter((arg, at) => !isLogin(arg) && !isLogin(args[at - 1]));
+  call.disclose(call.name, [...told, call.piped ?? ''].join('\n'));
 }

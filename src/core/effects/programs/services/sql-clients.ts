@@ -1,5 +1,3 @@
-// Database clients: where each takes its SQL from. What the SQL does is for sql.ts.
-
 import { basename } from 'node:path';
 import { isBelow } from '../../../../base/paths.js';
 import { HERE, type Site, saysTest } from '../../../model/site.js';
@@ -114,6 +112,8 @@ const embedded: Program = (call) => {
   const [file, ...sql] = options.operands;
   if (options.has('help', 'version')) return;
   if (file && !file.includes(':memory:')) call.read(file, { takes: 'use' });
+  if (file && sql.some((text) => text.startsWith('.dump')))
+    call.print(call.secrets.standIn(call.target(file)) ?? hole('a dump'));
   const all = expand(call, [...sql, ...sqlOf(call, options)], {});
   const opensAnother = all.some(([first]) => first?.key === 'ATTACH' || first?.text.startsWith('.open'));
   if (options.has('readonly')) return;

@@ -17,6 +17,17 @@ interface Search {
   readonly stumblesOn?: (path: string) => string;
 }
 
+/** The secret files below a folder that a glob picks out. If there are none yet, the glob itself is judged. */
+function filesSought(call: Invocation, folder: string, glob: string): string[] {
+  const name = glob.replace(/^\*(?=\.env)/, '');
+  const root = call.target(folder);
+  if (!root.resolved || !isSecretFile(call.target(`${folder}/${name}`), call.facts)) return [];
+  const here = call.facts.files.list(root.path).map((entry) => `${root.path}/${entry}`);
+  const paths = [...new Set([...here, ...call.secrets.filesBelow(root.path)])];
+  const found = paths.filter((path) => matchesPattern(glob, posix.basename(path)));
+  return found.length > 0 ? found : [`${folder}/${name}`];
+}
+
 /** Returns a stand-in for the matching lines. */
 export function searchFiles(
   call: Invocation,
@@ -27,7 +38,7 @@ export function searchFiles(
   const contents = paths.map((path) => {
     if (!recursive || !call.isFolder(path)) return call.read(path);
     // A search of a whole project may meet a secret by accident, and that is masked afterwards. Here it is sought.
-    const sought = wanted.map((glob) => `${path}/${posix.basename(glob).replace(/^\*(?=\.env)/, '')}`);
+    const sought = wanted.flatMap((glob) => filesSought(call, path, posix.basename(glob)));
     const secrets = sought.filter((file) => isSecretFile(call.target(file), call.facts)).map((file) => call.read(file));
     const only = wanted.length > 0 ? { names: wanted.map((glob) => posix.basename(glob)) } : undefined;
     const met = stumblesOn && !only ? call.secrets.metBelow(call.target(path)).map(stumblesOn) : [];
