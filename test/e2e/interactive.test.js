@@ -81,8 +81,8 @@ test.each(['claude', 'codex'])('%s: a call is held, approved by a reply, and not
 
 test('claude: a question at its own prompt is noticed while it waits, and a yes is remembered', async () => {
   const { world } = setUp('claude');
-  world.put({ 'project/.env': 'API_TOKEN=made-up-value-1234\n' });
-  const read = () => ({ name: 'Read', input: { file_path: join(world.project, '.env') } });
+  world.put({ 'project/server.key': 'made-up private key\n' });
+  const read = () => ({ name: 'Read', input: { file_path: join(world.project, 'server.key') } });
   const { screens } = await runInTerminal(world, {
     client: 'claude',
     args: ['--permission-mode', 'acceptEdits'],
