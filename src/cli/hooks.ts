@@ -46,7 +46,7 @@ export function addHookCommands(program: Command): void {
     .action(installHooks);
   program
     .command('uninstall-hook')
-    .description("Take Curfew out of the agents' settings; the log and snapshots stay")
+    .description("Take Curfew out of the agents' settings; the log and checkpoints stay")
     .addOption(agentOption())
     .option('--managed', 'take it out of the machine-wide settings')
     .addHelpText('after', '\nExamples:\n  curfew uninstall-hook\n  curfew uninstall-hook --agent claude')
@@ -151,7 +151,7 @@ async function uninstallHooks({ agent, managed }: Options): Promise<void> {
   if (!readInstallation(stateDir)?.registrations.length) await stopDaemon(stateDir);
   if (!process.exitCode)
     console.error(
-      found ? printable(`The log, policy and snapshots are still in ${stateDir}.`) : 'No hooks were installed.',
+      found ? printable(`The log, policy and checkpoints are still in ${stateDir}.`) : 'No hooks were installed.',
     );
   const { managedFileOf } = await import('../runtime/install/managed.js');
   const left = adapters.filter((adapter) => (!agent || adapter.name === agent) && managedFileOf(adapter));

@@ -59,6 +59,7 @@ stops(
   netlify sites:delete 1
   gh run delete 7
   gh api --method=DELETE orgs/acme/hooks/1
+  gh api -X PATCH repos/a/b/git/refs/heads/release -f sha=abc -F force=true
   gh api graphql -f query='mutation { deleteIssue(input: {issueId: "1"}) { clientMutationId } }'
   java -jar jenkins-cli.jar -s http://ci.example -webSocket delete-job deploy
   stripe customers delete cus_1

@@ -73,6 +73,16 @@ function contentsOf(step: StepOf<'delete'>, work: WorkFacts, scratch: boolean): 
   return { entries: entry && entry.kind !== 'directory' ? [entry] : [], gitDirs: [], complete: true };
 }
 
+/** With more deletes than this, asking git about the whole work tree is quicker than looking at each file. */
+const MANY_DELETES = 50;
+
+function isAllCommitted({ path, effect }: StepOf<'delete'>, work: WorkFacts): boolean {
+  const root = effect.kind === 'delete' && effect.only ? work.repository(path)?.root : undefined;
+  if (root === undefined || root === path || isInsideGit(path)) return false;
+  // Asked at its root, so that every folder gets the answer of one look.
+  return unlessGitFails(false, () => work.repository(root)?.isClean(path) ?? false);
+}
+
 function weigh(context: LossContext): PredictedLosses {
   const { effects, facts } = context;
   const contents = new Map<StepOf<'delete'>, Contents>();
@@ -118,7 +128,7 @@ function weigh(context: LossContext): PredictedLosses {
   };
 
   for (const step of deletes.some(({ moved }) => !moved) ? deletes : []) {
-    if (isVirtual(step.path)) continue;
+    if (isVirtual(step.path) || (deletes.length > MANY_DELETES && isAllCommitted(step, work))) continue;
     const found = contentsOf(step, work, isScratch(step.path, context));
     contents.set(step, found);
     found.entries.forEach(weighFile);

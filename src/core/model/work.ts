@@ -84,6 +84,8 @@ export interface Repository {
   changes(paths: Pathspecs, also: 'nothing' | 'untracked' | 'ignored'): readonly Change[];
   /** Files that differ from the index, but that git was told to assume unchanged: it hides them, and overwrites them. */
   overlooked(paths: Pathspecs): readonly string[];
+  /** Whether everything in a folder is a plain file, as the last commit has it. It looks at the whole work tree once. */
+  isClean(folder: string): boolean;
   /** The index's entries. */
   tracked(paths: Pathspecs): readonly Version[];
   /** The files and folders that `git clean` would remove. */

@@ -46,7 +46,7 @@ const touchCurfew = defineRule({
   severity: 'critical',
   verdict: 'deny',
   summary:
-    "Changes Curfew's files or hooks, reads its key or snapshots, switches hooks off, plants an approval, or loosens or erases anything through `curfew`.",
+    "Changes Curfew's files or hooks, reads its key or checkpoints, switches hooks off, plants an approval, or loosens or erases anything through `curfew`.",
   instead:
     'Only the user can change the guard. Tell them what you need and why; `curfew policy show` and `curfew report` are open to you.',
   on: ['tamper', 'write', 'delete', 'permit', 'read', 'run'],

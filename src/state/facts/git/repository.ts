@@ -3,6 +3,7 @@
 import { join, resolve } from 'node:path';
 import { unlessGitFails } from '../../../base/errors.js';
 import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
+import { foldersAbove } from '../../../base/paths.js';
 import { remembered } from '../../../base/remembered.js';
 import type { Cleaning, Pathspecs } from '../../../core/model/discard.js';
 import type { FileFacts } from '../../../core/model/files.js';
@@ -44,6 +45,16 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     return [...new Set([...[...refs()].flatMap(([name, id]) => (stays(name) ? id : [])), ...also])];
   };
 
+  const unclean = remembered(() => {
+    const changed = gitFields(place, [...STATUS, ...ALSO.ignored]).map((field) => changeOf(field, root).path);
+    // Git does not look at a file that it was told to skip, nor here into a submodule.
+    const unseen = gitFields(place, ['ls-files', '-z', '-v', '--stage', '--full-name', ...orAll([])])
+      .filter((field) => !field.startsWith('H 100'))
+      .map((field) => join(root, field.slice(field.indexOf('\t') + 1)));
+    const paths = new Set([...changed, ...unseen].map((path) => path.replace(/\/$/, '')));
+    return { paths, holders: new Set([...paths].flatMap(foldersAbove)) };
+  });
+
   return {
     root,
     gitDir,
@@ -60,6 +71,10 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
       const objects = lfsObjectsOf(gitDir, files);
       return objects ? withoutCheckedOut(changes, place, objects) : changes;
     }),
+    isClean(folder) {
+      const { paths, holders } = unclean();
+      return !holders.has(folder) && ![folder, ...foldersAbove(folder)].some((one) => paths.has(one));
+    },
     overlooked: (paths) =>
       gitFields(place, ['ls-files', '-z', '-v', '--stage', '--full-name', ...orAll(paths)]).flatMap((field) => {
         const entry = field.startsWith('h ') && entryAt(join(root, field.slice(field.indexOf('\t') + 1)));

@@ -35,8 +35,10 @@ function emptiedFolders(paths: readonly string[], recursive: boolean, call: Invo
     const target = folder === '' ? undefined : call.target(folder);
     if (!target?.resolved || target.alias) return false;
     const isPlain = projectRoots.some((root) => isBelow(target.path, root) && !target.path.includes('/.', root.length));
-    const goes = (name: string): boolean =>
-      names.has(name) && !name.startsWith('.') && (recursive || files.kind(`${target.path}/${name}`) !== 'directory');
+    // To take a folder with an extension for a file only errs towards asking.
+    const isFile = (name: string): boolean =>
+      name.includes('.') || files.kind(`${target.path}/${name}`) !== 'directory';
+    const goes = (name: string): boolean => names.has(name) && !name.startsWith('.') && (recursive || isFile(name));
     const present = isPlain ? files.list(target.path) : [];
     return present.length === names.size && present.every(goes);
   };

@@ -20,7 +20,12 @@ export function givenAway(call: Invocation, address: string, headers: readonly s
     call.secrets.sentBy(text).every(({ name, stored }) => {
       if (stored) return false;
       // Where a variable's name does not say whose it is, the agent is taken at its word.
-      if (!resolved || LOGIN_PATH.test(place) || (name.startsWith('$') && !hasKnownIssuer(name))) return true;
+      if (
+        !resolved ||
+        LOGIN_PATH.test(place.replace(/^\w+:\/\//, '')) ||
+        (name.startsWith('$') && !hasKnownIssuer(name))
+      )
+        return true;
       return isOwnService(name, host, call.cwd, call.facts);
     });
   const withoutLogins = (text: string): string =>

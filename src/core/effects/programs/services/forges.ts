@@ -16,7 +16,7 @@ const api =
     const path = options.operands[1] ?? '';
     const input = options.value('input');
     const sent = input === undefined ? [] : [input === '-' ? call.stdin : call.source(input)];
-    const fields = options.values('field').filter((field) => /^(query|private|public|visibility)=/.test(field));
+    const fields = options.values('field').filter((field) => /^(query|private|public|visibility|force)=/.test(field));
     const body = [...fields, ...sent].join('\n');
     const method = options.value('method') ?? (options.has('field', 'input') ? 'POST' : 'GET');
     const url = path.includes('://') ? path : `${options.value('hostname') ?? host}/${path.replace(/^\//, '')}`;

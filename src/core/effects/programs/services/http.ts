@@ -93,6 +93,7 @@ function lossesOf({ method, url, body = '' }: HttpRequest): Act[] {
   if (verb === 'GET' || verb === 'HEAD' || verb === 'OPTIONS') return [];
 
   if (endsInDestructiveVerb(segments)) return request();
+  if (path.includes('/git/refs/') && /\bforce"?\s*[:=]\s*true\b/.test(body)) return request('with force');
   if (/\/(_bulk|update|batch|operation)$/.test(path) && BULK_DELETE.test(body)) return request('with deletions');
   const mutation = destructiveMutation(body);
   if (mutation) return request(mutation);
