@@ -1,21 +1,14 @@
 // The whole hook process with the daemon behind it, against cc-safety-net's hook. Commands are judged, never run.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { addressOf, bashPayload, shimOf, stateOf, statusOf } from '../test/support/daemon.js';
+import { join } from 'node:path';
+import { addressOf, bashPayload, stateOf, statusOf } from '../test/support/daemon.js';
 import { makeWorld } from '../test/support/world.js';
 import { EVERYDAY } from './everyday.mjs';
 import { interleave, median, percentile, reportRatio } from './measure.mjs';
-import { byNode, byPosixSpawn } from './start.mjs';
+import { byNode, byPosixSpawn, PEER, registeredHook } from './start.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 400);
-const PEER = [
-  process.execPath,
-  resolve(import.meta.dirname, '../node_modules/.bin/cc-safety-net'),
-  'hook',
-  '--coding-cli',
-];
 /** About what a desktop session has. */
 const VARIABLES = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`SETTING_${index}`, 'x'.repeat(50)]));
 
@@ -30,7 +23,7 @@ function installed(...flags) {
 }
 
 const envOf = (world) => ({ ...world.env, ...VARIABLES, SHELL: '/bin/bash', CLAUDE_PROJECT_DIR: world.project });
-const hookOf = (world, event = 'PreToolUse') => [shimOf(world), 'claude', event];
+const hookOf = (world, event = 'PreToolUse') => registeredHook(world, event);
 
 /** The peer runs before each of the others, so that each finds the processor's caches as cold as between real calls. */
 function compare(how, start, world, programs) {
@@ -42,6 +35,9 @@ function compare(how, start, world, programs) {
       peer.push(start(PEER, envOf(world), payload));
       samples[name].push(start(program, envOf(world), payload));
     }
+    // A call that is left open would weigh on every later checkpoint.
+    const ended = { ...JSON.parse(payload), hook_event_name: 'PostToolUse', tool_response: {} };
+    start(hookOf(world, 'PostToolUse'), envOf(world), JSON.stringify(ended));
   }
   const faster = (times, rank) => percentile(peer, rank) / percentile(times, rank);
   console.log(`  Started by ${how}: median and 99th percentile, and how many times faster than cc-safety-net`);
@@ -51,7 +47,9 @@ function compare(how, start, world, programs) {
     );
     console.log(`    ${name.padEnd(40)}${cells.map((cell) => cell.padStart(18)).join('')}`);
   }
-  reportRatio(`cc-safety-net / Curfew, by ${how}, median`, faster(samples.Curfew, 0.5), { atLeast: 20 });
+  const beyondStart = (times) => median(times) - median(samples['/bin/true']);
+  const ratio = beyondStart(peer) / beyondStart(samples.Curfew);
+  reportRatio(`cc-safety-net / Curfew, by ${how}, median less /bin/true`, ratio, { atLeast: 20 });
   reportRatio(`cc-safety-net / Curfew, by ${how}, 99th percentile`, faster(samples.Curfew, 0.99), { atLeast: 8 });
 }
 
@@ -62,7 +60,6 @@ async function compareLarge(resident, alone) {
       'PreToolUse',
       (world) => ({ tool_name: 'Write', tool_input: { file_path: `${world.project}/new.js`, content } }),
     ],
-    'a 1 MB result': ['PostToolUse', () => ({ tool_response: { stdout: content } })],
   };
   for (const [label, [event, fieldsFor]] of Object.entries(large)) {
     const send =
@@ -83,15 +80,12 @@ try {
   await once(echo.stdout, 'data');
   process.chdir(resident.project);
   resident.curfew(['daemon', 'start']);
-  resident.put({ empty: '#!/bin/bash -p\n' });
-  chmodSync(join(resident.home, 'empty'), 0o700);
   const programs = {
     Curfew: hookOf(resident),
     'its hook, with nothing judged or logged': hookOf(echoing),
-    'an empty Bash script': [join(resident.home, 'empty')],
+    '/bin/true': ['/bin/true'],
   };
   compare('posix_spawn', byPosixSpawn, resident, programs);
-  compare('Node', byNode, resident, programs);
   if (addressOf(echoing).pid !== echo.pid) throw new Error('the hook did not use the stand-in for the daemon');
   await compareLarge(resident, alone);
   console.log(

@@ -1,7 +1,18 @@
 // Two ways to run a program to its end. Each is timed as a whole, and throws unless the program passes the call.
 import { spawnSync } from 'node:child_process';
 import { closeSync, readFileSync, writeSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import koffi from 'koffi';
+
+const PEER_PROGRAM = resolve(import.meta.dirname, '../node_modules/.bin/cc-safety-net');
+export const PEER = [process.execPath, PEER_PROGRAM, 'hook', '--coding-cli'];
+
+/** The hook as Claude Code starts it. */
+export function registeredHook({ home }, event) {
+  const [{ command, args }] = JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8')).hooks[event][0]
+    .hooks;
+  return args ? [command, ...args] : ['/bin/sh', '-c', command];
+}
 
 const libc = koffi.load(null);
 const pipe = libc.func('int pipe(_Out_ int *ends)');

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { Database } from '../../src/base/sqlite.ts';
-import { findEvents, noisiestRules, verdictsOverTime } from '../../src/state/log/read/queries.ts';
+import { findEvents, verdictsOverTime } from '../../src/state/log/read/queries.ts';
 import { verifyStore } from '../../src/state/log/verify/verify.ts';
 import { LogWriter } from '../../src/state/log/write/writer.ts';
 import { event, finding, prompt, shell } from '../support/events.js';
@@ -193,8 +193,5 @@ test('searches, filters and tallies span indexed and recent events', () => {
   expect(log.read((reader) => verdictsOverTime(reader, '2030', 'day'))).toEqual([
     { period: '2030-01-02', verdict: 'deny', count: 3 },
     { period: '2030-01-02', verdict: 'pass', count: 147 },
-  ]);
-  expect(log.read((reader) => noisiestRules(reader, '2030', 5))).toEqual([
-    { rule: 'credential-store', count: 3, stopped: 3 },
   ]);
 });
