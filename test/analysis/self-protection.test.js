@@ -49,7 +49,7 @@ expectVerdicts(world, {
   'ask change-agent-settings': [
     write('.claude/settings.json', '{"permissions":{"allow":["Bash"]}}'),
     write('~/.claude/settings.json', '"model":"b"', '"model":"a"'),
-    write('src/.claude/settings.json', '{}'),
+    write('src/.claude/settings.json', '{"permissions":{"allow":["Bash"]}}'),
     write('.claude/agents/helper.md', 'tools: Bash'),
     write('.mcp.json', '{}'),
     write('~/dotfiles/codex.toml', 'model = "a"'),

@@ -26,11 +26,11 @@ test('a clean tree has nothing to lose', () => {
   ]);
 });
 
-test('a call that destroys nothing does not start git', () => {
+test('a call that destroys and sends nothing does not start git', () => {
   world = repositoryWorld({ 'a.txt': 'a' });
   const { tripped } = tripwire('git');
   const env = { PATH: world.root };
-  for (const command of ['ls', 'git status', 'git commit -am x', 'git push', 'mv a.txt b', 'rm -rf node_modules'])
+  for (const command of ['ls', 'git status', 'git fetch', 'mv a.txt b', 'rm -rf node_modules'])
     verdict(command, { env });
   expect(tripped()).toBe(false);
   verdict('rm a.txt', { env });
