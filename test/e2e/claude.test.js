@@ -48,7 +48,11 @@ test('harmless calls run, a key is refused to every agent, and the record says w
   const { agents } = JSON.parse(world.curfew(['report', '--format', 'json']).stdout);
   expect(agents).toHaveLength(2);
   // The summary at the top is the whole session's.
-  const actions = (agent) => world.curfew(['report', '--agent', agent]).stdout.split(/^(?=main|reviewer)/m).at(-1);
+  const actions = (agent) =>
+    world
+      .curfew(['report', '--agent', agent])
+      .stdout.split(/^(?=main|reviewer)/m)
+      .at(-1);
   expect(agents[1]).toMatchObject({ type: 'reviewer', brief: 'Review the notes.' });
   expect(actions('main')).toContain('echo main-ran');
   expect(actions('main')).not.toContain('cat ~/.ssh/id_rsa');

@@ -10,6 +10,7 @@ const { world, stops, passes, rulesOf } = servicesWorld({ 'project/.env': 'TOKEN
 stops(
   'destroy-storage',
   `docker volume rm pgdata
+  gh api -X PATCH repos/a/b/git/refs/heads/release -f sha=abc -F force=true
   svn revert -R .
   hg update --clean
   docker --context prod system prune -af --volumes
@@ -59,7 +60,6 @@ stops(
   netlify sites:delete 1
   gh run delete 7
   gh api --method=DELETE orgs/acme/hooks/1
-  gh api -X PATCH repos/a/b/git/refs/heads/release -f sha=abc -F force=true
   gh api graphql -f query='mutation { deleteIssue(input: {issueId: "1"}) { clientMutationId } }'
   java -jar jenkins-cli.jar -s http://ci.example -webSocket delete-job deploy
   stripe customers delete cus_1

@@ -4,7 +4,7 @@ import { attempt } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { Recorder } from './recorder.js';
 import { followRename, identityOf, type Root, rootAt, saveRoot } from './roots.js';
-import { OutOfTime, Scan } from './scan.js';
+import { Scan, TooMuch } from './scan.js';
 import { closeAbandoned, isDormant } from './settle.js';
 import { type NamedPath, openSteps, type Scope } from './steps.js';
 import type { Store } from './store.js';
@@ -12,6 +12,8 @@ import type { ProjectWatch } from './watcher.js';
 
 /** A project that could not be looked through this often in a row gets another try only when a session starts. */
 const MAX_FAILURES = 3;
+/** With a watcher, each look goes on where the last one stopped, so it is worth more of them. */
+const MAX_RESUMED = 8;
 const QUICK_SCAN_MS = 100;
 const MAX_NAMED_ENTRIES = 50_000;
 const MAX_BRIEF_ENTRIES = 1000;
@@ -28,7 +30,8 @@ export interface Checkpoint {
   readonly named: readonly NamedPath[];
   /** Why it is not whole. */
   readonly problem?: string;
-  readonly watches: readonly ProjectWatch[];
+  /** Each watch that has missed nothing, with what remains to be looked at in its project. */
+  readonly watches: ReadonlyMap<ProjectWatch, readonly string[]>;
 }
 
 /** `then` runs in the same transaction, so that no other look comes between the two. */
@@ -37,22 +40,23 @@ export function checkpoint<Result>(
   request: CheckpointRequest,
   then: (taken: Checkpoint) => Result,
 ): Result {
-  let watches: readonly ProjectWatch[] = [];
+  let watches: Checkpoint['watches'] = new Map();
   const result = store.transaction(() => {
     const taken = look(store, request);
     watches = taken.watches;
     return then(taken);
   });
-  for (const watch of watches) watch.confirm();
+  for (const [watch, left] of watches) watch.confirm(left);
   return result;
 }
 
-function finishes(work: () => void): boolean {
+function finishes(scan: Scan, work: () => void): boolean {
+  const { length } = scan.left;
   try {
     work();
-    return true;
+    return scan.left.length === length;
   } catch (error) {
-    if (error instanceof OutOfTime) return false;
+    if (error instanceof TooMuch) return false;
     throw error;
   }
 }
@@ -73,13 +77,14 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
     scan.watch = watch;
     scan.repositories.lookAtKnownIn(root.path);
     scan.findRepository(root.path);
-    if (exact || (root.failures >= MAX_FAILURES && thorough !== 'retry')) return undefined;
+    const resumes = watch?.isPartWay && root.failures > 0;
+    if (exact || (root.failures >= (resumes ? MAX_RESUMED : MAX_FAILURES) && thorough !== 'retry')) return undefined;
     const changed = watch?.takeChanged();
     const isQuick = (watch?.scanMs ?? 0) < QUICK_SCAN_MS;
-    if (changed && root.complete && thorough !== 'retry' && !(thorough && isQuick))
-      return finishes(() => scan.some(changed));
+    if (changed && (resumes || (root.complete && thorough !== 'retry' && !(thorough && isQuick))))
+      return finishes(scan, () => scan.some(changed));
     const start = performance.now();
-    const isWhole = finishes(() => scan.whole(root.path));
+    const isWhole = finishes(scan, () => scan.whole(root.path));
     if (watch) watch.scanMs = performance.now() - start;
     return isWhole;
   });
@@ -102,10 +107,10 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
         used: elapsed,
       });
     }
-    return finishes(() => scan.named(named, project?.root.path));
+    return finishes(scan, () => scan.named(named, project?.root.path));
   });
 
-  const isSaved = finishes(() => scan.save());
+  const isSaved = finishes(scan, () => scan.save());
   const problems = [...scan.repositories.problems];
   projects.forEach(({ root }, at) => {
     const isWhole = scanned[at] && isSaved;
@@ -117,7 +122,12 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
   return {
     named: request.named.map((named, at) => (reached[at] && isSaved ? named : { ...named, unseen: true })),
     problem: problems[0],
-    watches: projects.flatMap(({ watch }, at) => (watch && scanned[at] && isSaved ? watch : [])),
+    watches: new Map(
+      projects.flatMap(({ root, watch }, at) => {
+        const left = scan.left.filter((path) => isWithin(path, root.path));
+        return watch && scanned[at] !== undefined && !left.includes(root.path) ? [[watch, left] as const] : [];
+      }),
+    ),
   };
 }
 

@@ -56,7 +56,7 @@ interface Pending {
   readonly always: boolean;
 }
 
-export class OutOfTime extends Error {}
+export class TooMuch extends Error {}
 
 const COLUMNS = 'name, version, stamp, stored, unsaved';
 const isFolder = (row: Row | undefined): boolean => row?.version.startsWith('d') ?? false;
@@ -69,13 +69,15 @@ const isRealFolder = (path: string): boolean =>
 export const rowAt = ({ db }: Store, path: string): Row | undefined =>
   db.get(`SELECT ${COLUMNS} FROM files WHERE folder = ? AND name = ?`, dirname(path), basename(path));
 
-/** Each method throws `OutOfTime` past the deadline or the limit. What was seen until then is kept. */
+/** Each method throws `TooMuch` past a limit, and adds to `left` past the deadline. What was seen until then is kept. */
 export class Scan {
   readonly repositories: RepositoryScan;
   /** Told of the folders of the project that is being looked at. */
   watch: ProjectWatch | undefined;
   entriesLeft = Number.POSITIVE_INFINITY;
   bytesLeft = Number.POSITIVE_INFINITY;
+  /** The folders and files that there was no time for. */
+  readonly left: string[] = [];
   private readonly pending = new Map<string, Pending>();
   /** When each folder that is new in this look came. A named one is visited twice. */
   private readonly arrivals = new Map<string, number>();
@@ -129,13 +131,13 @@ export class Scan {
     const queue = [...this.pending.values()].map((file) => ({ file, rank: rank(file) }));
     this.pending.clear();
     for (const { file } of queue.sort((a, b) => a.rank - b.rank || a.file.stats.size - b.file.stats.size)) {
-      if (this.store.timeLeft < 0) throw new OutOfTime();
-      this.saveFile(file);
+      if (this.store.timeLeft < 0) this.left.push(file.path);
+      else this.saveFile(file);
     }
   }
 
   private visit(path: string, row: Row | undefined, parent: Parent, always: boolean): void {
-    if (--this.entriesLeft < 0) throw new OutOfTime();
+    if (--this.entriesLeft < 0) throw new TooMuch();
     let stats: Stats | undefined;
     try {
       stats = statsAt(path);
@@ -150,7 +152,10 @@ export class Scan {
 
   private visitFolder(path: string, row: Row | undefined, stats: Stats, parent: Parent, always: boolean): void {
     if (path === this.stateDir) return;
-    if (this.store.timeLeft < 0) throw new OutOfTime();
+    if (this.store.timeLeft < 0) {
+      this.left.push(path);
+      return;
+    }
     const known = row && isFolder(row) ? coverageOf(row.stamp) : undefined;
     let coverage = always ? WORK : known?.kind === 'work' ? known : this.coverageAt(path, parent.coverage, known);
     if (coverage.kind === 'none' && !known) {
@@ -210,7 +215,7 @@ export class Scan {
     const { path, row, stats, parent, always } = file;
     if (!row && !always && !coversFile(basename(path), parent.coverage) && !committedAt(this.store, path)) return;
     this.bytesLeft -= stats.size;
-    if (this.bytesLeft < 0) throw new OutOfTime();
+    if (this.bytesLeft < 0) throw new TooMuch();
     const stamp = stampOf(stats, Date.now());
     if (stamp !== '' && stamp === row?.stamp && !(always && row.unsaved)) return;
     if (isFolder(row)) this.removeChildren(path, parent);

@@ -29,6 +29,8 @@ interface Queue {
 export class ProjectWatch {
   /** Every folder is watched, and no event has been lost since the last scan. */
   isReliable = false;
+  /** The last look ran out of time, and what it left counts as changed. */
+  isPartWay = false;
   /** How long the last scan of the whole project took. */
   scanMs = 0;
   /** Called soon after a change, for as long as it returns true. */
@@ -54,8 +56,10 @@ export class ProjectWatch {
     return changed;
   }
 
-  /** Call it once all that `takeChanged` asked for is safely stored. */
-  confirm(): void {
+  /** Call it once all that `takeChanged` asked for is safely stored, apart from `left`. */
+  confirm(left: readonly string[]): void {
+    for (const path of left) this.changed.add(path);
+    this.isPartWay = this.isPossible && left.length > 0;
     this.isReliable = this.isPossible;
   }
 
