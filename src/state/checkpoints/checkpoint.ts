@@ -79,6 +79,7 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
     scan.findRepository(root.path);
     const resumes = watch?.isPartWay && root.failures > 0;
     if (exact || (root.failures >= (resumes ? MAX_RESUMED : MAX_FAILURES) && thorough !== 'retry')) return undefined;
+    if (root.failures > 0) scan.repositories.vouchForKnown();
     const changed = watch?.takeChanged();
     const isQuick = (watch?.scanMs ?? 0) < QUICK_SCAN_MS;
     if (changed && (resumes || (root.complete && thorough !== 'retry' && !(thorough && isQuick))))

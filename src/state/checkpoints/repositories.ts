@@ -259,6 +259,16 @@ export class RepositoryScan {
           Number(size),
         );
     }
+    this.askStatus(root, place);
+  }
+
+  /** For a project that is not yet wholly seen: without git's word, every committed file would have to be read. */
+  vouchForKnown(): void {
+    for (const repository of this.seen.values())
+      if (!this.statuses.has(repository.root)) this.askStatus(repository.root, placeOf(repository, this.store));
+  }
+
+  private askStatus(root: string, place: GitPlace): void {
     const time = Date.now();
     unlessGitFails(undefined, () => {
       const changed = gitFields(place, [

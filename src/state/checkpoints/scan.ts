@@ -27,6 +27,8 @@ import type { ProjectWatch } from './watcher.js';
 
 /** A server's log grows all the time, and each look would save all of it again. */
 const MAX_LOG_BYTES = MB;
+/** Saving may go on this long past the deadline, or a project that takes all the time to list would never be saved. */
+const SAVING_MS = 2000;
 /** A folder of this many new files is a data set sooner than somebody's work. */
 const CROWD = 500;
 
@@ -131,7 +133,7 @@ export class Scan {
     const queue = [...this.pending.values()].map((file) => ({ file, rank: rank(file) }));
     this.pending.clear();
     for (const { file } of queue.sort((a, b) => a.rank - b.rank || a.file.stats.size - b.file.stats.size)) {
-      if (this.store.timeLeft < 0) this.left.push(file.path);
+      if (this.store.timeLeft < -SAVING_MS) this.left.push(file.path);
       else this.saveFile(file);
     }
   }
