@@ -57,13 +57,17 @@ async function bundleAsAscii(entryPoints, options) {
     writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
 }
 /** A confined command waits for both of these to load. Only the supervisor judges commands. */
-const RUN = ['src/bin/run-main.ts', 'src/bin/run-supervisor.ts'];
-await bundleAsAscii(entries.filter((entry) => entry !== HOOK && !RUN.includes(entry)));
-await bundleAsAscii(RUN, {
-  plugins: [lazyModules([...SELDOM_NEEDED, 'src/runtime/sandbox/settings-keys.ts'])],
-  minify: true,
-  lineLimit: 500,
-});
+const RUN = {
+  'src/bin/run-main.ts': [...SELDOM_NEEDED, 'src/state/checkpoints/index.ts', 'src/guard/judge/aftermath.ts'],
+  'src/bin/run-supervisor.ts': SELDOM_NEEDED.filter((file) => !/decide|effects\/index/.test(file)),
+};
+await bundleAsAscii(entries.filter((entry) => entry !== HOOK && !(entry in RUN)));
+for (const [entry, seldomNeeded] of Object.entries(RUN))
+  await bundleAsAscii([entry], {
+    plugins: [lazyModules([...seldomNeeded, 'src/runtime/sandbox/settings-keys.ts'])],
+    minify: true,
+    lineLimit: 500,
+  });
 await bundleAsAscii([HOOK], {
   plugins: [lazyModules(SELDOM_NEEDED)],
   // Only src/guard/agents/config.ts needs these, and even unused code costs time to read.

@@ -11,3 +11,14 @@ export function foldersAbove(path: string): string[] {
   for (let folder = dirname(path); folder.length > 1; folder = dirname(folder)) folders.push(folder);
   return folders;
 }
+
+export const outermost = (folders: readonly string[]): string[] =>
+  [...new Set(folders)].filter((folder, _, all) => !all.some((other) => other !== folder && isWithin(folder, other)));
+
+export function foldersAboveAny(paths: readonly string[]): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths)
+    for (let folder = dirname(path); folder.length > 1 && !folders.has(folder); folder = dirname(folder))
+      folders.add(folder);
+  return folders;
+}

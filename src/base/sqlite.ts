@@ -1,15 +1,15 @@
 // The only file that knows which SQLite binding is in use.
 
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import { attempt, UserError } from './errors.js';
+import { attempt } from './errors.js';
+import { loadNative, packageRoot } from './native-packages.js';
 
 export type SqlValue = string | number | Uint8Array | null;
 
 const PACKAGE = '@photostructure/sqlite';
+const ADDON = `prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
 
 /** What Curfew uses of the binding. */
 interface Connection extends Pick<DatabaseSyncInstance, 'isOpen' | 'isTransaction' | 'exec' | 'location' | 'close'> {
@@ -24,32 +24,11 @@ interface Statement {
 type Binding = new (path: string, options: { timeout: number; readOnly: boolean }) => Connection;
 
 let binding: Binding | undefined;
-let bindingAt = (root: string): Binding => {
-  try {
-    // The package's wrapper takes milliseconds to find a file that loads in 0.4.
-    const addon = { exports: {} as { DatabaseSync: Binding } };
-    process.dlopen(addon, `${root}/prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`);
-    return addon.exports.DatabaseSync;
-  } catch {
-    // Not the usual system, as with musl.
-    return createRequire(import.meta.url)(root).DatabaseSync;
-  }
-};
+let bindingAt = (root: string): Binding => loadNative<{ DatabaseSync: Binding }>(root, ADDON).DatabaseSync;
 
 /** Call it before the first connection. `load` gets the place of the binding's package. */
 export function useBinding(load: (root: string) => Binding): void {
   bindingAt = load;
-}
-
-function packageRoot(): string {
-  const { resolve } = createRequire(import.meta.url);
-  const folders = resolve.paths(PACKAGE)?.map((folder) => join(folder, PACKAGE));
-  // `resolve` is slow, but also knows package managers without node_modules.
-  const root = folders?.find(existsSync) ?? attempt(() => resolve(PACKAGE));
-  if (root) return root;
-  throw new UserError(
-    `Curfew needs the native package ${PACKAGE}, which a bundle cannot hold. Install it beside this program`,
-  );
 }
 
 /** A connection that prepares each statement once. */
@@ -62,7 +41,7 @@ export class Database {
   /** `waitMs` is how long a statement waits for another process's lock. */
   constructor(path: string, { waitMs = 5000, readOnly = false } = {}) {
     this.waitMs = waitMs;
-    binding ??= bindingAt(packageRoot());
+    binding ??= bindingAt(packageRoot(PACKAGE));
     this.connection = new binding(path, { timeout: waitMs, readOnly });
   }
 

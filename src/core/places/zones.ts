@@ -102,3 +102,7 @@ export const isRawDevice = (path: string): boolean =>
   /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|loop\d|md\d|dm-|mapper\/|n?a?da\d|nbd\d|mtd|zvol\/|block\/|root$|k?mem$|port$)/.test(
     path,
   ) || path === '/proc/sysrq-trigger';
+
+/** A home folder, `/` or a temp root is never looked through. */
+export const isScannable = (path: string, facts: Facts): boolean =>
+  !isWithin(facts.home, path) && !isVital(path, facts) && !facts.tempRoots.includes(path);

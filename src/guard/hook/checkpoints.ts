@@ -1,11 +1,13 @@
 // The checkpoints around the events that a hook hears of.
+
 import { resolve } from 'node:path';
 import { sha256 } from '../../base/hash.js';
 import { printable } from '../../base/text.js';
 import type { Call } from '../../core/model/call.js';
 import type { EventDraft } from '../../core/model/event.js';
+import { isScannable } from '../../core/places/zones.js';
 import { abandonSteps, cancelStep, checkpointProject, endStep, markWaiting } from '../../state/checkpoints/index.js';
-import { isScannable, mayHaveWritten } from '../../state/checkpoints/scope.js';
+import { mayHaveWritten } from '../../state/checkpoints/scope.js';
 import type { StoreOptions } from '../../state/checkpoints/store.js';
 import type { AfterCall, EndedCall } from '../agents/events.js';
 import { aftermathOf } from '../judge/aftermath.js';

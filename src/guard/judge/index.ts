@@ -1,10 +1,10 @@
 // What every door does with a call: find the policy, build the facts, decide, and ask the plugins.
+
 import { dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { RUNNING_BUNDLES } from '../../base/bundles.js';
 import type { Call } from '../../core/model/call.js';
 import type { Decision } from '../../core/model/decision.js';
 import type { Facts } from '../../core/model/facts.js';
-import type { FileFacts } from '../../core/model/files.js';
 import type { Policy } from '../../core/model/policy.js';
 import { type DecideOptions, decide } from '../../core/rules/decide.js';
 import { withFindings } from '../../core/rules/raise.js';
@@ -18,14 +18,8 @@ export interface JudgeContext {
   readonly facts: Facts;
 }
 
-const BUNDLES = dirname(fileURLToPath(import.meta.url));
-
 /** The installed package; of a checkout only what runs, so that an agent can still work on the source. */
-function ownCode(files: FileFacts): string[] {
-  // Bundled into someone's program, the library lies in a folder of theirs.
-  if (!files.kind(`${BUNDLES}/hook.cjs`)) return [];
-  return [BUNDLES.includes('/node_modules/') ? dirname(BUNDLES) : BUNDLES];
-}
+const OWN_CODE = RUNNING_BUNDLES?.includes('/node_modules/') ? dirname(RUNNING_BUNDLES) : RUNNING_BUNDLES;
 
 /** The policy and the facts of this moment. Facts remember what they have seen, so make a context for each call. */
 export function judgeContext(
@@ -34,7 +28,7 @@ export function judgeContext(
 ): JudgeContext & LoadedPolicy {
   const { files = diskFiles() } = request;
   const loaded = findPolicy({ ...request, files });
-  const ownPaths = [...loaded.files, ...ownCode(files), ...(request.ownPaths ?? [])];
+  const ownPaths = [loaded.files, OWN_CODE ?? [], request.ownPaths ?? []].flat();
   return { ...loaded, facts: machineFacts({ ...request, files, ownPaths, projectRoots: loaded.projectRoots }) };
 }
 

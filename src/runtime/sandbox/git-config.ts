@@ -1,5 +1,4 @@
 // Git's configuration as git itself reads it, and which changes to it cannot launch a program.
-import { spawnSync } from 'node:child_process';
 import { systemProgram } from '../../base/system-program.js';
 
 export const MAX_GIT_CONFIG_BYTES = 1024 * 1024;
@@ -32,13 +31,15 @@ export type GitSetting = readonly [key: string, value: string];
 
 /** Undefined if git cannot read the text. Includes are not followed. */
 export function parseGitConfig(text: string | Buffer): GitSetting[] | undefined {
-  const { status, stdout } = spawnSync(systemProgram('git') ?? '/usr/bin/git', ['config', '--file=-', '--list', '-z'], {
-    input: text,
-    encoding: 'utf8',
-    cwd: '/',
-    env: { GIT_CONFIG_NOSYSTEM: '1' },
-    maxBuffer: 16 * MAX_GIT_CONFIG_BYTES,
-  });
+  const { status, stdout } = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync(systemProgram('git') ?? '/usr/bin/git', ['config', '--file=-', '--list', '-z'], {
+      input: text,
+      encoding: 'utf8',
+      cwd: '/',
+      env: { GIT_CONFIG_NOSYSTEM: '1' },
+      maxBuffer: 16 * MAX_GIT_CONFIG_BYTES,
+    });
   if (status !== 0) return undefined;
   return stdout
     .split('\0')

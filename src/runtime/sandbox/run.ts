@@ -49,12 +49,13 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
 
   const [channel, launcherEnd] = socketPair();
   const sandbox = startSandbox(setup, layout, view, launcherEnd, sharedProxy?.variables);
-  // The command waits for the supervisor, so this runs while the sandbox is starting.
   const checkpoint = new RunCheckpoint(setup);
-  for (const text of checkpoint.notices) say('warn', text, policy);
+  // An agent is sure to write, and no limit could be kept during a checkpoint. Any other command may need none.
+  if (setup.agent || hasLimits(policy)) takeCheckpoint(checkpoint, policy);
   const laterCode = new LaterCode(layout, facts);
   supervisor.postMessage({
     channel,
+    checkpointed: checkpoint.taken,
     policy,
     layout,
     cwd,
@@ -70,6 +71,12 @@ export async function runConfined(request: RunRequest, supervisor: Worker): Prom
   const journal = new Journal(setup, logFile);
   if (sharedProxy) void openNetwork(setup, view, journal).then((network) => network.serveProxy(sharedProxy));
   return new Run(setup, view, sandbox, journal, checkpoint, laterCode, hooks).attend(supervisor);
+}
+
+const hasLimits = ({ resources }: Policy): boolean => Object.values(resources).some((limit) => limit !== undefined);
+
+function takeCheckpoint(checkpoint: RunCheckpoint, policy: Policy): void {
+  for (const text of checkpoint.take()) say('warn', text, policy);
 }
 
 function describe({ places }: View, policy: Policy): void {
@@ -115,8 +122,10 @@ class Run {
     process.on('uncaughtException', (error) => this.abort(error));
     setInterval(() => this.recordUsage(), USAGE_MS).unref();
 
-    // The supervisor ends when the last confined process has, or at once if it fails.
-    const supervised = new Promise((resolve) => supervisor.on('exit', resolve));
+    // A supervisor that fails says nothing, and its thread ends.
+    const supervised = new Promise((resolve) =>
+      supervisor.on('exit', resolve).on('message', ({ kind }: Message) => kind === 'ended' && resolve(0)),
+    );
     const [[code, killedBy]] = await Promise.all([once(bubblewrap, 'exit'), supervised]);
     const ownCode = this.failure === undefined ? undefined : EXIT.cannotConfine;
     const exitCode: number = ownCode ?? code ?? 128 + constants.signals[killedBy as NodeJS.Signals];
@@ -144,11 +153,12 @@ class Run {
       case 'started':
         this.started = this.begin(message);
         break;
+      case 'checkpoint':
+        takeCheckpoint(this.checkpoint, this.setup.policy);
+        break;
       case 'seen':
-        for (const { at, ...observation } of message.observations) {
-          journal.observe(observation, at);
-          this.checkpoint.note(observation);
-        }
+        for (const { at, ...observation } of message.observations) journal.observe(observation, at);
+        this.checkpoint.note(message.observations, message.changed);
         for (const written of message.written) started?.limits.watch.disk.note(written);
         break;
       case 'hook':

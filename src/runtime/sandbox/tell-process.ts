@@ -1,5 +1,4 @@
 import { fstatSync } from 'node:fs';
-import { isatty } from 'node:tty';
 import { printable } from '../../base/text.js';
 import { borrowDescriptor, close, POLLOUT, poller } from './kernel/descriptors.js';
 import { memory, syscall } from './kernel/syscall.js';
@@ -20,7 +19,7 @@ function isOurStderr(fd: number): boolean {
 export function tellProcess(pid: number, message: string, toUser: boolean): void {
   const stderr = borrowDescriptor(pid, 2);
   if (stderr < 0) return;
-  const isWanted = !isOurStderr(stderr) || (toUser && !isatty(stderr));
+  const isWanted = !isOurStderr(stderr) || (toUser && !process.getBuiltinModule('node:tty').isatty(stderr));
   if (isWanted && poller(stderr, POLLOUT, 0)() === POLLOUT) {
     const line = memory(MAX_BYTES);
     const length = line.write(`curfew: ${printable(message)}`, 0, MAX_BYTES - 1);

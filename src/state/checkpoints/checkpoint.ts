@@ -23,6 +23,8 @@ export interface CheckpointRequest extends Scope {
   readonly thorough?: 'scan' | 'retry';
   /** The step that has just ended, which gets a change sooner than another of its session. */
   readonly ending?: string;
+  /** Stands in for a watcher's list. */
+  readonly changed?: readonly string[];
 }
 
 export interface Checkpoint {
@@ -80,7 +82,7 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
     const resumes = watch?.isPartWay && root.failures > 0;
     if (exact || (root.failures >= (resumes ? MAX_RESUMED : MAX_FAILURES) && thorough !== 'retry')) return undefined;
     if (root.failures > 0) scan.repositories.vouchForKnown();
-    const changed = watch?.takeChanged();
+    const changed = watch?.takeChanged() ?? changedBelow(root.path, request);
     const isQuick = (watch?.scanMs ?? 0) < QUICK_SCAN_MS;
     if (changed && (resumes || (root.complete && thorough !== 'retry' && !(thorough && isQuick))))
       return finishes(scan, () => scan.some(changed));
@@ -130,6 +132,11 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
       }),
     ),
   };
+}
+
+/** Undefined if all of the project must be looked at. */
+function changedBelow(root: string, { changed }: CheckpointRequest): string[] | undefined {
+  return changed?.some((path) => isWithin(root, path)) ? undefined : changed?.filter((path) => isWithin(path, root));
 }
 
 function projectAt(store: Store, path: string): { root: Root; watch?: ProjectWatch } {

@@ -117,7 +117,7 @@ export function endStep(options: StoreOptions, key: CallKey, ending: Ending = {}
       const scope = open?.details.scope;
       return (
         scope &&
-        checkpoint(store, { ...scope, ending: open.id }, ({ problem }) => {
+        checkpoint(store, { ...scope, ending: open.id, changed: ending.changed }, ({ problem }) => {
           // Another process may have settled it meanwhile.
           const step = openStep(store, key);
           return step && settle(store, step, { ...ending, uncovered: problem });

@@ -1,7 +1,7 @@
 // What to look at around a call. In the project that is everything; elsewhere, only prediction can say.
 
 import { dirname, resolve } from 'node:path';
-import { isWithin } from '../../base/paths.js';
+import { isWithin, outermost } from '../../base/paths.js';
 import { onlyLooks } from '../../core/effects/read-only.js';
 import { isScratch, type LossContext } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
@@ -9,7 +9,7 @@ import { isVirtual } from '../../core/loss/step.js';
 import type { Call } from '../../core/model/call.js';
 import type { Effect, EffectOf } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
-import { isVital, zoneOf } from '../../core/places/zones.js';
+import { isScannable, zoneOf } from '../../core/places/zones.js';
 import { isCredentialStore } from '../../core/secrets/stores.js';
 import type { NamedPath, Scope } from './steps.js';
 
@@ -23,10 +23,6 @@ const isCode = ({ kind }: Call['actions'][number]): boolean => ['shell', 'exec',
 /** Going by the call alone, as after it has run. */
 export const mayHaveWritten = ({ actions }: Call): boolean =>
   actions.some((action) => isCode(action) || ['write', 'delete', 'move'].includes(action.kind));
-
-/** A home folder, `/` or a temp root is never looked through. */
-export const isScannable = (path: string, facts: Facts): boolean =>
-  !isWithin(facts.home, path) && !isVital(path, facts) && !facts.tempRoots.includes(path);
 
 function changesNothing(effect: Effect): boolean {
   if (effect.kind === 'run') return onlyLooks(effect);
@@ -96,9 +92,6 @@ const isMoved = (path: string, effects: readonly Effect[]): boolean =>
   effects.some(
     (effect) => effect.kind === 'delete' && effect.movedTo && effect.target.resolved && effect.target.path === path,
   );
-
-export const outermost = (folders: readonly string[]): string[] =>
-  [...new Set(folders)].filter((folder, _, all) => !all.some((other) => other !== folder && isWithin(folder, other)));
 
 /** The folders that a call makes on the way are its work too. */
 function firstMissing(path: string, { files }: Facts): string {

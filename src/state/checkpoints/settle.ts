@@ -31,6 +31,8 @@ const HOOK_DELAY_MS = 2000;
 export interface Ending {
   /** How long the tool itself ran, if the client says. */
   readonly durationMs?: number;
+  /** Where the step's processes were seen to make changes, sorted. Nothing else need be looked at. */
+  readonly changed?: readonly string[];
   /** Whether the step's processes touched a path, where that was seen. */
   touched?(change: Change): boolean;
   readonly uncovered?: string;

@@ -12,21 +12,28 @@ const MAX_LINKS = 40;
 export function diskFiles(): FileFacts {
   const kinds = new Map<string, FileKind | undefined>();
   const kind = (path: string): FileKind | undefined => {
-    if (!kinds.has(path))
-      kinds.set(
-        path,
-        attempt(() => kindOnDisk(path)),
-      );
-    return kinds.get(path);
+    if (kinds.has(path)) return kinds.get(path);
+    const folder = path.slice(0, path.lastIndexOf('/'));
+    const isInMissingFolder = folder !== '' && kinds.has(folder) && kinds.get(folder) === undefined;
+    const found = isInMissingFolder ? undefined : attempt(() => kindOnDisk(path));
+    kinds.set(path, found);
+    return found;
   };
   const spellings = new Map<string, string>();
   const spelled = (path: string): string => {
     if (!spellings.has(path)) spellings.set(path, ownSpelling(path, kind));
     return spellings.get(path) ?? path;
   };
+  const realFolders = new Map<string, string>();
+  const realPath = (path: string): string => {
+    const nameAt = path.lastIndexOf('/') + 1;
+    const folder = path.slice(0, nameAt);
+    if (!realFolders.has(folder)) realFolders.set(folder, followLinks('/', folder, kind, spelled));
+    return followLinks(realFolders.get(folder) ?? '/', path.slice(nameAt), kind, spelled);
+  };
   return {
     kind,
-    realPath: (path) => followLinks(path, kind, spelled),
+    realPath,
     list,
     text: (path, maxBytes) =>
       attempt(() => {
@@ -68,9 +75,9 @@ function kindOnDisk(path: string): FileKind | undefined {
 }
 
 /** Unlike realpath(3) it accepts paths that do not exist yet, because a call may be about to create them. */
-function followLinks(path: string, kind: FileFacts['kind'], spelled: (path: string) => string): string {
+function followLinks(from: string, path: string, kind: FileFacts['kind'], spelled: (path: string) => string): string {
   const pending = path.split('/').reverse();
-  let current = '/';
+  let current = from;
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     if (name === '' || name === '.') continue;

@@ -55,13 +55,13 @@ const FORBIDDEN = verdict(0x50000 | constants.errno.EPERM);
 const ABSENT = verdict(0x50000 | constants.errno.ENOSYS);
 
 // biome-ignore format: one family a line
-const ALWAYS_TRAPPED: readonly SyscallName[] = [
-  'execve', 'execveat',
-  'connect', 'bind',
+export const CHANGING_CALLS: readonly SyscallName[] = [
   'creat', 'openat2', 'truncate',
+  'chmod', 'fchmod', 'fchmodat', 'fchmodat2',
   'mkdir', 'mkdirat', 'mknod', 'mknodat', 'symlink', 'symlinkat', 'link', 'linkat',
   'unlink', 'unlinkat', 'rmdir', 'rename', 'renameat', 'renameat2',
 ];
+const ALWAYS_TRAPPED: readonly SyscallName[] = ['execve', 'execveat', 'connect', 'bind', ...CHANGING_CALLS];
 
 /**
  * The mounts refuse a read whether or not it is trapped; trapping only lets Curfew say so. This spares the reads of a

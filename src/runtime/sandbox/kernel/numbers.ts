@@ -2,6 +2,7 @@
 const NUMBERS = {
   add_key: [248, 217],
   bind: [49, 200],
+  chmod: [90],
   clone: [56, 220],
   clone3: [435, 435],
   close: [3, 57],
@@ -10,6 +11,9 @@ const NUMBERS = {
   execve: [59, 221],
   execveat: [322, 281],
   fallocate: [285, 47],
+  fchmod: [91, 52],
+  fchmodat: [268, 53],
+  fchmodat2: [452, 452],
   fcntl: [72, 25],
   fork: [57],
   getsockname: [51, 204],

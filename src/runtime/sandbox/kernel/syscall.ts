@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { getSystemErrorName } from 'node:util';
-import koffi from 'koffi';
+import type Koffi from 'koffi';
+import { loadNative, packageRoot } from '../../../base/native-packages.js';
 import { native, type SyscallName } from './numbers.js';
 
 type Word = number | bigint | Buffer;
@@ -9,6 +10,8 @@ export const { errno } = constants;
 export const O_CLOEXEC = 0o2000000;
 export const O_PATH = 0o10000000;
 
+const ADDON = `../@koromix/koffi-linux-${process.arch}/linux_${process.arch}/koffi.node`;
+const koffi = loadNative<typeof Koffi>(packageRoot('koffi'), ADDON);
 const libc = koffi.load(null);
 const enter = libc.func('long syscall(long, long, long, long, long, long, long)');
 

@@ -29,6 +29,8 @@ const BLOCK_BYTES = 512;
 /** Thousands of files change in these at once, and the log names only the folder. */
 const BULK_FOLDER = /^.*?\/(\.git|node_modules|__pycache__|\.venv)(?=\/)/;
 
+const FROM_UNDECODED_NAME = /\/[^/]*\ufffd.*/s;
+
 /** Programs write these beside what they use, on their own, and do without them. */
 const INCIDENTAL = [
   /\/(\.git-credentials\.lock|\.claude\.json\.[^/]+|\.\w+_history|\.lesshst|\.viminfo\w*|\.zcompdump[^/]*|__pycache__(\/.*)?)$/,
@@ -55,6 +57,7 @@ export function fileHandlers(supervision: Supervision): Handlers {
   const outputs = [1, 2].map((fd) => readlinkSync(`/proc/self/fd/${fd}`));
   /** Curfew makes a granted folder, to have something to mount. The program's own `mkdir` must not fail for that. */
   const unclaimed = new Set(policy.run.writable.map(facts.files.realPath));
+  const undoRoots = [...facts.projectRoots, ...policy.scope];
   let untouchedRepository = projectRepository(facts);
 
   function judge(
@@ -91,6 +94,7 @@ export function fileHandlers(supervision: Supervision): Handlers {
     }
     if (!exists && rules.placeOf(path).shared) tempFiles.noteMade(path);
     if (!isFolder) noteLaterCode(path, caller);
+    noteForUndo(path);
     const isInProject = facts.projectRoots.some((root) => isWithin(path, root));
     const bulk = BULK_FOLDER.exec(path)?.[0] ?? bulkFolders.find((folder) => !isInProject && isWithin(path, folder));
     // Only an empty folder can be removed, and programs find out whether one is by trying.
@@ -98,6 +102,11 @@ export function fileHandlers(supervision: Supervision): Handlers {
     const change = bulk ? ({ act: 'write', target: `${bulk}/` } as const) : { act, target: path };
     if (reporter.isNews(change.target, change.act))
       reporter.observe({ ...change, refused: false, ...(!bulk && !exists && { creates: true }), pid: caller.pid });
+  }
+
+  function noteForUndo(path: string): void {
+    if (undoRoots.some((root) => isWithin(path, root) || isWithin(root, path)))
+      reporter.mayHaveChanged(BULK_FOLDER.exec(path)?.[0] ?? path.replace(FROM_UNDECODED_NAME, ''));
   }
 
   function noteLaterCode(path: string, caller: Caller): void {
@@ -189,6 +198,7 @@ export function fileHandlers(supervision: Supervision): Handlers {
     if (measuresDisk) reporter.wrote({ ...caller.process, path: to.path, movedFrom: from.path });
     const objection =
       rules.toPutInPlace(to.path) ?? toDestroy(to) ?? (exchanges ? rules.toMoveAway(to.path) : undefined);
+    if (exchanges) noteForUndo(from.path);
     const left = objection || exchanges || leaving ? 'continue' : judge('delete', from, undefined, caller);
     return left === 'continue' ? judge('write', to, objection, caller) : left;
   }
@@ -223,6 +233,13 @@ export function fileHandlers(supervision: Supervision): Handlers {
     return save(caller, from, to, content, to.exists && !rules.placeOf(to.path).tracked);
   }
 
+  /** The mounts alone say whether it may. */
+  function changeMode(caller: Caller, folder: number, name: Buffer = Buffer.alloc(0)): Answer {
+    const file = attempt(() => caller.resolve(folder, name, true));
+    if (file) noteForUndo(file.path);
+    return 'continue';
+  }
+
   /** It takes its space at once, so no sample could come in time. The main thread knows how much is left. */
   function allocate(call: TrappedCall, caller: Caller): Answer | undefined {
     const stats = attempt(() => statSync(`/proc/${caller.thread}/fd/${call.integer(0)}`));
@@ -247,6 +264,10 @@ export function fileHandlers(supervision: Supervision): Handlers {
     creat: (call, caller) => open(caller, AT_FDCWD, call.pointer(0), constants.O_CREAT | constants.O_TRUNC),
     truncate: (call, caller) => open(caller, AT_FDCWD, call.pointer(0), constants.O_TRUNC),
     fallocate: allocate,
+    chmod: (call, caller) => changeMode(caller, AT_FDCWD, caller.string(call.pointer(0))),
+    fchmod: (call, caller) => changeMode(caller, call.integer(0)),
+    fchmodat: (call, caller) => changeMode(caller, call.integer(0), caller.string(call.pointer(1))),
+    fchmodat2: (call, caller) => changeMode(caller, call.integer(0), caller.string(call.pointer(1))),
     mkdir: (call, caller) => makeFolder(caller, named(call, caller, 0)),
     mkdirat: (call, caller) => makeFolder(caller, at(call, caller, 1)),
     mknod: (call, caller) => makeNode(caller, named(call, caller, 0)),

@@ -3,8 +3,7 @@
 
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-
-import { isBelow, isWithin } from '../../../base/paths.js';
+import { foldersAboveAny, isBelow, isWithin } from '../../../base/paths.js';
 import { denial, type Refusal } from '../../../core/match/lists.js';
 import { coversPath, pathRefusal } from '../../../core/match/paths.js';
 import type { Facts } from '../../../core/model/facts.js';
@@ -13,7 +12,7 @@ import type { PathPattern } from '../../../core/model/restrictions.js';
 import { byPolicy, type Objection } from '../observation.js';
 import type { Layout } from '../view/layout.js';
 import { AGENT_SETTINGS, READ_ONLY, RUNS_LATER } from '../view/objections.js';
-import { ancestorsOf, type Place, placeOf } from '../view/view.js';
+import { type Place, placeOf } from '../view/view.js';
 
 const IN_GIT_DIR = String.raw`/\.git/(?:modules/(?:(?!/refs/|/logs/).)+/)?`;
 const GIT_CONFIG = new RegExp(String.raw`${IN_GIT_DIR}(?:worktrees/[^/]+/)?config(?:\.worktree)?$`);
@@ -40,7 +39,7 @@ export class PathRules {
     this.places = new Map(layout.places);
     this.tracked = [...layout.places].filter(([, place]) => place.tracked).map(([path]) => path);
     const guarded = [...layout.places].filter(([, place]) => place.access !== 'write');
-    this.approaches = new Set(guarded.flatMap(([path]) => [...ancestorsOf(path)]));
+    this.approaches = foldersAboveAny(guarded.map(([path]) => path));
   }
 
   placeOf(path: string): Place {

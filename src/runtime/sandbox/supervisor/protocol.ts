@@ -9,6 +9,8 @@ import type { Layout } from '../view/layout.js';
 export interface Assignment {
   /** The launcher's descriptors arrive here. */
   readonly channel: number;
+  /** Shared. Its one number is 0 until the project has its checkpoint. */
+  readonly checkpointed: Int32Array;
   readonly policy: Policy;
   readonly layout: Layout;
   readonly cwd: string;
@@ -32,8 +34,18 @@ export type Message =
       readonly proxy?: number;
       readonly redirects?: number;
     }
-  | { readonly kind: 'seen'; readonly observations: readonly Timed[]; readonly written: readonly Written[] }
+  /** A call that could change a file waits for the checkpoint. */
+  | { readonly kind: 'checkpoint' }
+  | {
+      readonly kind: 'seen';
+      readonly observations: readonly Timed[];
+      readonly written: readonly Written[];
+      /** The paths that may differ from the checkpoint, each with all that is below it. */
+      readonly changed: readonly string[];
+    }
   | { readonly kind: 'hook' }
+  /** The last confined process has gone. */
+  | { readonly kind: 'ended' }
   /** A refused read that is a finding only if the run fails. */
   | { readonly kind: 'missed'; readonly observation: Observation }
   /** A change to something that may later run outside. */

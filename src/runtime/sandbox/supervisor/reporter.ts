@@ -15,6 +15,7 @@ const MAX_LINES_PER_PROCESS = 20;
 export class Reporter {
   private observations: Timed[] = [];
   private written: Written[] = [];
+  private changed: string[] = [];
   private deferred: (() => Observation) | undefined;
   private lastFlush = 0;
   private readonly remembered = new Map<string, string>();
@@ -40,6 +41,10 @@ export class Reporter {
 
   wrote(written: Written): void {
     this.written.push(written);
+  }
+
+  mayHaveChanged(path: string): void {
+    if (this.isNews(`changed: ${path}`)) this.changed.push(path);
   }
 
   /** False if the same was the last thing said about the subject. */
@@ -97,11 +102,12 @@ export class Reporter {
   }
 
   flush(): void {
-    const { observations, written } = this;
-    if (observations.length + written.length === 0) return;
-    this.send({ kind: 'seen', observations, written });
+    const { observations, written, changed } = this;
+    if (observations.length + written.length + changed.length === 0) return;
+    this.send({ kind: 'seen', observations, written, changed });
     this.observations = [];
     this.written = [];
+    this.changed = [];
     this.lastFlush = Date.now();
   }
 }

@@ -5,6 +5,7 @@ import { agentFolders } from '../../../core/places/agents.js';
 import { cacheFolders } from '../../../core/places/zones.js';
 import { machineFacts } from '../../../state/facts/index.js';
 import { POLLIN, poller, receiveDescriptors } from '../kernel/descriptors.js';
+import { CHANGING_CALLS, WRITE_FLAGS } from '../kernel/filter.js';
 import { type Answer, Listener, type TrappedCall } from '../kernel/seccomp.js';
 import { localPort } from '../kernel/sockets.js';
 import { errno } from '../kernel/syscall.js';
@@ -20,7 +21,7 @@ import { socketHandlers } from './sockets.js';
 import { TempFiles } from './temp-files.js';
 
 export function supervise(assignment: Assignment, send: (message: Message) => void): void {
-  const { policy, layout, cwd, env, stateDir, ownPaths } = assignment;
+  const { policy, layout, cwd, env, stateDir, ownPaths, checkpointed } = assignment;
   const facts = machineFacts({ startDir: cwd, env, stateDir, ownPaths });
   const rules = new PathRules(layout, policy.filesystem, facts);
   const reporter = new Reporter(send, policy);
@@ -52,6 +53,10 @@ export function supervise(assignment: Assignment, send: (message: Message) => vo
     if (call) {
       if (!hasStarted) send({ kind: 'started', pid: call.thread, calls, proxy, redirects });
       hasStarted = true;
+      if (Atomics.load(checkpointed, 0) === 0 && mayChangeFiles(call)) {
+        send({ kind: 'checkpoint' });
+        Atomics.wait(checkpointed, 0, 0);
+      }
       const answer = answerTo(call, new Caller(call.thread, root), handlers, reporter);
       if (answer !== undefined) listener.answer(call.id, answer);
     }
@@ -59,6 +64,13 @@ export function supervise(assignment: Assignment, send: (message: Message) => vo
   }
   reporter.flush();
   tempFiles.save();
+  send({ kind: 'ended' });
+}
+
+/** It goes by registers alone, since a program could swap a path in its memory once that has been read. */
+function mayChangeFiles({ name, integer }: TrappedCall): boolean {
+  if (name === 'open' || name === 'openat') return (integer(name === 'open' ? 1 : 2) & WRITE_FLAGS) !== 0;
+  return name !== undefined && CHANGING_CALLS.includes(name);
 }
 
 function answerTo(call: TrappedCall, caller: Caller, handlers: Handlers, reporter: Reporter): Answer | undefined {

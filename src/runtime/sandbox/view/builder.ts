@@ -1,9 +1,9 @@
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isBelow } from '../../../base/paths.js';
+import { foldersAbove, isBelow } from '../../../base/paths.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { Objection } from '../observation.js';
-import { ancestorsOf, type Place, placeOf, type View } from './view.js';
+import { type Place, placeOf, type View } from './view.js';
 
 type Protection = Pick<Place, 'gitConfig' | 'preferences' | 'tracked' | 'removable'>;
 
@@ -11,6 +11,9 @@ type Protection = Pick<Place, 'gitConfig' | 'preferences' | 'tracked' | 'removab
 export class ViewBuilder implements View {
   readonly places = new Map<string, Place>();
   readonly links = new Map<string, string>();
+
+  /** The folders that have had a place below them. */
+  private readonly parents = new Set(['/']);
 
   constructor(private readonly files: FileFacts) {}
 
@@ -21,7 +24,7 @@ export class ViewBuilder implements View {
   set(path: string, place: Place): void {
     const real = this.files.realPath(path);
     if (real !== path) this.keepLinksTo(path);
-    this.places.set(real, place);
+    this.put(real, place);
   }
 
   /** Makes something readable if it exists and is hidden. */
@@ -33,13 +36,13 @@ export class ViewBuilder implements View {
 
   hide(path: string, objection: Objection, extra?: Pick<Place, 'mask'>): void {
     const real = this.files.realPath(path);
-    for (const inner of this.places.keys()) if (isBelow(inner, real)) this.places.delete(inner);
-    this.places.set(real, { access: 'none', objection, ...extra });
+    for (const inner of this.placesBelow(real)) this.places.delete(inner);
+    this.put(real, { access: 'none', objection, ...extra });
   }
 
   /** What has been opened below it stays, such as a worktree in an agent's folder. */
   hideExceptOpened(path: string, objection: Objection): void {
-    this.places.set(this.files.realPath(path), { access: 'none', objection });
+    this.put(this.files.realPath(path), { access: 'none', objection });
   }
 
   /** Takes writing away from a path and what is below it, and from a symlink of that name. */
@@ -48,18 +51,26 @@ export class ViewBuilder implements View {
     for (const name of real === path
       ? [real]
       : new Set([real, join(this.files.realPath(dirname(path)), basename(path))])) {
-      const below = [...this.places.keys()].filter((inner) => isBelow(inner, name));
-      for (const one of [name, ...below]) {
+      for (const one of [name, ...this.placesBelow(name)]) {
         const { access, exempt, text, tracked } = placeOf(this.places, one);
         // An exception holds only where nothing else has taken writing away.
         const exceptions = access === 'write' || tracked || extra?.gitConfig ? extra : undefined;
-        if (access !== 'none') this.places.set(one, { access: 'read', exempt, text, objection, ...exceptions });
+        if (access !== 'none') this.put(one, { access: 'read', exempt, text, objection, ...exceptions });
       }
     }
   }
 
+  private put(real: string, place: Place): void {
+    this.places.set(real, place);
+    for (let folder = dirname(real); !this.parents.has(folder); folder = dirname(folder)) this.parents.add(folder);
+  }
+
+  private placesBelow(real: string): string[] {
+    return this.parents.has(real) ? [...this.places.keys()].filter((inner) => isBelow(inner, real)) : [];
+  }
+
   private keepLinksTo(path: string): void {
-    for (const step of [path, ...ancestorsOf(path)]) {
+    for (const step of [path, ...foldersAbove(path)]) {
       const link = join(this.files.realPath(dirname(step)), basename(step));
       if (this.links.has(link) || this.files.kind(link) !== 'symlink') continue;
       const destination = readlinkSync(link);

@@ -1,9 +1,9 @@
 // A view as arguments to bubblewrap.
-import { dirname } from 'node:path';
 
-import { isBelow, isWithin } from '../../../base/paths.js';
+import { dirname } from 'node:path';
+import { foldersAbove, isBelow, isWithin } from '../../../base/paths.js';
 import type { FileFacts } from '../../../core/model/files.js';
-import { ancestorsOf, type Place, placeOf, type View } from './view.js';
+import { type Place, placeOf, type View } from './view.js';
 
 /** Bubblewrap makes its own, with nothing of the machine's in them. */
 const FRESH = ['/dev', '/proc'];
@@ -14,13 +14,12 @@ export function mountArguments({ places, links }: View, files: FileFacts, pass: 
     place.text !== undefined || ![undefined, 'symlink'].includes(files.kind(path));
   const mounted = new Map<string, Place>();
   const outerOf = (path: string): Place => placeOf(mounted, path);
-  for (const [path, place] of [...places].sort(([a], [b]) => a.length - b.length)) {
-    if (place.tracked) continue;
+  const present = [...places].filter(([path, place]) => !place.tracked && exists(path, place));
+  for (const [path, place] of present.sort(([a], [b]) => a.length - b.length)) {
     const isClosed = place.access === 'none' && (outerOf(path) === mounted.get('/') || place.mask !== undefined);
     const differs = place.access !== outerOf(path).access || isClosed || place.text !== undefined || place.scratch;
     const isDevice = isBelow(path, '/dev') && path !== '/dev/shm';
-    if (path === '/' || FRESH.includes(path) || (exists(path, place) && (differs || isDevice)))
-      mounted.set(path, place);
+    if (path === '/' || FRESH.includes(path) || differs || isDevice) mounted.set(path, place);
   }
   const remade = [...links].filter(([link]) => placeOf(mounted, link).access === 'none' && !mounted.has(link));
   const occupied = [...mounted.keys(), ...remade.map(([link]) => link)];
@@ -70,7 +69,7 @@ export function mountArguments({ places, links }: View, files: FileFacts, pass: 
 function pinsBelow(writable: string, mounted: ReadonlyMap<string, Place>): string[] {
   const between = [...mounted.keys()]
     .filter((path) => isBelow(path, writable) && !FRESH.some((fresh) => isWithin(path, fresh)))
-    .flatMap((path) => [...ancestorsOf(path)])
+    .flatMap((path) => foldersAbove(path))
     .filter((folder) => folder !== writable && placeOf(mounted, folder) === mounted.get(writable));
   return [...new Set(between)].filter((folder) => isBelow(folder, writable)).sort();
 }

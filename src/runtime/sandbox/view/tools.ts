@@ -1,15 +1,15 @@
 // What compilers, package managers and shells need from the home folder and from /etc, whatever the allow lists say.
+
 import { closeSync, constants, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { attempt } from '../../../base/errors.js';
-import { isBelow, isWithin } from '../../../base/paths.js';
+import { foldersAbove, isBelow, isWithin } from '../../../base/paths.js';
 import type { Facts } from '../../../core/model/facts.js';
 import { words } from '../../../core/model/tables.js';
 import { cacheFolders, toolchainFolders } from '../../../core/places/zones.js';
 import type { ViewBuilder } from './builder.js';
 import { READ_ONLY } from './objections.js';
 import { MAX_SETTINGS_BYTES, showSettings } from './settings.js';
-import { ancestorsOf } from './view.js';
 
 const SHELL_FILES =
   words(`.profile .bash_profile .bash_login .bashrc .bash_aliases .bash_logout .zshenv .zprofile .zshrc
@@ -112,7 +112,7 @@ export function openTools(view: ViewBuilder, facts: Facts): void {
     for (const path of files.list(folder).map((name) => join(folder, name)))
       if (files.kind(path) === 'symlink' && files.kind(files.realPath(path)) === 'file') view.show(path, READ_ONLY);
 
-  const above = [...ancestorsOf(projectRoots[0] ?? '/')].filter((folder) => isWithin(folder, home));
+  const above = foldersAbove(projectRoots[0] ?? '/').filter((folder) => isWithin(folder, home));
   const settings = [
     ...inHome(SETTINGS),
     ...gitConfigFiles(facts),

@@ -1,6 +1,6 @@
 // The file system as a confined program sees it. The mounts enforce it and the supervisor explains it.
 
-import { dirname, isAbsolute } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { SYSTEM_PATH } from '../../../base/system-program.js';
 import { diskFiles } from '../../../state/facts/files.js';
 import type { Objection } from '../observation.js';
@@ -45,11 +45,6 @@ export function placeOf(places: Places, path: string): Place {
     const place = places.get(folder);
     if (place || folder === '/' || !folder.startsWith('/')) return place ?? { access: 'none' };
   }
-}
-
-/** The folders above a path, innermost first, without `/`. */
-export function* ancestorsOf(path: string): Generator<string> {
-  for (let folder = dirname(path); folder.length > 1; folder = dirname(folder)) yield folder;
 }
 
 export const writableIn = ({ places }: View): string[] =>

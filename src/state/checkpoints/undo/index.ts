@@ -1,11 +1,10 @@
 // An undo is a step like any other: a checkpoint before it, and a look after it. That is why it can be undone.
 
-import { isWithin } from '../../../base/paths.js';
+import { isWithin, outermost } from '../../../base/paths.js';
 import { checkpoint } from '../checkpoint.js';
 import type { Selection } from '../history.js';
 import { knownRepositories } from '../repositories.js';
 import { followRename } from '../roots.js';
-import { outermost } from '../scope.js';
 import { settle } from '../settle.js';
 import { addStep, type Change, type NamedPath, openSteps, type Scope, stepsWhere } from '../steps.js';
 import type { Store } from '../store.js';
