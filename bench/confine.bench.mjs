@@ -37,13 +37,17 @@ async function speed() {
   reportRatio('tsc build, confined / not', slowdown(7, build), { atMost: 1.15 });
   reportRatio('500 execs, confined / not', slowdown(9, 'for n in {1..500}; do /bin/true $n; done'), { atMost: 1.6 });
   reportRatio('grep -r over 10,000 files, confined / not', slowdown(9, grep), { atMost: 1.3 });
-  console.log(`  the same with run.log_reads: ${slowdown(3, grep, { run: { log_reads: true } }).toFixed(2)}`);
+  console.log(`  cat of 3,000 files, confined / not: ${slowdown(5, 'cat tree/[1-3]?/*').toFixed(2)}`);
+  console.log(`  grep -r with run.log_reads: ${slowdown(3, grep, { run: { log_reads: true } }).toFixed(2)}`);
 
   const samples = await interleave(21, {
     bare: () => run([process.execPath, '-e', '0']),
     confined: () => confined(['true']),
+    writing: () => confined(['touch', 'made']),
   });
   reportRatio('curfew run -- true / node -e 0', median(samples.confined) / median(samples.bare), { atMost: 5 });
+  const writing = median(samples.writing) / median(samples.bare);
+  console.log(`  the same for a command that writes, and so waits for a checkpoint: ${writing.toFixed(2)}`);
 }
 
 function limits() {

@@ -1,3 +1,4 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commit } from '../support/lived-in.js';
 import { workbench } from './support.js';
@@ -17,4 +18,40 @@ test.skipIf(process.platform !== 'linux').each([
   expect(JSON.parse(curfew('report', '--format', 'json').stdout).level).toBe('attention');
   expect(undo()).toMatchObject({ status: 0, stderr: '' });
   expect(state()).toEqual(before);
+});
+
+test.skipIf(process.platform !== 'linux').each([
+  ['a change of mode', 'chmod', '-R', '700', 'notes'],
+  ['a change of mode through a descriptor', 'python3', '-c', 'import os; os.fchmod(os.open("notes/a.md", 0), 0o600)'],
+  ['a moved folder', 'mv', 'notes', 'archive'],
+  ['a removed empty folder', 'rmdir', 'notes/empty'],
+  ['a truncation', 'truncate', '-s', '0', 'notes/a.md'],
+  ['a write through a link', 'cp', '/dev/null', 'shortcut'],
+  ['a new tree', 'mkdir', '-p', 'a/b/c'],
+])('%s is undone although it is the first thing that a run does', (_, ...argv) => {
+  const { world, curfew, undo, state, put } = workbench();
+  put({ 'notes/a.md': 'mine\n' });
+  mkdirSync(`${world.project}/notes/empty`);
+  symlinkSync('notes/a.md', `${world.project}/shortcut`);
+  const before = state();
+  expect(curfew('run', '--', ...argv).status).toBe(0);
+  expect(state()).not.toEqual(before);
+  expect(undo('--session')).toMatchObject({ status: 0 });
+  expect(state()).toEqual(before);
+});
+
+test.skipIf(process.platform !== 'linux')('a file whose name is not UTF-8 comes back after a run deleted it', () => {
+  const { world, curfew, undo } = workbench();
+  const path = Buffer.concat([Buffer.from(`${world.project}/caf`), Buffer.of(0xe9)]);
+  writeFileSync(path, 'mine\n');
+  expect(curfew('run', '--', 'sh', '-c', 'rm caf?').status).toBe(0);
+  expect(undo()).toMatchObject({ status: 0 });
+  expect(readFileSync(path, 'utf8')).toBe('mine\n');
+});
+
+test.skipIf(process.platform !== 'linux')('a run that only reads takes no checkpoint', () => {
+  const { world, curfew, put } = workbench();
+  put({ 'draft.md': 'mine\n' });
+  expect(curfew('run', '--', 'cat', 'draft.md').stdout).toBe('mine\n');
+  expect(existsSync(`${world.home}/.curfew/undo/index.db`)).toBe(false);
 });

@@ -8,6 +8,7 @@ import { findingsOf } from './grants.js';
 import { rules } from './index.js';
 import { isEnabled, verdictOf, withFindings } from './raise.js';
 import { narrowestGrants } from './remedy.js';
+import type { Rule } from './rule.js';
 
 /** For each rule. Nobody writes more grants than this for one call. */
 const MAX_REMEDIES = 20;
@@ -17,15 +18,24 @@ export interface DecideOptions {
   readonly denyOnly?: boolean;
 }
 
+const denying = new WeakMap<Policy, readonly Rule[]>();
+
+/** Remembered, since `curfew run` asks at every exec. */
+function denyingRules(policy: Policy): readonly Rule[] {
+  const mayDeny = (rule: Rule): boolean => verdictOf(rule, rule.mayDeny ? 'deny' : rule.verdict, policy) === 'deny';
+  const found = denying.get(policy) ?? rules.filter(mayDeny);
+  denying.set(policy, found);
+  return found;
+}
+
 /** The one decision function behind every entry point. It does no I/O of its own. */
 export function decide(call: Call, facts: Facts, policy: Policy, { denyOnly }: DecideOptions = {}): Decision {
   const effects = effectsOf(call, facts);
   const findings: Finding[] = [];
   const commandOf = commandsOf(effects);
   const context = { call, effects, facts, policy, findings };
-  for (const rule of rules) {
+  for (const rule of denyOnly ? denyingRules(policy) : rules) {
     if (!isEnabled(rule, policy)) continue;
-    if (denyOnly && verdictOf(rule, rule.mayDeny ? 'deny' : rule.verdict, policy) !== 'deny') continue;
     const seen = new Set<string>();
     for (const finding of findingsOf(rule, context)) {
       // Two commands can give the same evidence, and leave for one is not leave for the other.

@@ -16,7 +16,7 @@ import { isShown, type MessageLevel, say } from './messages.js';
 import { explain, type Observation } from './observation.js';
 import type { Setup } from './setup.js';
 
-const FLUSH_MS = 100;
+const FLUSH_MS = 250;
 /** A program that retries in a loop is refused every time, and recorded this often. */
 const REPEAT_MS = 10_000;
 const MAX_REMEMBERED = 10_000;

@@ -35,11 +35,11 @@ export class RunPlugins {
   }
 
   /** `facts` see only what the program does, since effects quote the scripts that a command runs. */
-  judgeExec(argv: readonly string[], { pid, cwd }: Process, facts: Facts): Observation | undefined {
+  judgeExec(argv: readonly string[], by: Process, facts: Facts): Observation | undefined {
     if (this.policy.plugins.length === 0) return undefined;
     const command = argv.map(shellQuoted).join(' ');
-    const call: Call = { tool: 'exec', input: { command, argv }, cwd, actions: [{ kind: 'exec', argv }] };
-    return this.judge({ act: 'exec', target: command, pid }, call, facts);
+    const call: Call = { tool: 'exec', input: { command, argv }, cwd: by.cwd, actions: [{ kind: 'exec', argv }] };
+    return this.judge({ act: 'exec', target: command, pid: by.pid }, call, facts);
   }
 
   judgeChange(act: 'write' | 'delete', path: string, by: Process): Observation | undefined {

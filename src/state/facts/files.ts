@@ -19,9 +19,10 @@ export function diskFiles(): FileFacts {
     kinds.set(path, found);
     return found;
   };
+  const mindingCase = new Set<string>();
   const spellings = new Map<string, string>();
   const spelled = (path: string): string => {
-    if (!spellings.has(path)) spellings.set(path, ownSpelling(path, kind));
+    if (!spellings.has(path)) spellings.set(path, ownSpelling(path, kind, mindingCase));
     return spellings.get(path) ?? path;
   };
   const realFolders = new Map<string, string>();
@@ -51,7 +52,7 @@ const list = (path: string): string[] => (existsSync(onDisk(path)) && attempt(()
 const folded = (name: string): string => name.normalize().toLowerCase();
 
 /** On a disk that ignores letter case, as a Mac's and Windows' do, the name that an existing file really has. */
-function ownSpelling(path: string, kind: FileFacts['kind']): string {
+function ownSpelling(path: string, kind: FileFacts['kind'], mindingCase: Set<string>): string {
   const name = basename(path);
   const folder = path.slice(0, -name.length);
   if (process.platform === 'darwin') {
@@ -61,7 +62,12 @@ function ownSpelling(path: string, kind: FileFacts['kind']): string {
     return folded(real) === folded(name) ? top + real : path;
   }
   const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
-  if (other === name || !existsSync(folder + other)) return path;
+  if (other === name || mindingCase.has(folder)) return path;
+  if (!existsSync(folder + other)) {
+    // A link that leads nowhere is missing under any spelling, and beyond ASCII disks disagree about case.
+    if (kind(path) !== 'symlink' && /^[ -~]+$/.test(name)) mindingCase.add(folder);
+    return path;
+  }
   const names = list(folder);
   return names.includes(name) ? path : folder + (names.find((one) => folded(one) === folded(name)) ?? name);
 }

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { type Run, shellTextOf } from '../../match/origin.js';
 import { profiles } from '../../model/agents/index.js';
 import type { Effect } from '../../model/effect.js';
+import type { Facts } from '../../model/facts.js';
 import { words } from '../../model/tables.js';
 import type { Match, RuleContext } from '../rule.js';
 
@@ -25,7 +26,7 @@ const MAX_LOOKED_UP = 50;
 
 export function plantedApproval(context: RuleContext): Match[] {
   const { call, effects, facts } = context;
-  const own = effects.find((effect) => effect.kind === 'run' && typesIntoOwnPane(effect, facts.env.TMUX_PANE));
+  const own = effects.find((effect) => effect.kind === 'run' && typesIntoOwnPane(effect, facts));
   if (own) return [{ evidence: "types into the agent's own terminal, where it would pass for the user", effect: own }];
 
   const text = shellTextOf(call);
@@ -49,8 +50,9 @@ function carries(effect: Effect): boolean {
 }
 
 /** Keys sent there could also answer the agent's own prompt, so what they say does not matter. */
-function typesIntoOwnPane({ program, args, remote }: Run, pane: string | undefined): boolean {
-  if (program !== 'tmux' || !pane || remote || /^-[LS]/.test(args[0] ?? '')) return false;
+function typesIntoOwnPane({ program, args, remote }: Run, facts: Facts): boolean {
+  const pane = program === 'tmux' && facts.env.TMUX_PANE;
+  if (!pane || remote || /^-[LS]/.test(args[0] ?? '')) return false;
   if (!args.some((arg) => /^(send|send-keys|pasteb|paste-buffer)$/.test(arg))) return false;
   return args.some((arg) => arg === pane || arg === `-t${pane}`) || !args.some((arg) => /^-[a-zA-Z]*t/.test(arg));
 }

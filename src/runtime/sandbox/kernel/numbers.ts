@@ -56,6 +56,7 @@ const NUMBERS = {
   socketpair: [53, 199],
   symlink: [88],
   symlinkat: [266, 36],
+  tgkill: [234, 131],
   truncate: [76, 45],
   unlink: [87],
   unlinkat: [263, 35],

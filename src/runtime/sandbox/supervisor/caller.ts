@@ -1,5 +1,4 @@
-// The process whose call is trapped: its memory, and what its paths lead to.
-import { readlinkSync } from 'node:fs';
+import { pathOf } from '../../../base/file-names.js';
 import { processOfThread } from '../../limits/procfs.js';
 import { errno, memory, struct, syscall } from '../kernel/syscall.js';
 
@@ -11,9 +10,15 @@ const MAX_LINKS = 40;
 /** More than the kernel accepts for arguments and environment together. */
 const MAX_BYTES_PER_CALL = 16 * 2 ** 20;
 
+function newPage(): { bytes: Buffer; vector: Buffer } {
+  const bytes = memory(PAGE_BYTES);
+  return { bytes, vector: struct(bytes, PAGE_BYTES) };
+}
+
 const scratch = memory(PAGE_BYTES);
 const pathIn = memory(2 * PAGE_BYTES);
-const localVector = struct(scratch, PAGE_BYTES);
+/** Most calls need no more pages than these, which each call fills anew. */
+const reusedPages = Array.from({ length: 4 }, newPage);
 const remoteVector = struct(0, PAGE_BYTES);
 
 /** The call cannot be looked at. It fails as the kernel would fail it. */
@@ -30,7 +35,7 @@ export interface Resolved {
 }
 
 /** Paths are kept as one character a byte while they are walked, since a name need not be UTF-8. */
-const decoded = (bytes: string): string => (/^[ -~]*$/.test(bytes) ? bytes : Buffer.from(bytes, 'latin1').toString());
+const decoded = (bytes: string): string => (/^[ -~]*$/.test(bytes) ? bytes : pathOf(Buffer.from(bytes, 'latin1')));
 
 export class Caller {
   private readonly pages = new Map<bigint, Buffer>();
@@ -49,7 +54,8 @@ export class Caller {
   }
 
   get pid(): number {
-    return this.process.pid;
+    // This succeeds only for a process's first thread, and costs a tenth of a look in /proc.
+    return syscall('tgkill', this.thread, this.thread, 0) === 0 ? this.thread : this.process.pid;
   }
 
   bytes(address: bigint, length: number): Buffer {
@@ -119,21 +125,21 @@ export class Caller {
   }
 
   private folder(fd: number): string {
-    try {
-      return readlinkSync(`/proc/${this.thread}/${fd === AT_FDCWD ? 'cwd' : `fd/${fd}`}`, 'latin1');
-    } catch {
-      throw new BadCall(errno.EBADF);
-    }
+    pathIn.write(`/proc/${this.thread}/${fd === AT_FDCWD ? 'cwd' : `fd/${fd}`}\0`, 'latin1');
+    const length = syscall('readlinkat', AT_FDCWD, pathIn, scratch, PAGE_BYTES);
+    if (length < 0) throw new BadCall(errno.EBADF);
+    return scratch.toString('latin1', 0, length);
   }
 
   private restOfPage(address: bigint): Buffer {
     const start = address & ~PAGE_MASK;
     let page = this.pages.get(start);
     if (!page) {
+      const { bytes, vector } = reusedPages[this.pages.size] ?? newPage();
       remoteVector.writeBigUInt64LE(start);
-      if (syscall('process_vm_readv', this.thread, localVector, 1, remoteVector, 1) < PAGE_BYTES)
+      if (syscall('process_vm_readv', this.thread, vector, 1, remoteVector, 1) < PAGE_BYTES)
         throw new BadCall(errno.EFAULT);
-      page = Buffer.from(scratch);
+      page = bytes;
       this.pages.set(start, page);
     }
     return page.subarray(Number(address & PAGE_MASK));

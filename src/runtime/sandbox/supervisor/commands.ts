@@ -1,6 +1,5 @@
 // Puts a program that is about to be executed before the same `judge` as every tool call.
 
-import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Environment } from '../../../base/environment.js';
 import type { Finding } from '../../../core/model/decision.js';
@@ -9,12 +8,12 @@ import type { FileFacts } from '../../../core/model/files.js';
 import { defaultPolicy, type Policy } from '../../../core/model/policy.js';
 import { judge } from '../../../guard/judge/index.js';
 import { diskFiles } from '../../../state/facts/files.js';
+import { InstalledPrograms, shebangOf } from './executables.js';
 import type { PathRules } from './path-rules.js';
 
 const LOADER = /^ld(-linux[\w-]*|-musl[\w-]*|-[\d.]+)?\.so/;
 /** What these run is executed in turn, or is read from the script by `decide`. */
 const TRANSPARENT = /\/(env|sh|bash|dash|zsh)$/;
-const header = Buffer.alloc(256);
 
 export interface Execution {
   /** The first is the program's path as the caller gave it, not the name that it claims. */
@@ -43,10 +42,12 @@ export function commandJudge(
   let files = start.files;
   const facts: Facts = Object.create(start, { env: { get: () => environment() }, files: { get: () => files } });
 
+  const installed = new InstalledPrograms(rules);
+
   const refusalsOf = ({ argv, file, cwd, isFirst, ...execution }: Execution): Finding[] => {
     let env: Environment | undefined;
     environment = () => (env ??= execution.environment());
-    files = visibleFiles(rules);
+    files = visibleFiles(rules, installed);
     const refusals = (words: readonly string[], applied: Policy): Finding[] =>
       judge(
         { tool: 'exec', input: {}, cwd, actions: [{ kind: 'exec', argv: words }] },
@@ -56,7 +57,7 @@ export function commandJudge(
         },
       ).findings.filter((finding) => finding.verdict === 'deny' && !isJudgedLater(finding));
     const direct = refusals(argv, isFirst ? forAlias : forCommand);
-    return direct.length > 0 ? direct : aliasesOf(argv, file).flatMap((alias) => refusals(alias, forAlias));
+    return direct.length > 0 ? direct : aliasesOf(argv, file, installed).flatMap((alias) => refusals(alias, forAlias));
   };
   return { refusalsOf, facts };
 }
@@ -73,43 +74,27 @@ function isJudgedLater({ effect }: Finding): boolean {
 }
 
 /** A refusal quotes the script that it is about, so nothing hidden may be taken for one. */
-function visibleFiles(rules: PathRules): FileFacts {
+function visibleFiles(rules: PathRules, installed: InstalledPrograms): FileFacts {
   const disk = diskFiles();
   const isVisible = (path: string): boolean => !path.startsWith('/proc/') && !rules.toRead(path);
   return {
     ...disk,
+    realPath: (path) => installed.at(path)?.realPath ?? disk.realPath(path),
     text: (path, maxBytes) => (isVisible(disk.realPath(path)) ? disk.text(path, maxBytes) : undefined),
   };
 }
 
 /** What else the command amounts to: the program behind a symlink, the loader's argument, or a `#!` line. */
-function aliasesOf([program = '', ...args]: readonly string[], file: string): string[][] {
+function aliasesOf([program = '', ...args]: readonly string[], file: string, installed: InstalledPrograms): string[][] {
   if (LOADER.test(basename(file))) {
     const loaded = args.findIndex((arg) => !arg.startsWith('-'));
     return loaded < 0 ? [] : [args.slice(loaded)];
   }
-  const [interpreter, option] = shebangOf(file);
+  const [interpreter, option] = installed.at(file)?.shebang ?? shebangOf(file);
   return [
     ...(basename(file) === basename(program) ? [] : [[file, ...args]]),
     ...(interpreter && !TRANSPARENT.test(interpreter)
       ? [[interpreter, ...(option ? [option] : []), program, ...args]]
       : []),
   ];
-}
-
-const shebangOf = (file: string): string[] => /^#![ \t]*(\S+)[ \t]*(.*)/.exec(startOf(file))?.slice(1) ?? [];
-
-/** Such a script is not running until `env` has executed its interpreter. */
-export const startsThroughEnv = (file: string): boolean => basename(shebangOf(file)[0] ?? '') === 'env';
-
-function startOf(file: string): string {
-  let fd: number | undefined;
-  try {
-    fd = openSync(file, constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    return header.toString('utf8', 0, readSync(fd, header, 0, header.length, 0));
-  } catch {
-    return '';
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
 }

@@ -29,8 +29,6 @@ const BLOCK_BYTES = 512;
 /** Thousands of files change in these at once, and the log names only the folder. */
 const BULK_FOLDER = /^.*?\/(\.git|node_modules|__pycache__|\.venv)(?=\/)/;
 
-const FROM_UNDECODED_NAME = /\/[^/]*\ufffd.*/s;
-
 /** Programs write these beside what they use, on their own, and do without them. */
 const INCIDENTAL = [
   /\/(\.git-credentials\.lock|\.claude\.json\.[^/]+|\.\w+_history|\.lesshst|\.viminfo\w*|\.zcompdump[^/]*|__pycache__(\/.*)?)$/,
@@ -106,7 +104,7 @@ export function fileHandlers(supervision: Supervision): Handlers {
 
   function noteForUndo(path: string): void {
     if (undoRoots.some((root) => isWithin(path, root) || isWithin(root, path)))
-      reporter.mayHaveChanged(BULK_FOLDER.exec(path)?.[0] ?? path.replace(FROM_UNDECODED_NAME, ''));
+      reporter.mayHaveChanged(BULK_FOLDER.exec(path)?.[0] ?? path);
   }
 
   function noteLaterCode(path: string, caller: Caller): void {

@@ -40,14 +40,15 @@ function emptyingPath({ operands }: Command): string[] | undefined {
     .slice(0, 2)
     .filter((word) => /^[\w:-]+$/.test(word))
     .flatMap(parts);
-  const holdsData = /^(database|storage)$/.test(kindNamed(said.filter(isResource)) ?? '');
-  return holdsData && said.some((word) => EMPTIES.test(word)) && !said.includes('cache') ? said : undefined;
+  if (!said.some((word) => EMPTIES.test(word)) || said.includes('cache')) return undefined;
+  return /^(database|storage)$/.test(kindNamed(said.filter(isResource)) ?? '') ? said : undefined;
 }
 
 /** A program with no entry is taken for a service's tool where its words fit the model in service.ts. */
 export function runUnlisted(call: Invocation): void {
+  if (NO_SERVICE.has(call.name)) return;
   const command = readCommand(call.args);
-  if (NO_SERVICE.has(call.name) || command.has(...DRY_RUN, 'check') || asksForHelp(call, command)) return;
+  if (command.has(...DRY_RUN, 'check') || asksForHelp(call, command)) return;
   const path = destructivePath(command, MAX_DEPTH) ?? emptyingPath(command);
   if (path && isAboutService(path, command)) {
     destroys(kindNamed(path) ?? 'infrastructure')(call, command, []);
