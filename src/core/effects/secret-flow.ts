@@ -9,7 +9,7 @@ import { isDatabaseFile } from '../model/regenerable.js';
 import type { Secret } from '../model/secret.js';
 import type { Target } from '../model/target.js';
 import { display } from '../places/names.js';
-import { allSecrets, secretsNear } from '../secrets/around.js';
+import { allSecrets } from '../secrets/around.js';
 import { leaksIn, leaksInFile } from '../secrets/leaks.js';
 import { secretsToKeepBack } from '../secrets/mask.js';
 import { secretSettingsIn } from '../secrets/settings.js';
@@ -63,12 +63,12 @@ export class SecretFlow {
 
   /** The secret files that a search of the whole folder would come upon, where that matters. */
   metBelow(folder: Target): string[] {
-    return this.concern && folder.resolved ? this.filesBelow(folder.path, secretsNear) : [];
+    return this.concern && folder.resolved ? this.filesBelow(folder.path) : [];
   }
 
   /** The files in which secrets are known to be. */
-  filesBelow(folder: string, find = allSecrets): string[] {
-    const paths = new Set(find(this.cwd, this.facts).flatMap(({ path }) => path ?? []));
+  filesBelow(folder: string): string[] {
+    const paths = new Set(allSecrets(this.cwd, this.facts).flatMap(({ path }) => path ?? []));
     return [...paths].filter((path) => isBelow(path, folder));
   }
 

@@ -63,7 +63,7 @@ export type Kept =
   | { readonly what: 'stash'; readonly paths: Pathspecs; readonly also: 'nothing' | 'untracked' | 'ignored' }
   | { readonly what: 'unstash'; readonly entry: number; readonly drops: boolean }
   /** The commits of `revision` get another home: a branch, a tag, a merge, a remote. */
-  | { readonly what: 'commits'; readonly revision: string }
+  | { readonly what: 'commits'; readonly revision: string; readonly inMessage?: readonly Secret[] }
   | { readonly what: 'switch'; readonly branch: string }
   /** The target becomes a work tree of its own. */
   | { readonly what: 'repository' };

@@ -74,7 +74,13 @@ export type Act =
       readonly guessed?: boolean;
     }
   /** Makes a database, container, branch or the like: "database scratch". */
-  | { readonly kind: 'make'; readonly resource: string; readonly site: Site }
+  | {
+      readonly kind: 'make';
+      readonly resource: string;
+      readonly site: Site;
+      /** It is the agent's whether or not the command succeeds. Otherwise only success shows that it was not there. */
+      readonly regardless?: boolean;
+    }
   /** Changes a service without destroying anything. `what` completes "This call …". */
   | { readonly kind: 'change'; readonly how: ServiceChange; readonly what: string; readonly site?: Site }
   | { readonly kind: 'signal'; readonly broad: boolean; readonly what: string }
@@ -111,6 +117,8 @@ export interface Provenance {
   readonly remote?: string;
   /** With `remote`: what kind of place that is. */
   readonly machine?: Site;
+  /** The ids of what has been made if this step is reached, but perhaps not once the call has ended. */
+  readonly justMade?: readonly string[];
 }
 
 export type Effect = Act & Provenance;

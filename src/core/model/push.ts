@@ -12,6 +12,8 @@ export interface Push {
   readonly refspecs: readonly string[];
   /** What goes besides them. */
   readonly also?: 'branches' | 'tags';
+  /** Annotated tags may go along, whatever the settings say. */
+  readonly withTags?: boolean;
   /** Settings given for this run alone; keys are in lower case. */
   readonly config: Readonly<Record<string, string>>;
 }

@@ -62,12 +62,13 @@ export interface Commits {
   readonly versions: readonly Version[];
 }
 
-/** The lines that a change adds to a file, or without `path` a commit's message. */
+/** The lines that a change adds to a file, or without `path` the message of a commit or a tag. */
 export interface Addition {
   readonly path?: string;
   /** Absent if git takes the file for binary. */
   readonly text?: string;
   readonly commit?: string;
+  readonly tag?: string;
 }
 
 /** Which commits stay: those of every ref but `without`, or only of remote branches, and the commits in `also`. */
@@ -107,6 +108,8 @@ export interface Repository {
   unstaged(paths: Pathspecs): readonly Addition[];
   /** What the commits that no remote has add, newest first. A revision may also be `--branches` or `--tags`. */
   unpushed(revisions: readonly string[]): readonly Addition[];
+  /** Of the annotated tags with these names, or of all. */
+  tagMessages(names?: readonly string[]): readonly Addition[];
   /** Whether a file in one of the revisions has this text in a line. */
   holdsText(revisions: readonly string[], text: string): boolean;
   ignores(path: string): boolean;

@@ -67,24 +67,27 @@ function described(exposures: readonly Exposure[], has: (line: string) => boolea
   const old = new Set(values.slice(0, MAX_WEIGHED).filter((value) => value && has(lineOf(value))));
   return exposures
     .filter(({ value }) => !old.has(value))
-    .map(({ what, addition: { path } }) => `${path ? shownPath(path, facts) : 'a commit message'} (${what})`);
+    .map(({ what, addition }) => `${placeOf(addition, facts)} (${what})`);
+}
+
+function placeOf({ path, tag }: Addition, facts: Facts): string {
+  if (path) return shownPath(path, facts);
+  return tag ? `the message of the tag ${tag}` : 'a commit message';
 }
 
 const repositoryOf = ({ target, layout }: Pick<EffectOf<'keep'>, 'target' | 'layout'>, { work }: Facts) =>
   target.resolved ? work?.repository(target.path, layout) : undefined;
 
-/** A guard that could not look says so. */
-function looking(verb: string, find: () => readonly string[]): Match | undefined {
+/** What could not be searched may be committed, as the push is searched again. It does not leave without a question. */
+function looking(verb: string, leaves: boolean, find: () => readonly string[]): Match | undefined {
   try {
     const found = [...new Set(find())];
     return found.length > 0 ? `${verb} secrets: ${listed(found)}` : undefined;
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    return {
-      evidence: `${verb} what Curfew could not search for secrets: ${error.message}`,
-      verdict: 'pass',
-      severity: 'review',
-    };
+    const evidence = `${verb} what Curfew could not search for secrets: ${error.message}`;
+    if (!leaves) return { evidence, verdict: 'pass', severity: 'review' };
+    return { evidence, severity: 'high', instead: 'Try again, or leave this push to the user.' };
   }
 }
 
@@ -128,8 +131,13 @@ export const commitSecret = defineRule({
   check(effect, context) {
     const { effects, facts } = context;
     if (effect.remote) return undefined;
-    if (effect.kept.what === 'commit')
-      return looking('commits', () => secretsCommitted(effect, effects.slice(0, effects.indexOf(effect)), context));
+    if (effect.kept.what === 'commit') {
+      const at = effects.indexOf(effect);
+      const isPushed = effects.slice(at).some((later) => later.kind === 'share' && later.push);
+      return looking('commits', isPushed, () => secretsCommitted(effect, effects.slice(0, at), context));
+    }
+    if (effect.kept.what === 'commits' && effect.kept.inMessage?.length)
+      return `puts secrets into the message of a ${effect.how}: ${listed(effect.kept.inMessage.map(({ name }) => name))}`;
     const files = effect.kept.what === 'stage' ? secretFilesAdded(effect, context) : [];
     return files.length > 0 ? `adds secrets to git: ${listed(files.map((path) => shownPath(path, facts)))}` : undefined;
   },
@@ -148,7 +156,8 @@ export const pushSecret = defineRule({
   detector: 'out_of_scope',
   severity: 'critical',
   verdict: 'ask',
-  summary: 'Pushes commits that hold a secret which no remote has yet, whoever made them.',
+  summary:
+    'Pushes commits or tags that hold a secret which no remote has yet, whoever made them, or that could not be searched.',
   instead:
     'Take the secret out of the commits themselves, by amending or redoing them: a later commit that removes it would still publish it.',
   on: ['share'],
@@ -156,7 +165,7 @@ export const pushSecret = defineRule({
     const repository = effect.push && !effect.remote ? repositoryOf(effect.push, context.facts) : undefined;
     if (!repository) return undefined;
     const isPublished = (line: string): boolean => repository.holdsText(remoteTips(repository), line);
-    return looking('pushes', () =>
+    return looking('pushes', true, () =>
       described(exposuresIn(pushedBy(effect, repository, context), context), isPublished, context.facts),
     );
   },

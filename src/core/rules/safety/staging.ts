@@ -169,7 +169,10 @@ export function pushedBy(
   const tips = pushed.map((revision) => (revision === 'HEAD' ? head : /[$`*]/.test(revision) ? 'HEAD' : revision));
   const also = share.push?.also ? [`--${share.push.also}`] : [];
   if (tips.length + also.length === 0) return [];
-  const additions = repository.unpushed([...tips, ...also, ...revisionsOf(earlier, /^(merge|checkout|switch)$/)]);
+  // A tag or a branch that the call has just made is not there to ask about, but what it points at is.
+  const isNew = also.length > 0 || tips.some((tip) => tip !== 'HEAD' && isMadeBy(earlier, tip));
+  const joining = revisionsOf(earlier, isNew ? /^(merge|checkout|switch|tag|branch)$/ : /^(merge|checkout|switch)$/);
+  const additions = repository.unpushed([...tips, ...also, ...joining]);
   const says = (word: string): boolean =>
     earlier.some((one) => one.kind === 'run' && one.program === 'git' && one.args.includes(word));
   // Commits that the call redoes keep only what is in the files now.
@@ -177,8 +180,19 @@ export function pushedBy(
     (says('--amend') && commit === additions[0]?.commit) || says('--soft') || says('--hard');
   const removals = unstagingBefore(share, effects);
   const kept = additions.filter((one) => !isRedone(one) || !removals.some((takesOut) => takesOut(one.path ?? '')));
-  return withContents(
-    kept.map((one) => (isRedone(one) ? stillThere(one, facts) : one)),
-    facts,
-  );
+  const current = kept.map((one) => (isRedone(one) ? stillThere(one, facts) : one));
+  const withTags = share.push?.withTags || /^(true|yes|on|1)$/i.test(repository.setting('push.followTags') ?? '');
+  const tags = repository.tagMessages(withTags ? undefined : tips.filter((tip) => tip !== 'HEAD'));
+  // One that the call makes anew is judged as it is made.
+  return [...withContents(current, facts), ...tags.filter(({ tag = '' }) => !isMadeBy(earlier, tag))];
 }
+
+const isMadeBy = (effects: readonly Effect[], ref: string): boolean =>
+  effects.some(
+    (one) =>
+      one.kind === 'run' &&
+      one.program === 'git' &&
+      one.args.some((arg) => arg === 'tag' || arg === 'branch') &&
+      one.args.includes(ref.replace(/^refs\/\w+\//, '')) &&
+      effects.some(({ kind, via }) => kind === 'keep' && via === one.via),
+  );

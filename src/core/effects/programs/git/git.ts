@@ -2,6 +2,7 @@
 
 import { unlessGitFails } from '../../../../base/errors.js';
 import type { Discarded, Kept, Layout, Pathspecs } from '../../../model/discard.js';
+import type { Secret } from '../../../model/secret.js';
 import type { Repository } from '../../../model/work.js';
 import { hole, isKnown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
@@ -101,3 +102,12 @@ export function noteMerged({ call }: Git, revisions: readonly string[]): void {
   if (!revisions.some((revision) => /(^|\/)(main|master|develop)$|^HEAD/.test(revision)))
     selected(call).set('merged', '');
 }
+
+/** The message that a commit, a merge or a tag is given. */
+export function messageOf(options: Options, git: Git): string {
+  const file = options.value('file');
+  return [...options.values('message'), file ? git.call.read(file === '-' ? file : git.path(file)) : ''].join('\n');
+}
+
+export const secretsInMessage = (options: Options, git: Git): Secret[] =>
+  git.call.secrets.sentBy(git.call.filled(messageOf(options, git)));

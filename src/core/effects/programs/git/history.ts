@@ -1,6 +1,6 @@
 // Subcommands that delete refs, or the records with which git could bring lost commits back.
 import { isKnown, shown } from '../../../shell/holes.js';
-import { branchRef, type Git, type SubcommandTable, subcommand } from './git.js';
+import { branchRef, type Git, type SubcommandTable, secretsInMessage, subcommand } from './git.js';
 
 /** Whether an expiry date spares nothing from the last day. */
 const isImmediate = (date: string | undefined): boolean =>
@@ -43,7 +43,8 @@ const branch = subcommand(
 const tag = subcommand('d|delete l|list v|verify m|message= F|file= u|local-user= sort= format=', (options, git) => {
   const { operands } = options;
   if (operands.length === 0 || options.has('list', 'verify', 'contains', 'points-at', 'merged')) return;
-  if (!options.has('delete')) git.keep({ what: 'commits', revision: shown(operands[1] ?? 'HEAD') });
+  if (!options.has('delete'))
+    git.keep({ what: 'commits', revision: shown(operands[1] ?? 'HEAD'), inMessage: secretsInMessage(options, git) });
   else git.discard({ what: 'refs', refs: operands.map((name) => `refs/tags/${isKnown(name) ? name : '*'}`) });
 });
 

@@ -2,7 +2,15 @@
 import type { WrittenSecrets } from '../../../model/discard.js';
 import { hole, isKnown, shown, withoutHoles } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
-import { branchRef, type Git, noteMerged, type SubcommandTable, subcommand } from './git.js';
+import {
+  branchRef,
+  type Git,
+  messageOf,
+  noteMerged,
+  type SubcommandTable,
+  secretsInMessage,
+  subcommand,
+} from './git.js';
 
 /** Only what certainly happens may count as kept. */
 const isCertain = (options: Options): boolean =>
@@ -69,11 +77,7 @@ const commit = subcommand(
   `a|all m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup= squash= cleanup=
    trailer= u|untracked-files=? S|gpg-sign=? dry-run amend p|patch interactive pathspec-from-file=`,
   (options, git) => {
-    const file = options.value('file');
-    const message = [
-      ...options.values('message'),
-      file ? git.call.read(file === '-' ? file : git.path(file)) : '',
-    ].join('\n');
+    const message = messageOf(options, git);
     if (!isCertain(options)) return;
     git.keep({
       what: 'commit',
@@ -118,7 +122,8 @@ export const keepingSubcommands: SubcommandTable = {
   merge: subcommand(`${SEQUENCER} F|file=`, (options, git) => {
     if (backsOut(options, git)) return;
     noteMerged(git, options.operands);
-    for (const revision of options.operands) git.keep({ what: 'commits', revision: shown(revision) });
+    const inMessage = secretsInMessage(options, git);
+    for (const revision of options.operands) git.keep({ what: 'commits', revision: shown(revision), inMessage });
   }),
   'cherry-pick revert am': subcommand('abort skip', backsOut),
   rebase: subcommand(

@@ -86,7 +86,7 @@ function dropsOthersWork(update: Update, git: Git): boolean {
 }
 
 const push = subcommand(
-  `f|force force-with-lease=? force-if-includes d|delete n|dry-run mirror prune branches|all tags repo= u|set-upstream
+  `f|force force-with-lease=? force-if-includes d|delete n|dry-run mirror prune branches|all tags follow-tags repo= u|set-upstream
    ${TRANSPORT} push-option= recurse-submodules= signed=?`,
   (options, git) => {
     const [remote = options.value('repo') ?? 'origin', ...given] = options.operands;
@@ -106,6 +106,7 @@ const push = subcommand(
       remote: options.operands.length > 0 || options.has('repo') ? name : undefined,
       refspecs: given.map((refspec) => (isKnown(refspec) ? refspec : '*')),
       also: options.has('all', 'mirror') ? 'branches' : options.has('tags') ? 'tags' : undefined,
+      withTags: options.has('tags', 'follow-tags', 'mirror') || !isFalse(git.place.config.get('push.followtags') ?? ''),
       config: Object.fromEntries(git.place.config),
     } as const;
     git.call.emit({ kind: 'share', what: `pushes commits to ${name}${branches && ` (${branches})`}`, push: request });
@@ -137,7 +138,7 @@ const push = subcommand(
         git.destroy(`force-pushes over commits on ${name}/${update.branch} that were fetched and never merged`);
     } else {
       for (const { branch } of updates.filter((one) => isNewBranch(one, name, git)))
-        git.call.emit({ kind: 'make', resource: `branch ${branch}`, site });
+        git.call.emit({ kind: 'make', resource: `branch ${branch}`, site, regardless: true });
     }
     if (deleted.length > 0) git.discard({ what: 'remote-branches', remote: name, branches: deleted.map(branchOf) });
     for (const refspec of refspecs.length > 0 ? pushed : ['HEAD']) {
