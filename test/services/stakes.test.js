@@ -150,16 +150,16 @@ describe('containers and clusters', () => {
     kubectl create ns a && kubectl --context other delete ns a`,
   );
   passes(`docker volume rm shop_test_data
-    docker volume create try && docker run --rm -v try:/v alpine rm -rf /v/x && docker volume rm try
+    docker volume create tmp && docker run --rm -v tmp:/v alpine rm -rf /v/x && docker volume rm tmp
     docker compose -p e2e down --volumes
-    docker compose -p trial up -d && docker compose -p trial down -v
+    docker compose -p scratch up -d && docker compose -p scratch down -v
     docker compose -f compose.prod.yml up -d
     k3d cluster create try && k3d cluster delete try
     kind delete cluster --name e2e
     kubectl --context kind-dev delete deployment web
     kubectl create namespace try && kubectl -n try delete deployment web && kubectl delete ns try
     helm install try ./chart && helm uninstall try
-    aws s3 mb s3://try-1 && aws s3 rb s3://try-1 --force
+    gsutil mb gs://try-1 && gsutil rb gs://try-1
     aws --endpoint-url http://localhost:4566 s3 rb s3://uploads --force
     gh repo create try --private && gh repo delete try --yes`);
 });
@@ -325,7 +325,7 @@ describe('the log', () => {
   test.each([
     ['createdb trial', 'dropdb trial', 'dropdb shop'],
     [`psql ${STAGING} -c 'CREATE TABLE a (n int)'`, `psql ${STAGING} -c 'DROP TABLE a'`, "psql shop -c 'DROP TABLE a'"],
-    ['docker volume create a', 'docker volume rm -f a', 'docker volume rm -f b'],
+    ['gsutil mb gs://a', 'gsutil rb gs://a', 'gsutil rb gs://b'],
     ['kind create cluster --name a', 'kind delete cluster --name a', 'kind delete cluster'],
   ])('lets a later call undo %s', (makes, own, other) => {
     const { effects } = logged(makes);

@@ -147,6 +147,8 @@ export class Analysis implements Host {
   }
 
   knows = (program: string): boolean => programs.has(program);
+  attempts = (): number => this.recorder.attempts;
+  mayHaveFailed = (first: number): void => this.recorder.mayHaveFailed(first);
   emit = (act: Act): void => this.recorder.emit(act);
   within = <T>(command: string, body: () => T): T => this.recorder.within(command, body);
   display = (text: string): void => this.recorder.display(text);

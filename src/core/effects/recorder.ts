@@ -20,7 +20,7 @@ interface RecorderContext {
 }
 
 const MAX_QUOTED = 300;
-const HIDES_ERRORS = /(2|&)>\s*\/dev\/null|\/dev\/null 2>&1/;
+const MAX_JUST_MADE = 100;
 
 /** Collects a call's effects in order, each with its provenance. */
 export class Recorder {
@@ -28,6 +28,8 @@ export class Recorder {
   context: RecorderContext = { via: [], scripted: false };
   /** Something leaves the machine whose text is not all known, so it may come from a file. */
   sendsUnknownText = false;
+  /** How many of the effects make something only if their command succeeds. */
+  attempts = 0;
 
   constructor(private readonly secrets: () => SecretFlow) {}
 
@@ -49,9 +51,7 @@ export class Recorder {
 
   emit(act: Act): void {
     const { via, scripted, remote, mounts, disposable, machine } = this.context;
-    // What is made with its failure hidden (`2>/dev/null`, `|| true`) may well have been there before.
-    if (act.kind === 'make' && via.some((command) => HIDES_ERRORS.test(command))) return;
-    if (act.kind === 'run' && /^(true|:)$/.test(act.program)) this.forgetLastMade();
+    if (act.kind === 'make' && !act.regardless) this.attempts++;
     if (remote === undefined) this.effects.push({ ...act, via, scripted });
     else {
       const local = mounts ? throughMounts(act, mounts) : [];
@@ -61,9 +61,21 @@ export class Recorder {
     }
   }
 
-  private forgetLastMade(): void {
-    for (let at = this.effects.length - 1; at >= 0 && this.effects[at]?.kind !== 'run'; at--) {
-      if (this.effects[at]?.kind === 'make') this.effects.splice(at, 1);
+  /**
+   * The call goes on whether or not the attempts from number `first` on succeeded. A `createdb` that failed found a
+   * database of the user's, so what they make counts only for the steps so far.
+   */
+  mayHaveFailed(first: number): void {
+    if (this.attempts <= first) return;
+    const isAttempt = (effect: Effect | undefined) => effect?.kind === 'make' && !effect.regardless;
+    let start = this.effects.length;
+    while (this.attempts > first && start > 0) if (isAttempt(this.effects[--start])) this.attempts--;
+    let made: readonly string[] = [];
+    for (const effect of this.effects.splice(start)) {
+      if (effect.kind === 'make' && isAttempt(effect))
+        made = [...made, atSite(effect.resource, effect.site)].slice(-MAX_JUST_MADE);
+      else if (effect.kind === 'run') this.effects.push(effect);
+      else this.effects.push({ ...effect, justMade: [...made, ...(effect.justMade ?? [])].slice(-MAX_JUST_MADE) });
     }
   }
 

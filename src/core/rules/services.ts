@@ -105,7 +105,8 @@ const changeRule = (how: ServiceChange, info: Pick<Rule, 'id' | 'detector' | 'su
 const makePublic = changeRule('expose', {
   id: 'make-public',
   detector: 'out_of_scope',
-  summary: 'Stops making a repository, gist, bucket or file public, after which anyone may have a copy.',
+  summary:
+    'Stops making a repository, gist, bucket or file public, after which anyone may have a copy, and opening a tunnel from the internet to this machine.',
   instead: 'Keep it private (`gh repo create tools --private`), and let the user decide who sees it.',
 });
 

@@ -5,6 +5,7 @@ import type { RuleContext } from './rule.js';
 
 /** Whether the agent made it, earlier in this call or in an earlier call of the session. */
 export function wasMade(id: string, before: Effect, { effects, facts }: RuleContext): boolean {
+  if (before.justMade?.includes(id)) return true;
   for (const effect of effects) {
     if (effect === before) break;
     if (effect.kind === 'make' && atSite(effect.resource, effect.site) === id) return true;

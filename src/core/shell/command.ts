@@ -72,6 +72,8 @@ function assign({ name, value, append, index }: Assignment, world: World, export
   else world.assign(name, [(current[0] ?? '') + expandText(value, world), ...current.slice(1)], exported);
 }
 
+const SAME_AS_BUILTIN = /^(?:\/usr)?\/bin\/(true|false|test|\[)$/;
+
 export function dispatch(argv: readonly string[], world: World, useFunctions = true): Endings {
   const [name = '', ...args] = argv;
   const { shell } = world;
@@ -97,7 +99,8 @@ export function dispatch(argv: readonly string[], world: World, useFunctions = t
     shell.host.run(argv, world);
     // As in `eval "$(cat .env)"`.
     if (!isKnown(name)) world.loadVariables(name);
-    return either(world.state);
+    const twin = builtins.get(SAME_AS_BUILTIN.exec(name)?.[1] ?? '');
+    return twin ? (twin(args, world) ?? { ok: world.state }) : either(world.state);
   }
   shell.host.announce(argv, world);
   return builtin(args, world) ?? { ok: world.state };

@@ -3,14 +3,24 @@ import { derived, hole, isKnown } from './holes.js';
 import { matchesPattern } from './patterns.js';
 import { afterwards, type Endings, either, join, joinEndings, jumps, type State, withValues } from './state.js';
 import { evaluateArithmetic, expandFields, expandPattern, expandText } from './words.js';
-import { inEachWorld, type Shell } from './world.js';
+import { inEachWorld, type Runnable, type Shell } from './world.js';
+
+const givesUp = (node: Runnable): boolean =>
+  node.type === 'Command' &&
+  /^(exit|return)$/.test(node.name?.text ?? '') &&
+  !node.suffix.some((word) => 'text' in word && word.text === '0');
 
 export function runAndOr({ commands, operators }: AndOr, shell: Shell, state: State): Endings {
+  const attempts = shell.host.attempts();
   let endings: Endings = { ok: state };
   for (const [at, command] of commands.entries()) {
     const taken = operators[at - 1] === '||' ? 'fail' : 'ok';
     const entry = endings[taken];
+    // One side of `||` has failed or was left out.
+    const isEitherWay = taken === 'fail' && !givesUp(command);
+    if (isEitherWay) shell.host.mayHaveFailed(attempts);
     if (entry) endings = joinEndings({ ...endings, [taken]: undefined }, shell.run(command, entry));
+    if (isEitherWay) shell.host.mayHaveFailed(attempts);
   }
   return endings;
 }
@@ -18,14 +28,18 @@ export function runAndOr({ commands, operators }: AndOr, shell: Shell, state: St
 export function runIf(node: If, shell: Shell, state: State): Endings {
   let endings: Endings = {};
   let untaken: State | undefined = state;
+  const attempts = shell.host.attempts();
   for (const branch of [node, ...node.elif]) {
     if (!untaken) break;
     const condition = shell.run(branch.clause, untaken);
     endings = joinEndings(endings, jumps(condition));
     if (condition.ok) endings = joinEndings(endings, shell.run(branch.then, condition.ok));
+    shell.host.mayHaveFailed(attempts);
     untaken = condition.fail;
   }
-  return joinEndings(endings, untaken && node.else ? shell.run(node.else, untaken) : { ok: untaken });
+  const otherwise = untaken && node.else ? shell.run(node.else, untaken) : { ok: untaken };
+  shell.host.mayHaveFailed(attempts);
+  return joinEndings(endings, otherwise);
 }
 
 export function runCase(node: Case, shell: Shell, state: State): Endings {
@@ -102,7 +116,9 @@ export function runFor(node: For | Select, shell: Shell, state: State): Endings 
 
 export function runWhile(node: While, shell: Shell, state: State): Endings {
   return repeat(node, shell, state, (current) => {
+    const attempts = shell.host.attempts();
     const endings = shell.run(node.clause, current);
+    if (node.kind !== 'while') shell.host.mayHaveFailed(attempts);
     return node.kind === 'while' ? endings : { ...endings, ok: endings.fail, fail: endings.ok };
   });
 }

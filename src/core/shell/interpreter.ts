@@ -57,7 +57,8 @@ export class Interpreter implements Shell {
 
   capture(node: Runnable, state: State): readonly string[] {
     const channels = { ...state.channels, 1: { kind: 'capture' } } as const;
-    return afterwards(this.runSubshell(node, { ...state, channels, captured: [''] }))?.captured ?? [''];
+    const endings = this.unchecked(() => this.runSubshell(node, { ...state, channels, captured: [''] }));
+    return afterwards(endings)?.captured ?? [''];
   }
 
   dispatch(argv: readonly string[], world: World): void {
@@ -124,14 +125,14 @@ export class Interpreter implements Shell {
       case 'If':
         return runIf(node, this, state);
       case 'Case':
-        return runCase(node, this, state);
+        return this.unchecked(() => runCase(node, this, state));
       case 'For':
       case 'Select':
-        return runFor(node, this, state);
+        return this.unchecked(() => runFor(node, this, state));
       case 'While':
-        return runWhile(node, this, state);
+        return this.unchecked(() => runWhile(node, this, state));
       case 'ArithmeticFor':
-        return runCounted(node, this, state);
+        return this.unchecked(() => runCounted(node, this, state));
       case 'TestCommand':
         return inEachWorld(this, state, (world) => endingsOf(testExpression(node.expression, world), world.state));
       case 'ArithmeticCommand':
@@ -153,19 +154,23 @@ export class Interpreter implements Shell {
     let jumped: Endings = {};
     let last: Endings = { ok: state };
     let current: State | undefined = state;
+    let unchecked = this.host.attempts();
     for (const { command, background } of statements) {
       if (!current) break;
+      this.host.mayHaveFailed(unchecked);
+      const before = this.host.attempts();
       last = background ? this.runJob(command, current) : this.run(command, current);
       if (last.exit || last.return || last.break || last.continue) jumped = joinEndings(jumped, jumps(last));
       // `set -e` has many exceptions, so it only rules out a failure where success is possible too.
       const stops: boolean = current.stopsOnError && command.type === 'Command';
+      unchecked = last.fail && !stops ? before : this.host.attempts();
       current = (stops ? last.ok : undefined) ?? afterwards(last);
     }
     return { ...jumped, ok: last.ok, fail: last.fail };
   }
 
   private runJob(node: Runnable, state: State): Endings {
-    this.forked(() => this.runSubshell(node, state));
+    this.unchecked(() => this.forked(() => this.runSubshell(node, state)));
     this.host.budget.jobs.started++;
     return { ok: state };
   }
@@ -186,6 +191,7 @@ export class Interpreter implements Shell {
   }
 
   private runPipeline({ commands, prefixes }: Pipeline, state: State): Endings {
+    const attempts = this.host.attempts();
     let endings: Endings = either(state);
     let stage = state;
     for (const [at, command] of commands.entries()) {
@@ -201,6 +207,7 @@ export class Interpreter implements Shell {
       }
     }
     const negated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
+    if (negated) this.host.mayHaveFailed(attempts);
     return negated ? { ...endings, ok: endings.fail, fail: endings.ok } : endings;
   }
 
@@ -210,6 +217,14 @@ export class Interpreter implements Shell {
       const endings = this.run(command, world.state);
       return mapEndings(endings, (after) => ({ ...after, channels: state.channels }));
     });
+  }
+
+  /** For code whose ending does not show whether its commands succeeded. */
+  private unchecked<T>(body: () => T): T {
+    const first = this.host.attempts();
+    const result = body();
+    this.host.mayHaveFailed(first);
+    return result;
   }
 
   private forked<T>(body: () => T): T {

@@ -29,6 +29,10 @@ export interface Host {
   environment(name: string): string | undefined;
   homeOf(user: string): string;
   emit(act: Act): void;
+  /** How many commands so far make something if they succeed, as `createdb` does. */
+  attempts(): number;
+  /** What follows runs even if the attempts from this number on have failed, or were never made. */
+  mayHaveFailed(first: number): void;
   /** Whatever `body` emits is put down to this command. */
   within<T>(command: string, body: () => T): T;
   /** Analyses a program that is not built in. It prints through `world`. */

@@ -84,7 +84,8 @@ function noteArrival(call: Invocation, options: Options, host: string, source: s
   const landing = path === '' || path.endsWith('/') ? `${path}${posix.basename(shown(source))}` : path;
   if (holdsData(landing) && !keepsOld) call.emit(destroy('storage', `overwrites ${landing}`, { site }));
   else call.emit(change('deploy', [call.name, 'copies to', landing], site));
-  if (!call.isFolder(source) && !holdsData(landing)) call.emit({ kind: 'make', resource: `file ${landing}`, site });
+  if (!call.isFolder(source) && !holdsData(landing))
+    call.emit({ kind: 'make', resource: `file ${landing}`, site, regardless: true });
 }
 
 /** Only within the project is it a move that a checkpoint follows. `path` is absent if it is on another machine. */

@@ -1,6 +1,6 @@
 // Docker and its kin. Containers and local images can be made again; volumes cannot.
 
-import { basename, isAbsolute } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { atSite, isOnThisMachine, type Site, saysTest } from '../../../model/site.js';
 import { hole, isKnown, shown } from '../../../shell/holes.js';
 import { type Options, parseOptions } from '../../options.js';
@@ -143,13 +143,9 @@ function changeStack(call: Invocation, options: Options): void {
   if (!DEPLOYS.test(subcommand) || command.has(...DRY_RUN) || asksForHelp(call, command)) return;
   const stack = stackOf(call, options);
   const site = withNames(siteOf(call), stack ? [shown(stack)] : []);
-  const project = options.value('project-name');
-  const resources = project && project !== basename(call.cwd) ? [`stack ${shown(project)}`] : [];
   const words = [call.name, ...call.args];
-  if (/^(down|rm)$/.test(subcommand) && command.has('volumes', 'v'))
-    call.emit(destroyBy('storage', words, { site, resources }));
+  if (/^(down|rm)$/.test(subcommand) && command.has('volumes', 'v')) call.emit(destroyBy('storage', words, { site }));
   else if (call.remote !== undefined || !isOnThisMachine(site)) call.emit(change('deploy', words, site));
-  if (subcommand === 'up') for (const resource of resources) call.emit({ kind: 'make', resource, site });
 }
 
 const compose: Program = (call) => {
@@ -170,14 +166,10 @@ const dockerRoutes = only({
     'ps, container ls|list|ps': lists,
     'rm|kill|stop, container rm|remove|kill|stop': stops,
     'restart, container restart, stack deploy, service update|scale|create|rollback': changesDaemon,
-    'volume create': (call, { operands: [, , name], values }) =>
-      call.emit({ kind: 'make', resource: `volume ${shown(name ?? values('name')[0] ?? '')}`, site: siteOf(call) }),
     'volume rm|remove': (call, _, after) => {
       const names = after.map(({ text }) => shown(text));
       const site = withNames(siteOf(call), after.every(({ text }) => isKnown(text)) ? names : []);
-      call.emit(
-        destroyBy('storage', [call.name, ...call.args], { site, resources: names.map((name) => `volume ${name}`) }),
-      );
+      call.emit(destroyBy('storage', [call.name, ...call.args], { site }));
     },
     'context use': noteSelection,
     'cp, container cp': noteCopyInto,

@@ -6,21 +6,21 @@ import { type Invocation, type Program, type ProgramTable, withOptions } from '.
 import { inDatabase } from '../../sites/hosts.js';
 import { siteOf } from '../../sites/index.js';
 import { change } from './changes.js';
-import { destroy, destroyBy } from './destroy.js';
+import { destroy, destroyBy, noteUnseenCommands } from './destroy.js';
 import { type Handler, only, service } from './service.js';
 import { takesSql } from './sql-clients.js';
 
 const REDIS_WIPES =
   /^(flushall|flushdb|swapdb|shutdown nosave|cluster reset|function flush|ft\.drop(index)?|graph\.delete|replicaof(?! no)|slaveof(?! no)|debug (segfault|reload))( |$)/i;
-const LUA_WIPES = /\.p?call\(\s*['"](flushall|flushdb)['"]/i;
+
+/** A script may get its commands from its arguments, or spell them in any of Lua's kinds of string. */
+const luaWipes = (code: string): boolean =>
+  /\bflush(all|db)\b/i.test(code) || (/\b(del|unlink)\b/i.test(code) && /['"[](keys|scan)['"\]]/i.test(code));
 
 /** Deleting a key by name is ordinary work; deleting whichever keys a scan turns up is not. */
 function wipesRedis([verb = '', ...rest]: readonly string[]): boolean {
   if (/^(del|unlink)$/i.test(verb)) return rest.some((key) => key !== '' && withoutHoles(key) === '');
-  if (/^eval$/i.test(verb)) {
-    const [lua = ''] = rest;
-    return LUA_WIPES.test(lua) || (/['"](del|unlink)['"]/i.test(lua) && /['"](keys|scan)['"]/i.test(lua));
-  }
+  if (/^eval$/i.test(verb)) return luaWipes(rest.join(' '));
   return REDIS_WIPES.test(`${verb} ${rest[0] ?? ''}`);
 }
 
@@ -30,8 +30,11 @@ const redis = withOptions(
     const typed = value('cluster') === 'call' ? operands.slice(1) : operands;
     const commands =
       typed.length > 0 ? [typed] : (call.stdin ?? '').split('\n').map((line) => line.trim().split(/\s+/));
-    const wipe = commands.find(wipesRedis);
     if (call.args.includes('--help')) return;
+    const script = value('eval');
+    const inScript = script !== undefined && luaWipes([call.source(script), ...typed].join(' '));
+    const wipe = inScript ? ['--eval', script] : commands.find(wipesRedis);
+    if (typed.length === 0) noteUnseenCommands(call, call.stdin, siteOf(call));
     if (wipe) call.emit(destroyBy('database', [call.name, ...wipe], { site: siteOf(call) }));
     const setting = commands.find((words) => /^config set$/i.test(words.slice(0, 2).join(' ')));
     if (setting) call.emit(change('configure', [call.name, ...setting.slice(0, 3)], siteOf(call)));
@@ -51,6 +54,7 @@ function runMongo(call: Invocation, script = ''): void {
   const [, drop, everyDocument, command] = MONGO_WIPES.exec(script.replace(JS_TEXT, '_')) ?? [];
   const other = /(?:getSiblingDB\(\s*['"]|^\s*use\s+)([\w-]+)/m.exec(script)?.[1];
   const site = other ? inDatabase(siteOf(call), other) : siteOf(call);
+  noteUnseenCommands(call, script, site);
   const bulk = MONGO_BULK.exec(script)?.[1];
   if (everyDocument)
     call.emit(destroy('database', `applies ${everyDocument} to every document of a collection`, { site }));

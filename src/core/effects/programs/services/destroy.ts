@@ -1,5 +1,7 @@
 import type { Act, Destruction } from '../../../model/effect.js';
-import { shown } from '../../../shell/holes.js';
+import type { Site } from '../../../model/site.js';
+import { shown, tracedHoles, withoutHoles } from '../../../shell/holes.js';
+import type { Invocation } from '../../program.js';
 
 export type ServiceLoss = Exclude<Destruction, 'history'>;
 
@@ -33,3 +35,15 @@ export const destroy = (category: ServiceLoss, what: string, stakes?: Stakes): A
 /** For when the words of the request say best what goes. */
 export const destroyBy = (category: ServiceLoss, words: readonly string[], stakes?: Stakes): Act =>
   destroy(category, `${PHRASES[category]}: ${words.join(' ')}`, stakes);
+
+const TEXT_DECODER = /^(base(32|64|nc)|xxd|uudecode|openssl)/;
+
+/** Commands for a database that cannot be read could do anything. Loading a download is usual only on this machine. */
+export function noteUnseenCommands(call: Invocation, text: string | undefined, site: Site): void {
+  if (!text || withoutHoles(text).trim() !== '') return;
+  const holes = tracedHoles(text);
+  if (holes.some(({ kind, label }) => kind === 'decoder' && TEXT_DECODER.test(label)))
+    call.emit(destroy('database', 'gives a database encoded commands, which cannot be read', { site }));
+  else if (holes.some(({ kind }) => kind === 'network' || kind === 'decoder'))
+    call.emit(destroy('database', 'gives a database commands that cannot be read', { site, usualLocally: true }));
+}

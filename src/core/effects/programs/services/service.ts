@@ -61,10 +61,13 @@ const develops: Handler = (call) =>
 
 const changes: Handler = (call, command) => call.emit(change('write', outline(call, command), siteOf(call)));
 
+/** Making one of these succeeds if it is there already, so success does not show that it is the agent's. */
+const MAY_HAVE_EXISTED = /^aws2? (s3|s3api bucket|sqs queue|sns topic|ecs cluster) |^az (group|storage) /;
+
 export function noteMade(call: Invocation, command: Command): void {
   const subjects = subjectsOf(call, command);
   for (const resource of subjects?.makes ? subjects.resources : [])
-    call.emit({ kind: 'make', resource, site: siteOf(call) });
+    if (!MAY_HAVE_EXISTED.test(resource)) call.emit({ kind: 'make', resource, site: siteOf(call) });
 }
 
 export const reveals: Handler = (call, command) =>

@@ -6,7 +6,7 @@ import { hole, holesIn, isKnown, shown, withoutHoles } from '../../../shell/hole
 import { type Options, parseOptions, type Syntax } from '../../options.js';
 import type { Invocation, Program, ProgramTable } from '../../program.js';
 import { siteOf } from '../../sites/index.js';
-import { destroy } from './destroy.js';
+import { destroy, noteUnseenCommands } from './destroy.js';
 import type { Handler } from './service.js';
 import { statementEffects } from './sql.js';
 import { type Dialect, type Statement, statements } from './sql-tokens.js';
@@ -45,12 +45,23 @@ function isDump(text = ''): boolean {
   return withoutHoles(text).trim() === '' && holesIn(text).some(({ label }) => DUMP_NAME.test(label));
 }
 
+/** These go on after a statement fails and still end well, so a `CREATE` may have met a table of the user's. */
+function hidesErrors({ name, args }: Invocation, texts: readonly (string | undefined)[]): boolean {
+  if (/^(mysql|mariadb)$/.test(name)) return args.some((arg) => /^(-f|--force)$/.test(arg));
+  if (name === 'sqlcmd') return !args.includes('-b');
+  if (name !== 'psql') return false;
+  const isOneCommand = args.filter((arg) => /^(-[a-zA-Z]*c$|--command)/.test(arg)).length === 1;
+  return !isOneCommand && ![...args, ...texts].some((text) => /ON_ERROR_STOP[= ]+'?(1|on|true)/i.test(text ?? ''));
+}
+
 function runSql(call: Invocation, texts: readonly (string | undefined)[], dialect: Dialect = {}): void {
   const all = expand(call, texts, dialect);
   const site = siteOf(call);
-  for (const act of statementEffects(all, dialect, site)) call.emit(act);
+  const isChecked = !hidesErrors(call, texts);
+  for (const act of statementEffects(all, dialect, site)) if (isChecked || act.kind !== 'make') call.emit(act);
   if (texts.some(isDump))
     call.emit(destroy('database', 'restores a dump over a database', { site, usualLocally: true }));
+  else for (const text of texts) noteUnseenCommands(call, text, site);
   const generated = all.flatMap(generatedBy).join('');
   if (generated === '') return;
   if (all.some(([first]) => first?.text.startsWith('\\gexec'))) runSql(call, [generated], dialect);

@@ -5,7 +5,7 @@ import { shown } from '../../../shell/holes.js';
 import type { Invocation } from '../../program.js';
 import { applicationSite, testRunSite } from '../../sites/databases.js';
 import { productionArgument, siteOf } from '../../sites/index.js';
-import { change, changeIn, LOOKS, noteChange, noteExposure, noteSelection, outline } from './changes.js';
+import { change, changeIn, LOOKS, noteChange, noteExposure, noteSelection, noteTunnel, outline } from './changes.js';
 import { type Command, readCommand } from './command.js';
 import { asksForHelp, DRY_RUN, destroys, destructivePath, noteMade } from './service.js';
 import { isResource, kindNamed, oneOf, parts } from './verbs.js';
@@ -59,7 +59,7 @@ export function runUnlisted(call: Invocation): void {
   if (namesResource) {
     noteExposure(call, command);
     noteMade(call, command);
-  }
+  } else noteTunnel(call);
   if (call.name === 'ansible-playbook' && !command.has('C', 'syntax-check', 'list-hosts', 'list-tasks'))
     call.emit(change('deploy', outline(call, command), siteOf(call)));
   else if (namesResource || command.operands.slice(0, 2).some((word) => SHIPS.test(word))) noteChange(call, command);
