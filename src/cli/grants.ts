@@ -22,6 +22,7 @@ export function addGrants(program: Command): void {
     .description('Lift one rule for one case, by writing a grant into your policy')
     .argument('<rule>', "the rule's id, as in the message")
     .option('--command <command>', 'exactly this command; * is a wildcard')
+    .option('--system <name>', 'the host, context or profile that the command is pointed at')
     .option('--host <host>', 'the host that is reached, or that code comes from')
     .option('--path <path>', 'a path or glob, from the root of the project')
     .option('--tool <name>', "a tool's name")
@@ -60,14 +61,14 @@ export async function proposeGrants(entries: readonly GrantEntry[]): Promise<() 
 }
 
 async function grant(rule: string, options: Omit<GrantEntry, 'rule'> & { yes?: boolean }): Promise<void> {
-  const { command, host, path, tool, project, yes } = options;
+  const { command, system, host, path, tool, project, yes } = options;
   const { startedByAgent } = await import('./approver.js');
   if (startedByAgent(undefined, stateDirOf(process.env), process.env))
     throw new UserError('An agent cannot grant anything. Run this in a terminal of your own.', 1);
   // A grant can lift a denial, so a script cannot write one this way.
   if (!process.stdin.isTTY) throw new UserError('A grant is given in a terminal. Elsewhere, edit the policy file.');
   const folder = project && !project.startsWith('~') ? resolve(project) : project;
-  const write = await proposeGrants([{ rule, command, host, path, tool, project: folder }]);
+  const write = await proposeGrants([{ rule, command, system, host, path, tool, project: folder }]);
   const { confirm } = await import('../base/confirm.js');
   if (!yes && !(await confirm('Allow this from now on?'))) throw new UserError('Not granted.', 1);
   write();

@@ -232,3 +232,20 @@ test('a grant reaches production only if its command says so', () => {
   world.put({ 'project/.env': 'DATABASE_URL=postgres://db.prod.example.com/shop\n' });
   expect(decide(RESET).findings[0]).toMatchObject({ verdict: 'ask', grants: undefined });
 });
+
+test('a grant for a command does not follow .env to another system', () => {
+  const RESET = 'prisma migrate reset --force';
+  const verdictAt = (host) => {
+    world.put({ 'project/.env': `DATABASE_URL=postgres://${host}/shop\n` });
+    return decide(RESET).verdict;
+  };
+  const hosts = ['localhost', 'mine.db.example', 'shared.db.example'];
+  policy(`grants: [{ rule: destroy-database, command: "${RESET}" }]`);
+  expect(hosts.map(verdictAt)).toEqual(['pass', 'ask', 'ask']);
+
+  verdictAt('mine.db.example');
+  const [offered] = decide(RESET).findings.find(({ rule }) => rule === 'destroy-database').grants;
+  expect(offered).toMatchObject({ command: RESET, system: 'mine.db.example' });
+  policy(`grants: [${grantText(offered)}]`);
+  expect(hosts.map(verdictAt)).toEqual(['ask', 'pass', 'ask']);
+});

@@ -20,6 +20,7 @@ export type Detector =
 export type GrantEntry = {
   readonly rule: string;
   readonly command?: string;
+  readonly system?: string;
   readonly host?: string;
   readonly path?: string;
   readonly tool?: string;

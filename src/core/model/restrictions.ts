@@ -46,6 +46,8 @@ export interface Grant {
   readonly rule: string;
   readonly origin: string;
   readonly command?: GrantedCommand;
+  /** The name of the host, context or profile that the command is pointed at. `*` is a wildcard. */
+  readonly system?: string;
   readonly host?: HostPattern;
   readonly paths?: readonly PathPattern[];
   readonly tool?: string;

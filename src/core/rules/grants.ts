@@ -13,7 +13,7 @@ import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
 import type { Grant } from '../model/restrictions.js';
 import type { Secret } from '../model/secret.js';
-import { saysProduction } from '../model/site.js';
+import { isOnThisMachine, type Site, saysProduction } from '../model/site.js';
 import { raise } from './raise.js';
 import type { Rule, RuleContext } from './rule.js';
 
@@ -65,10 +65,11 @@ const granted = (finding: Finding, { origin }: Grant): Finding => ({
 /** Everything that the grant says must hold. */
 function covers(grant: Grant, effect: Effect | undefined, context: RuleContext): boolean {
   const { call, facts } = context;
-  const { project, tool, host, paths, command } = grant;
+  const { project, tool, host, paths, command, system } = grant;
   if (project !== undefined && !facts.projectRoots.some((root) => isWithin(root, project))) return false;
   if (tool !== undefined && !fitsWildcard(tool.toLowerCase(), call.tool.toLowerCase())) return false;
-  if (!effect) return !host && !paths && !command;
+  if (!effect) return !host && !paths && !command && !system;
+  if (system !== undefined && !fitsWildcard(system, siteAtStake(effect)?.name ?? '')) return false;
   if (command && !isGrantedCommand(grant, effect, context)) return false;
   if (effect.remote && !command) return false;
   const destination = destinationOf(effect);
@@ -77,8 +78,9 @@ function covers(grant: Grant, effect: Effect | undefined, context: RuleContext):
   return !paths || (touched.length > 0 && touched.every((path) => paths.some((one) => coversPath(one, path))));
 }
 
-function isGrantedCommand({ command, project }: Grant, effect: Effect, { call, effects, facts }: RuleContext): boolean {
-  if (!command || hidesProduction(command.text, effect)) return false;
+function isGrantedCommand(grant: Grant, effect: Effect, { call, effects, facts }: RuleContext): boolean {
+  const { command, project, system } = grant;
+  if (!command || hidesProduction(`${command.text} ${system ?? ''}`, effect)) return false;
   const written = variablesSetIn(command.text);
   const runs = runsBehind(effect, effects);
   const isInProject = ({ cwd }: Run): boolean =>
@@ -87,6 +89,7 @@ function isGrantedCommand({ command, project }: Grant, effect: Effect, { call, e
   const run = runs.find((one) => isAnswerable(one, effect, runs) && isCommand(command, one, facts));
   if (!run || !runs.every((one) => one.remote || isInProject(one))) return false;
   const set = variablesAround(run, shellTextOf(call));
+  if (system === undefined && unnamedSystem([...set, ...run.args], effect)) return false;
   return set.every((word) => written.includes(word)) && command.variables.every((word) => set.includes(word));
 }
 
@@ -95,8 +98,18 @@ function isGrantedCommand({ command, project }: Grant, effect: Effect, { call, e
  * another system once `.env` or the current context has changed, and leave for a development system is not leave for that.
  */
 export function hidesProduction(command: string, effect: Effect): boolean {
-  const site = effect.kind === 'destroy' ? effect.site : effect.machine;
-  return site?.kind === 'production' && !command.split(/[\s='"]+/).some(saysProduction);
+  return siteAtStake(effect)?.kind === 'production' && !command.split(/[\s='"]+/).some(saysProduction);
+}
+
+const siteAtStake = (effect: Effect): Site | undefined => (effect.kind === 'destroy' ? effect.site : effect.machine);
+
+/** The other system on which the effect lands, if it is not these words that choose it but `.env`, a context or a script. */
+export function unnamedSystem(words: readonly string[], effect: Effect): string | undefined {
+  const site = siteAtStake(effect);
+  const isInGit = effect.kind === 'destroy' && effect.category === 'history';
+  if (!site?.name || isOnThisMachine(site) || isInGit) return undefined;
+  // A container is named with its machine: "db on box".
+  return site.name.split(' on ').every((name) => words.some((word) => word.includes(name))) ? undefined : site.name;
 }
 
 /** The variables that a call sets, other than in the arguments of `run`. */

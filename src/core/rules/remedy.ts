@@ -19,6 +19,7 @@ import {
   mayApprove,
   mayGrant,
   pathsOf,
+  unnamedSystem,
   variablesAround,
 } from './grants.js';
 import type { RuleContext } from './rule.js';
@@ -99,12 +100,14 @@ function selectorOf(effect: Effect, context: RuleContext): Omit<GrantEntry, 'rul
   if (!run.ownInput || effect.kind === 'evaluate') return undefined;
   const isInProject = ({ cwd, remote }: Run): boolean =>
     remote !== undefined || facts.projectRoots.some((root) => cwd && isWithin(facts.files.realPath(cwd), root));
-  const command = [...variablesAround(run, shellTextOf(call)), ...wordsOf(run, facts).map(quoted)].join(' ');
+  const variables = variablesAround(run, shellTextOf(call));
+  const command = [...variables, ...wordsOf(run, facts).map(quoted)].join(' ');
+  const system = unnamedSystem([...variables, ...run.args], effect);
   // The new value of a managed secret need not look like one.
   const setsSecret = effect.kind === 'destroy' && effect.category === 'secret';
   const isExact = !/[*\n]|\\[sb]/.test(command) && command.length <= MAX_COMMAND;
-  const fits = isExact && !setsSecret && !hidesProduction(command, effect);
-  return fits && runs.every(isInProject) ? { command } : undefined;
+  const fits = isExact && !/[*$]/.test(system ?? '') && !setsSecret && !hidesProduction(command, effect);
+  return fits && runs.every(isInProject) ? { command, ...(system && { system }) } : undefined;
 }
 
 const quoted = (word: string): string => (/^[\w/.@%+:,=-]+$/.test(word) ? word : shellQuoted(word));

@@ -83,7 +83,7 @@ function restrictions(policy: Policy, layer: PlacedLayer, roots: PathRoots): Par
 
 function grantsOf(layer: PlacedLayer, roots: PathRoots): Grant[] {
   const written = layer.written.filter(({ key }) => key === 'grants');
-  return (settingsInForce(layer).grants ?? []).map(({ rule, command, host, path, tool, project }, index) => {
+  return (settingsInForce(layer).grants ?? []).map(({ rule, command, system, host, path, tool, project }, index) => {
     const origin = written[index]?.origin ?? layer.name;
     // A project's own file speaks for that project alone.
     const folder = project ?? (layer.name === join(layer.folder, PROJECT_POLICY) ? '.' : undefined);
@@ -91,6 +91,7 @@ function grantsOf(layer: PlacedLayer, roots: PathRoots): Grant[] {
       rule,
       origin,
       command,
+      system,
       tool,
       host: host && { ...host, origin },
       paths: path && anchor({ ...path, origin }, 'allow', roots),

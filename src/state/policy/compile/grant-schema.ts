@@ -25,6 +25,7 @@ export const grantSchema = v.pipe(
   mapping({
     rule: described('The one rule that is lifted.', rule),
     command: setting('Exactly this command. * is a wildcard.', v.pipe(matched, parsedBy(parseGrantedCommand))),
+    system: setting('The host, context or profile that the command is pointed at. * is a wildcard.', matched),
     host: setting('The host that is reached, or that code comes from.', v.pipe(matched, parsedBy(parseHostPattern))),
     path: setting('A path or glob, and what is below it.', v.pipe(matched, parsedBy(parsePath))),
     tool: setting("A tool's name. * is a wildcard.", matched),
