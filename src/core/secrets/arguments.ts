@@ -37,6 +37,8 @@ const PROGRAMS: Readonly<Record<string, SecretArguments>> = {
   'https?(?= )|xh': { logins: '-a' },
   'smbclient|rpcclient|lftp|etcdctl|influx': { logins: '-U -u --user', options: '-t' },
   'sqlplus|expdp|impdp': { within: /^[\w$]+\/([^@\s]+)/d },
+  db2: { within: /^(?:using|new|confirm) (.+)/di },
+  'net(?:\\.exe)? +user?': { within: /^(?!['"]?\w:['"]? )\S+ (?!['"]?[/\\*])(.+)/d },
   'htpasswd(?= +-[a-zA-Z]*b| +-[a-zA-Z]+ +-[a-zA-Z]*b)|rabbitmqctl +(?:add_user|change_password)|mc +alias +set|config +http-basic\\S*':
     {
       operands: -1,

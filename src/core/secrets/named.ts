@@ -9,7 +9,10 @@ const BINDING = new RegExp(
   'gi',
 );
 /** Whatever this file finds has one of these near it, and most texts have none. */
-const ANY_HINT = new RegExp(`${NAME_HINT}|pw|pin|sid|session|appid|identified|log ?in|:(?:5432|\\*):| -p |/p:`, 'i');
+const ANY_HINT = new RegExp(
+  `${NAME_HINT}|pw|pin|sid|session|appid|identified|assword|using|log ?in|:(?:5432|\\*):| -p |/p:`,
+  'i',
+);
 const NAME_CHARACTER = /[\w.-]/;
 const MAX_NAME = 80;
 /** A quote with a blank or a separator after it closes a string of the shell's, and the rest is not the value. */
@@ -29,6 +32,11 @@ const PAIR =
 const PHRASES: readonly (readonly [hint: RegExp, RegExp])[] = [
   [/bearer/i, /\bbearer {1,4}((?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{8,}|[\w.~+/=-]{20,})/dgi],
   [/identified|password/i, /\b(?:identified(?: with \w{1,40})? by|password) {1,4}'([^'\s][^'\n]{0,200})'/dgi],
+  [/using/i, /\b(?:connect|attach) to \S{1,100} user \S{1,100} using {1,4}\\?['"]?([^\s'"\\;]{1,200})/dgi],
+  [
+    /send/,
+    /\bexpect(?:_exact)?[ (][^;]{0,80}?ass(?:word|phrase|code)[^\n;]{0,60}?[\s;{]{1,40}(?:\w{1,20}\.)?(?:exp_)?send(?:line)?[ (]{1,4}(?:-- )?\\?["']((?:(?!\\+[rn"])[^"'\n]){1,200})/dgi,
+  ],
   [/machine/, /\blogin\s{1,40}\S{1,100}\s{1,40}password\s{1,40}([^\s'"]{1,200})/dg],
   [/:(?:5432|\*):/, /[\w.*-]:(?:5432|\*):[\w*-]{1,64}:[\w*-]{1,64}:([^\s'"]{1,200})/dg],
 ];
@@ -103,10 +111,26 @@ const QUOTED_AFTER_IS = /\b(?:password|passphrase|secret|token|key) is {1,4}["'`
 
 const isFileOrAddress = (word: string): boolean => isPath(word) || /^[-$]|\.\.|:\/\/|^\/\/|\.[a-z]{1,4}$/.test(word);
 
+/** A class that is given a text, as a service's client is given its key: `new Stripe('…')`, `Client("…", "…")`. */
+const CONSTRUCTED = /\b([A-Z]\w{1,40})\((\\?["'][^()\n]{12,400})\)/dg;
+const TAKES_NO_KEY = /(?:Id|ID|Date|URL|Path|File|Error|Exception|RegExp|Hash|Version)$/;
+const LITERAL = /(?<=["'])[\w+/=.:-]{12,200}(?=\\?["'])/g;
+
+function* keysGivenToClassesIn(text: string): Generator<SecretSpan> {
+  if (!/\(\\?["']/.test(text)) return;
+  for (const { 1: name = '', 2: list = '', indices } of text.matchAll(CONSTRUCTED)) {
+    for (const { 0: value, index } of TAKES_NO_KEY.test(name) ? [] : list.matchAll(LITERAL)) {
+      const start = (indices?.[2]?.[0] ?? 0) + index;
+      if (looksRandom(value) && !isFileOrAddress(value)) yield { start, end: start + value.length, kind: 'guess' };
+    }
+  }
+}
+
 /** A random-looking value beside a credential word, in a sentence or among the arguments of an unknown program. */
 export function guessesIn(text: string): SecretSpan[] {
-  if (!ANY_HINT.test(text)) return [];
-  const found: (SecretSpan | undefined)[] = [];
+  const given = [...keysGivenToClassesIn(text)];
+  if (!ANY_HINT.test(text)) return given;
+  const found: (SecretSpan | undefined)[] = given;
   for (const { 0: word, 1: password, index } of text.matchAll(CREDENTIAL_WORD)) {
     let at = index + word.length;
     for (let between = 0; between <= MAX_WORDS_BETWEEN; between++) {
