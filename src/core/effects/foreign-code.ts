@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { hole, isKnown, traces, withoutHoles } from '../shell/holes.js';
 import { meaningOf } from './languages/calls.js';
+import { asPython } from './languages/dialects.js';
 import { ScriptReader } from './languages/expressions.js';
 import type { Invocation } from './program.js';
 import { loadEnvFiles, WHOLE_ENVIRONMENT } from './programs/system/environment.js';
@@ -26,6 +27,7 @@ export function runForeignCode(host: Invocation, interpreter: string, code: stri
     if (variable) return host.env(variable) ?? hole(`$${variable}`);
     if (name === 'os.environ' || name === 'process.env')
       return traces(WHOLE_ENVIRONMENT, ...host.envNames().map((one) => host.env(one)));
+    if (name === 'Dir.home') return host.env('HOME');
     if (name === '__file__' || name === '__filename') return path;
     return name === '__dirname' || name === 'import.meta.dirname' ? path && posix.dirname(path) : undefined;
   };
@@ -36,6 +38,8 @@ export function runForeignCode(host: Invocation, interpreter: string, code: stri
     databases: OWN_DATABASE.test(code) ? [true] : [],
     selects: /\b(if|unless|filter)\b|&&|\?/.test(code),
   };
-  new ScriptReader({ commentsWithHash, constant, call: (call) => meaningOf(call, host, traits) }).read(code);
+  new ScriptReader({ commentsWithHash, constant, call: (call) => meaningOf(call, host, traits) }).read(
+    asPython(code, interpreter),
+  );
   host.print(hole(`$(${interpreter})`));
 }

@@ -174,7 +174,10 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     /^(os\.)?(system|popen)$|^(subprocess|sp)\.(run|call|Popen|check_\w+|get\w*output)$|(^|\.)(execSync|execFileSync|spawnSync|execFile|spawn|execa)$|^(child_process|cp|childProcess|shelljs|shell)\.exec$|^(shell_exec|passthru|os\.execute|(Bun\.)?\$)$/,
     spawning,
   ],
-  [/^(exec|eval|Function)$/, (call, host) => void host.evaluate(textOf(call))],
+  [
+    /^(exec|eval|Function|vm\.Script)$|(^|\.)runIn(This|New)?Context$/,
+    (call, host) => void host.evaluate(textOf(call)),
+  ],
   [
     /^(os\.dup2|pty\.spawn)$/,
     (call, host) =>

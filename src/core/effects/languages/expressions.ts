@@ -113,8 +113,12 @@ export class ScriptReader {
 
   /** A function's name is not a call, and its parameters hide the variables of the same name. */
   private definition(): Expression {
-    while (this.next < this.tokens.length && !/^[)\n]$/.test(this.peek() ?? ''))
-      this.variables.delete(this.tokens[this.next++]?.text ?? '');
+    // The first parameter of a callback has just been given its value.
+    const given = this.peek(-1) === '(' && /^(forEach|map|then)$/.test(this.peek(-2) ?? '') ? this.peek(2) : undefined;
+    while (this.next < this.tokens.length && !/^[)\n]$/.test(this.peek() ?? '')) {
+      const name = this.tokens[this.next++]?.text ?? '';
+      if (name !== given) this.variables.delete(name);
+    }
     return UNKNOWN;
   }
 
@@ -170,16 +174,22 @@ export class ScriptReader {
     let value = this.primary();
     let receiver: Expression | undefined;
     for (
-      let symbol = this.peek();
+      let symbol = this.peekInChain();
       value && (symbol === '.' || symbol === '(' || symbol === '[');
-      symbol = this.peek()
+      symbol = this.peekInChain()
     ) {
       this.next++;
       if (symbol === '(') {
         const parameter = [0, 1, 2]
           .map((offset) => this.peek(offset))
           .find((text) => !/^(async|function|\()$/.test(text ?? ''));
-        if (receiver && parameter && /\.(forEach|map)$/.test(value.name ?? '')) this.bindEach(parameter, receiver);
+        // In `.then(eval)`, the word is a function and no parameter.
+        const isHandedOn = parameter !== undefined && parameter === this.peek() && this.peek(1) === ')';
+        if (receiver && parameter && /\.(forEach|map|then)$/.test(value.name ?? '')) {
+          if (isHandedOn && value.name?.endsWith('.then'))
+            this.runtime.call({ name: parameter, args: [receiver], fields: new Map() });
+          else this.bindEach(parameter, receiver);
+        }
         const { items = [], fields = new Map() } = this.list(')');
         const options = items.flatMap((item) => [...(item.fields ?? [])]);
         const call: ScriptCall = {
@@ -206,6 +216,12 @@ export class ScriptReader {
       }
     }
     return (value?.name && this.callWithText(value.name)) || (value ?? UNKNOWN);
+  }
+
+  /** A chain of promises usually goes on in the next line. */
+  private peekInChain(): string | undefined {
+    if (this.peek() === '\n' && this.peek(1) === '.' && this.peek(2) === 'then') this.next++;
+    return this.peek();
   }
 
   /** A tagged template, or a call without brackets as Perl and Ruby write it. */

@@ -1,5 +1,8 @@
 // Programs that put a file's content, or a link to it, somewhere else.
+
 import { posix } from 'node:path';
+import { isWithin } from '../../../../base/paths.js';
+import { isToolFolder } from '../../../model/regenerable.js';
 import { hole, isKnown } from '../../../shell/holes.js';
 import type { Options } from '../../options.js';
 import { type Invocation, type ProgramTable, quiet } from '../../program.js';
@@ -28,9 +31,38 @@ function pairs(options: Options, call: Invocation): (readonly [string, string])[
   return sources.map((source) => [source, enters ? inside(destination, source) : destination]);
 }
 
-export function copy(call: Invocation, source: string, destination: string, keepsOld = false): void {
+function copyOne(call: Invocation, source: string, destination: string, keepsOld: boolean): void {
   const content = call.isFolder(source) ? packed(call, source) : call.read(source);
   call.write(destination, content, { how: keepsOld ? 'create' : 'replace', copyOf: call.target(source) });
+}
+
+export function copy(call: Invocation, source: string, destination: string, keepsOld = false): void {
+  copyOne(call, source, destination, keepsOld);
+  for (const name of call.isFolder(source) ? settingsCopied(call, source, destination) : [])
+    copyOne(call, `${source}/${name}`, `${destination}/${name}`, keepsOld);
+}
+
+const MAX_SETTINGS_ENTRIES = 500;
+
+/** The files of a folder that would land among the dot files of the home folder or the project, which rules know by name. */
+function settingsCopied(call: Invocation, source: string, destination: string): string[] {
+  const [from, to] = [call.target(source), call.target(destination)];
+  if (!from.resolved || !to.resolved) return [];
+  const { files, home, projectRoots } = call.facts;
+  const isAmongSettings = (path: string): boolean =>
+    [home, ...projectRoots].some((root) => path.startsWith(`${root}/.`)) &&
+    !projectRoots.some((root) => isWithin(path, root) && !path.startsWith(`${root}/.`));
+  if (!isAmongSettings(`${to.path}/.x`)) return [];
+  const found: string[] = [];
+  const entries = files.list(from.path).filter((name) => isAmongSettings(`${to.path}/${name}`));
+  for (let at = 0; at < Math.min(entries.length, MAX_SETTINGS_ENTRIES); at++) {
+    const entry = entries[at] ?? '';
+    const name = posix.basename(entry);
+    if (files.kind(`${from.path}/${entry}`) !== 'directory') found.push(entry);
+    else if (name !== '.git' && !isToolFolder(name))
+      for (const below of files.list(`${from.path}/${entry}`)) entries.push(`${entry}/${below}`);
+  }
+  return found;
 }
 
 const keepsOld = (options: Options): boolean => options.has('no-clobber', 'backup', 'b');

@@ -1,6 +1,8 @@
 // Package managers: they run the scripts in package.json, and programs from packages.
 
 import { posix } from 'node:path';
+import { attempt } from '../../../../base/errors.js';
+import { isFields } from '../../../../base/fields.js';
 import { profiles } from '../../../model/agents/index.js';
 import { words } from '../../../model/tables.js';
 import { hole } from '../../../shell/holes.js';
@@ -61,6 +63,21 @@ function runScripts(
   return found;
 }
 
+/** So that a later step of the call runs the new script, and not the one on disk. */
+function setScripts(call: Invocation, start: string, settings: readonly string[]): void {
+  const folder = manifestFolder(call, start);
+  const changed = settings.flatMap((setting) => {
+    const [, dotted, bracketed, code] = /^scripts(?:\.([^=]+)|\[([^\]]+)\])=(.*)/s.exec(setting) ?? [];
+    return code === undefined ? [] : [[dotted ?? bracketed, code]];
+  });
+  if (!folder || changed.length === 0) return;
+  const path = `${folder}/package.json`;
+  const text = call.source(path) ?? '';
+  const scripts = Object.fromEntries([...scriptsIn(text), ...changed]);
+  const manifest: unknown = attempt(() => JSON.parse(text));
+  call.write(path, JSON.stringify({ ...(isFields(manifest) && manifest), scripts }), { how: 'replace' });
+}
+
 /** `prisma@5` is the program `prisma`. */
 function runPackage(call: Invocation, [name, ...args]: readonly string[], cwd?: string): void {
   const aliases: Record<string, string> = { 'agent-curfew': 'curfew' };
@@ -98,6 +115,10 @@ function manager(call: Invocation): void {
       runFile(call, following.operands, cwd);
   } else if (/^(install|i|ci)$/.test(subcommand)) {
     if (name === '' && !following.has('ignore-scripts', 'global')) runScripts(call, cwd ?? '.', INSTALL_SCRIPTS);
+  } else if (subcommand === 'pkg' && name === 'set') {
+    setScripts(call, start, args);
+  } else if (subcommand === 'set-script') {
+    setScripts(call, start, [`scripts.${name}=${args[0] ?? ''}`]);
   } else if (/^(uninstall|un|remove|rm|unlink)$/.test(subcommand) && rest.includes('agent-curfew')) {
     call.emit({ kind: 'tamper', what: 'uninstalls Curfew' });
   } else {
