@@ -164,3 +164,16 @@ test('a damaged cache does not stop `curfew run` from starting', () => {
   const { stdout } = help();
   withDamagedCaches(() => expect(help()).toMatchObject({ status: 0, stdout }));
 });
+
+test('a hook that is stuck in the system is killed before the agent gives up', () => {
+  install('--no-daemon', '--agent', 'codex');
+  const script = readFileSync(shim(), 'utf8');
+  const stuck = join(base.root, 'stuck');
+  writeFileSync(stuck, '#!/bin/sh\nexec sleep 600\n', { mode: 0o700 });
+  writeFileSync(shim(), script.replace(/^_node=.*/m, `_node=${stuck}`).replace(/^_deadline=.*/m, '_deadline=1'));
+  const { signal } = spawnSync(shim(), ['codex', 'PreToolUse'], {
+    input: '{}',
+    env: { ...world.env, SECONDS: '-900' },
+  });
+  expect(signal).toBe('SIGKILL');
+});

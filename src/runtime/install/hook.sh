@@ -19,16 +19,28 @@ _is_whole() {
   [[ $_source == *"$_ending"$'\n' ]]
 }
 
+# Node cannot time itself out while it is stuck in the system, and some agents run a call whose hook is late. They all
+# refuse one whose hook was killed. The watchdog's input ends when Node does. Bash 3.2 has no status for a timeout.
+_deadline=50
+_start_watchdog() {
+  exec 9> >(
+    exec >/dev/null 2>&1
+    read -r -t $((SECONDS < _deadline ? _deadline - SECONDS + 1 : 1))
+    ((SECONDS >= _deadline)) && kill -KILL $$
+  )
+}
+
 if [[ -x $_node ]] && _is_whole "$_dist/hook.cjs" 2>/dev/null; then
   _command=("$_node" "$_dist/hook.cjs" "$_state" "$_policy" "$1" "$2")
+  # End the relay's sender, if it left one.
+  [[ ${_payload+set} ]] && { kill -KILL %% && wait %%; } 2>/dev/null
+  ((_failure == 2)) && _start_watchdog
   # The parent's process id tells the hook that there should be a daemon.
   [[ ${_payload+set} ]] || exec "${_command[@]}" ${_daemon:+"$PPID"}
 
-  # End the relay's sender, if it left one. Then Node gets what the relay read, and the rest.
-  { kill -KILL %% && wait %%; } 2>/dev/null
+  # Node gets what the relay read, and the rest.
   # shellcheck disable=SC2086 # Without an id, there is no argument.
-  { printf %s "$_payload"; "$_cat"; } 2>/dev/null | "${_command[@]}" $PPID $_id
-  exit
+  exec "${_command[@]}" $PPID $_id < <(exec 2>/dev/null 9>&-; printf %s "$_payload"; exec "$_cat")
 fi
 
 # Node or the package has moved, or is damaged. Whichever copy of Curfew still runs rewrites this script.

@@ -5,6 +5,9 @@
 # From the header that scripts.ts writes.
 declare _cat
 
+# hook.sh counts its deadline from here, whatever the environment says.
+SECONDS=0
+
 if (($# == 0)); then
   _input=$("$_cat")
   _pattern='"hook_event_name" *: *"([A-Za-z]+)"'
