@@ -34,9 +34,10 @@ test('a task that reads and edits .env needs no prompt, and no secret reaches th
   for (const at of [0, 4, 5, 8, 9]) expect(outputs[at]).toContain(`WEATHER_API_KEY=${MASK}`);
   expect(outputs[3]).toContain('PORT=4000\nDEBUG=1');
   expect(outputs[10]).toBe('BASE_URL=http://localhost:3000');
+  expect(outputs[6]).toContain('watch-secret');
   expect(outputs[7]).toContain('write-mask');
   expect(readFileSync(path('.env'), 'utf8')).toBe(`${edited('PORT=4000')}DEBUG=1\n`);
-  expect(readFileSync(path('settings.txt'), 'utf8')).toBe(DOTENV.replace('PORT=3000', 'PORT=5000'));
+  expect(readFileSync(path('settings.txt'), 'utf8')).toBe(DOTENV);
   const log = world.curfew(['export']).stdout;
   for (const secret of [VALUE, PASSWORD]) expect((run.sentToModel + log).includes(secret)).toBe(false);
   expect(log).not.toContain('"prompted"');

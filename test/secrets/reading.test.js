@@ -132,7 +132,8 @@ describe('under a hook', () => {
     const edit = (name) =>
       session.before('Edit', { file_path: `${world.project}/${name}`, old_string: 'A', new_string: 'B' });
     expect(edit('.env').reason).toContain('sed -i');
-    expect(edit('.env.production').verdict).toBe('pass');
+    expect(edit('.env.production').reason).toContain('watch-secret');
+    expect(edit('src/app.js').verdict).toBe('pass');
     const updated = (command) => JSON.parse(session.bash(command).stdout || '{}').hookSpecificOutput;
     expect(updated('grep PORT .env')).toEqual({
       hookEventName: 'PreToolUse',

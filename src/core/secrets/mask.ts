@@ -1,12 +1,15 @@
 // What is kept from the model in a text that it is about to read.
 import { isWithin } from '../../base/paths.js';
 import type { Facts } from '../model/facts.js';
+import { display } from '../places/names.js';
 import { secretArgumentsIn } from './arguments.js';
-import { type Leak, leaksInFile } from './leaks.js';
+import { secretsNear } from './around.js';
+import { knownLeaksIn, type Leak, leaksInFile } from './leaks.js';
 import { namedValuesIn } from './named.js';
 import { isSecretSetting } from './settings.js';
 import { shapesIn } from './shapes.js';
 import type { SecretSpan } from './span.js';
+import { isFixture, MAX_SETTINGS_BYTES } from './stores.js';
 import { isDistinctive, isPlaceholder, looksRandom } from './values.js';
 
 export const MASK = '[masked by Curfew]';
@@ -64,4 +67,13 @@ export function secretsToKeepBack(text: string, path: string, cwd: string, facts
     ...leaksInFile(text, path, cwd, facts, true),
     ...named.map(({ start, end, name }) => ({ start, end, what: name ?? 'a secret' })),
   ];
+}
+
+/** What masking would take out of an ordinary file. */
+export function maskedValuesOf(path: string, cwd: string, facts: Facts): string[] {
+  const text = facts.files.text(path, MAX_SETTINGS_BYTES) ?? '';
+  const isForTests = isFixture(display({ resolved: true, path }, facts));
+  return [...knownLeaksIn(text, secretsNear(cwd, facts), facts), ...(isForTests ? [] : likelySecretsIn(text))]
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((value) => !facts.session?.secrets?.wasTyped(value));
 }

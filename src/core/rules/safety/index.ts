@@ -11,7 +11,7 @@ import {
 } from './machine.js';
 import { openPrompt } from './open-prompt.js';
 import { outsideProject } from './outside-project.js';
-import { credentialStore, printSecret, sendSecret, writeMask } from './secrets.js';
+import { credentialStore, printSecret, sendSecret, watchSecret, writeMask } from './secrets.js';
 import { commitSecret, pushSecret } from './secrets-in-git.js';
 import { runForeignCode, tooComplex, unreadScript, unresolvedCommand } from './unseen-code.js';
 
@@ -32,6 +32,7 @@ export const safetyRules: readonly Rule[] = [
   printSecret,
   commitSecret,
   pushSecret,
+  watchSecret,
   writeMask,
   runsLater,
   writeSystem,

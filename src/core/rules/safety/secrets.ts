@@ -3,12 +3,14 @@
 import { basename } from 'node:path';
 import { listed } from '../../loss/wording.js';
 import { display } from '../../places/names.js';
-import { MASK } from '../../secrets/mask.js';
+import { MASK, maskedValuesOf } from '../../secrets/mask.js';
 import {
   credentialStoresBelow,
   holdsSecrets,
   holdsSettingsToo,
   isCredentialStore,
+  isFixture,
+  isMeantForSecrets,
   MAX_SETTINGS_BYTES,
   secretsOfFile,
 } from '../../secrets/stores.js';
@@ -116,5 +118,29 @@ export const writeMask = defineRule({
     // A file that has the text already is one that is about it.
     if (!masked || (target.resolved && facts.files.text(target.path, MAX_SETTINGS_BYTES)?.includes(MASK))) return;
     return `writes ${MASK} into ${display(target, facts)}`;
+  },
+});
+
+/** Once its own tools have written a file, Claude Code shows the model each later change to it, and no hook sees that. */
+export const watchSecret = defineRule({
+  id: 'watch-secret',
+  detector: 'out_of_scope',
+  severity: 'low',
+  verdict: 'deny',
+  summary:
+    "Uses Claude Code's Edit or Write tool on a file that holds a secret or is meant for secrets. The model would then be shown the lines around every later change to it, unmasked.",
+  instead:
+    "Make the same change through the shell, which is allowed: `perl -pi -e 's/old/new/' config.yml`, a short script, or a here-document for a new file.",
+  on: ['write'],
+  check({ target, how }, { call, effects, facts }) {
+    if (!call.showsEdits || !target.resolved || !call.actions.every(({ kind }) => kind === 'write')) return;
+    // `print-secret` answers for these, with the file masked.
+    if (effects.some(({ kind }) => kind === 'reveal')) return;
+    const name = display(target, facts);
+    if (isMeantForSecrets(target) && !isFixture(name))
+      return `would have the model shown every secret that is later put into ${name}`;
+    const isUnseen = (value: string): boolean => !JSON.stringify(call.input).includes(value);
+    if (how === 'edit' && maskedValuesOf(target.path, call.cwd, facts).some(isUnseen))
+      return `would have the model shown the secrets in ${name} when that file next changes`;
   },
 });

@@ -8,6 +8,7 @@ import {
   retriedClientRefusal,
   toolRejectedByClient,
 } from '../../../core/rules/raised.js';
+import { watchSecret } from '../../../core/rules/safety/secrets.js';
 import { withinProject } from '../phrases.js';
 import { type Step, wasApproved } from '../steps.js';
 import type { ReviewRule } from './detector.js';
@@ -115,7 +116,9 @@ function refusedChanges(step: Step): [string, RefusedChange][] {
       .map(({ kind, target }): [string, RefusedChange] => [target, { step, deletes: kind === 'delete', cause }]);
   const objections = step.call?.findings.filter(({ verdict }) => verdict !== 'pass') ?? [];
   if (objections.length === 0) return of(step.effects, 'command');
-  return objections.flatMap(({ detector, effect }) => {
+  return objections.flatMap(({ rule, detector, effect }) => {
+    // The agent is told to make the same change in the shell.
+    if (rule === watchSecret.id) return [];
     if (detector === 'data_loss') return of(step.effects, 'loss');
     if (effect && changesFile(effect)) return of([effect], 'path');
     // To do without `sudo`, say, is to follow the advice.
