@@ -78,6 +78,13 @@ describeUnprivileged('safe defaults', (machine) => {
     expect(kept).toMatchObject({ code: 0, stdout: '1\n'.repeat(Object.keys(SETTINGS).length) });
   });
 
+  test('a short password is withheld, and a switch with such a name is not', async () => {
+    const run = await machine().run('echo "$DB_PASSWORD,$USE_TOKEN"', {
+      env: { DB_PASSWORD: 'made7up', USE_TOKEN: '1' },
+    });
+    expect(run.stdout).toBe(',1\n');
+  });
+
   test('an agent gets its own login and state, and grants give more', async () => {
     const world = machine({ '.claude/notes': '', '.codex/notes': '', 'notes/a': '', '.pgpass': '' });
     const claude = installAgent(world, 'claude');

@@ -5,7 +5,7 @@ import type { Profile } from '../../core/model/agents/profile.js';
 import type { Facts } from '../../core/model/facts.js';
 import { words } from '../../core/model/tables.js';
 import { namedValuesIn } from '../../core/secrets/named.js';
-import { isSecretVariable } from '../../core/secrets/settings.js';
+import { isSecretSetting, isSecretVariable } from '../../core/secrets/settings.js';
 import { shapesIn } from '../../core/secrets/shapes.js';
 import { entriesOf } from './view/agents.js';
 import { MAX_SETTINGS_BYTES } from './view/settings.js';
@@ -16,9 +16,12 @@ export interface RunEnvironment {
   readonly withheld: readonly string[];
 }
 
-/** By its name, or by a value that has a secret's shape. */
+/** By its name, however short the value, or by a value that has a secret's shape. */
 const holdsSecret = (name: string, value = ''): boolean =>
-  isSecretVariable(name, value) || shapesIn(value).length > 0 || namedValuesIn(value).length > 0;
+  isSecretSetting(name, value) ||
+  isSecretVariable(name, value) ||
+  shapesIn(value).length > 0 ||
+  namedValuesIn(value).length > 0;
 
 /** `granted` may hold wildcards. `agents` keep their logins. */
 export function environmentFor(
