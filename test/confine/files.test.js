@@ -242,6 +242,12 @@ describeForEachUser('files', (machine) => {
     expect(run).toMatchObject({ code: 125, stderr: expect.stringContaining('which the policy denies') });
   });
 
+  test('observe mode has working devices and its own /proc, which git needs', async () => {
+    const script = 'echo > /dev/null; head -c 1 /dev/urandom | wc -c; git status -s; cat /proc/$$/comm';
+    const run = await machine().run(`set -e; ${script}`, { policy: { mode: 'observe' } });
+    expect(run).toMatchObject({ code: 0, stdout: '1\nsh\n' });
+  });
+
   test('observe mode records what it would refuse, and lets it happen', async () => {
     const world = machine();
     const run = await world.run('touch ~/outside.txt && uname', {

@@ -103,6 +103,8 @@ export function openView(request: LayoutRequest): View {
   const view = new ViewBuilder(request.facts.files);
   view.set('/', { access: 'write' });
   view.set('/sys', { access: 'read' });
+  // Through the mount of `/`, no device opens, not even /dev/null, and /proc has other numbers for the processes.
+  for (const path of ['/dev', '/proc']) view.set(path, { access: 'write' });
   protectCurfew(view, request);
   return { places: view.places, links: view.links };
 }
