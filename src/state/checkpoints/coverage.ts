@@ -27,10 +27,15 @@ const KEPT_OTHERWISE =
 const IN_VIRTUAL_ENVIRONMENT = /^(bin|lib|lib64|include|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG|\.gitignore|\.lock)$/;
 const LITTER = /^\.DS_Store$|^Thumbs\.db$|^\.curfew-undo$|\.(py[co]|o|class|tsbuildinfo|gc(da|no)|sw[px])$/;
 
-export const coverageText = ({ kind, depth }: Coverage): string => (depth === undefined ? kind : `${kind} ${depth}`);
+export const folderStamp = ({ kind, depth }: Coverage, inode: number): string =>
+  `${depth === undefined ? kind : `${kind} ${depth}`}#${inode}`;
 
-export function coverageOf(text: string): Coverage {
-  const [kind, depth] = text.split(' ');
+/** Whether another folder has taken the place of the one with this stamp. Older stamps name no inode. */
+export const isOtherFolder = (stamp: string, inode: number): boolean =>
+  stamp.includes('#') && !stamp.endsWith(`#${inode}`);
+
+export function coverageOf(stamp: string): Coverage {
+  const [kind, depth] = stamp.replace(/#.*/, '').split(' ');
   return { kind: kind as Coverage['kind'], depth: depth === undefined ? undefined : Number(depth) };
 }
 

@@ -12,9 +12,10 @@ import {
   type Coverage,
   coverageBelow,
   coverageOf,
-  coverageText,
   coverageWith,
   coversFile,
+  folderStamp,
+  isOtherFolder,
   isOutput,
   WORK,
 } from './coverage.js';
@@ -32,7 +33,7 @@ const SAVING_MS = 2000;
 /** A folder of this many new files is a data set sooner than somebody's work. */
 const CROWD = 500;
 
-/** A path as it was last seen. For a folder, `stamp` holds its coverage. */
+/** A path as it was last seen. For a folder, `stamp` holds its coverage and inode. */
 export interface Row {
   readonly name: string;
   readonly version: string;
@@ -172,7 +173,8 @@ export class Scan {
     this.recordFolder(path, row, stats, parent, coverage);
     if (!names) return;
 
-    if (!known) this.arrivals.set(path, Math.max(stats.ctimeMs, parent.arrived ?? 0));
+    if (!known || (row && isOtherFolder(row.stamp, stats.ino)))
+      this.arrivals.set(path, Math.max(stats.ctimeMs, parent.arrived ?? 0));
     const arrived = this.arrivals.get(path) ?? parent.arrived;
     if (coverage.kind === 'work' && names.includes('.git')) this.findRepository(path, arrived);
     const here: Parent = { coverage, arrived, size: names.length };
@@ -206,7 +208,7 @@ export class Scan {
 
   private recordFolder(path: string, row: Row | undefined, stats: Stats, parent: Parent, coverage: Coverage): void {
     const version = textOf({ kind: 'directory', mode: stats.mode & 0o7777 });
-    const stamp = coverageText(coverage);
+    const stamp = folderStamp(coverage, stats.ino);
     if (row?.version === version && row.stamp === stamp) return;
     const state = { version, stamp, stored: null, unsaved: 0 };
     if (coverage.kind === 'none' && !row) this.put(path, state);

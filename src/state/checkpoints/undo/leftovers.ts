@@ -3,6 +3,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { namesIn, onDisk } from '../../../base/file-names.js';
 import { isToolFolder } from '../../../core/model/regenerable.js';
+import { coverageOf } from '../coverage.js';
 import type { Selection } from '../history.js';
 import { movesIn } from '../losses.js';
 import { within } from '../roots.js';
@@ -40,7 +41,7 @@ export class Leftovers {
   /** A virtual environment has a row of its own, and none for what it holds. */
   private isCovered(path: string): boolean {
     const row = rowAt(this.store, path);
-    if (row?.stamp !== 'none') return row !== undefined;
+    if (!row || coverageOf(row.stamp).kind !== 'none') return row !== undefined;
     return this.store.db.get(`SELECT 1 FROM files WHERE ${within('folder')} LIMIT 1`, path) !== undefined;
   }
 
