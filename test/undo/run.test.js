@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commit } from '../support/lived-in.js';
 import { workbench } from './support.js';
@@ -36,6 +36,36 @@ test.skipIf(process.platform !== 'linux').each([
   const before = state();
   expect(curfew('run', '--', ...argv).status).toBe(0);
   expect(state()).not.toEqual(before);
+  expect(undo('--session')).toMatchObject({ status: 0 });
+  expect(state()).toEqual(before);
+});
+
+const exchange = (a, b) => `python3 -c "import ctypes; ctypes.CDLL(None).renameat2(-100, b'${a}', -100, b'${b}', 2)"`;
+
+test.skipIf(process.platform !== 'linux').each([
+  ['a write to a file with two names', 'echo more >> twin'],
+  ['a change of mode of a file with two names', 'chmod +x twin'],
+  ['a write through a passing hard link', 'ln drafts/b.md link; echo new > link; rm link'],
+  ['a mode that is copied as an access control list', 'mkdir -m 700 private; cp -a private/. drafts'],
+  ['a folder that takes the place of another', 'mv notes old; mv drafts notes'],
+  ['an exchange of folders', exchange('notes', 'drafts')],
+  ['an exchange of files', exchange('app.txt', 'drafts/b.md')],
+])('%s is undone in full', (_, script) => {
+  const { world, curfew, undo, state, put } = workbench();
+  put({ 'notes/a.md': 'mine\n', 'drafts/b.md': 'draft\n', 'drafts/deep/c.md': 'deep\n' });
+  linkSync(`${world.project}/notes/a.md`, `${world.project}/twin`);
+  const before = state();
+  expect(curfew('run', '--', 'sh', '-ec', script).status).toBe(0);
+  expect(state()).not.toEqual(before);
+  expect(undo('--session')).toMatchObject({ status: 0 });
+  expect(state()).toEqual(before);
+});
+
+test.skipIf(process.platform !== 'linux')('what observe mode would have refused is undone', () => {
+  const policy = JSON.stringify({ mode: 'observe', filesystem: { deny_paths: ['**/notes/**'] } });
+  const { curfew, undo, state } = workbench({ policy, unsaved: { 'notes/a.md': 'mine\n', 'draft.md': 'draft\n' } });
+  const before = state();
+  expect(curfew('run', '--', 'sh', '-ec', 'rm notes/a.md; mv draft.md notes/ideas.md').status).toBe(0);
   expect(undo('--session')).toMatchObject({ status: 0 });
   expect(state()).toEqual(before);
 });

@@ -1,6 +1,7 @@
 // A run is one step in the project's history, so that it can be undone even if no hook ever fires.
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { attempt } from '../../base/errors.js';
 import { foldersAbove, outermost } from '../../base/paths.js';
 import { shellQuoted } from '../../base/text.js';
 import { isScannable } from '../../core/places/zones.js';
@@ -9,9 +10,10 @@ import { type Aftermath, aftermathOf } from '../../guard/judge/aftermath.js';
 import { beginStep, endStep } from '../../state/checkpoints/index.js';
 import type { Change } from '../../state/checkpoints/steps.js';
 import type { StoreOptions } from '../../state/checkpoints/store.js';
-import { fileOf } from '../../state/checkpoints/version.js';
+import { fileOf, statsAt } from '../../state/checkpoints/version.js';
 import type { Observation } from './observation.js';
 import type { Setup } from './setup.js';
+import { type Changed, inodeOf } from './supervisor/protocol.js';
 
 const LOOKING_MS = 30_000;
 const MAX_SUMMARY = 200;
@@ -26,6 +28,8 @@ export class RunCheckpoint {
   private readonly written = new Set<string>();
   /** Where to look at the end. */
   private readonly changed = new Set<string>();
+  /** The changed files that have other names, which only a look at the whole project finds. */
+  private readonly inodes = new Set<string>();
 
   constructor(private readonly setup: Setup) {}
 
@@ -50,15 +54,22 @@ export class RunCheckpoint {
     return [notice ?? [], problem ? `Undo may not cover this run: ${problem}.` : uncovered].flat();
   }
 
-  note(observations: readonly Observation[], changed: readonly string[]): void {
+  note(observations: readonly Observation[], changed: readonly Changed[]): void {
     for (const { act, target, refused } of observations)
       if (!refused && (act === 'write' || act === 'delete')) this.written.add(target.replace(/\/$/, ''));
-    for (const path of changed) this.changed.add(path);
+    for (const one of changed) {
+      if ('inode' in one) this.inodes.add(one.inode);
+      else {
+        this.changed.add(one.path);
+        if (one.isReplaced) this.written.add(one.path);
+      }
+    }
   }
 
   end(): Aftermath {
     if (this.taken[0] === 0) return {};
-    const ending = { changed: [...this.changed].sort(), touched: (change: Change) => this.touched(change) };
+    const changed = this.inodes.size > 0 ? undefined : [...this.changed].sort();
+    const ending = { changed, touched: (change: Change) => this.touched(change) };
     const ended = endStep(this.options(), { session: this.setup.session, callId: 'run' }, ending);
     return aftermathOf(ended ?? (this.problem ? { problem: this.problem } : undefined), this.setup, 'this run');
   }
@@ -67,10 +78,19 @@ export class RunCheckpoint {
   private touched({ kind, path, before, after }: Change): boolean {
     // Between an agent's calls, a file that it once wrote is likelier to be edited by the user.
     if (this.hasHooks && (after !== null || kind !== 'file')) return false;
-    if ([path, ...foldersAbove(path)].some((one) => this.written.has(one))) return true;
+    const isIn = (paths: ReadonlySet<string>): boolean => [path, ...foldersAbove(path)].some((one) => paths.has(one));
+    if (isIn(this.written) || this.isLinkToChanged(path)) return true;
+    if (!isIn(this.changed)) return false;
     // Neither a folder that goes nor a change of mode is logged.
     if (after === null) return before?.startsWith('d') || !existsSync(dirname(path));
-    return kind === 'file' && before !== null && fileOf(before)?.content === fileOf(after)?.content;
+    if (kind !== 'file' || before === null) return false;
+    const content = fileOf(before)?.content;
+    return content ? content === fileOf(after)?.content : before.startsWith('d') && after.startsWith('d');
+  }
+
+  private isLinkToChanged(path: string): boolean {
+    const stats = this.inodes.size > 0 ? attempt(() => statsAt(path)) : undefined;
+    return stats !== undefined && this.inodes.has(inodeOf(stats));
   }
 
   private options(): StoreOptions {

@@ -58,6 +58,8 @@ const ABSENT = verdict(0x50000 | constants.errno.ENOSYS);
 export const CHANGING_CALLS: readonly SyscallName[] = [
   'creat', 'openat2', 'truncate',
   'chmod', 'fchmod', 'fchmodat', 'fchmodat2',
+  // An access control list sets the mode too, and `cp -p` goes that way.
+  'setxattr', 'lsetxattr', 'fsetxattr',
   'mkdir', 'mkdirat', 'mknod', 'mknodat', 'symlink', 'symlinkat', 'link', 'linkat',
   'unlink', 'unlinkat', 'rmdir', 'rename', 'renameat', 'renameat2',
 ];

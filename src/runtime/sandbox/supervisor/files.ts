@@ -1,6 +1,7 @@
 // Trapped calls on files: refused early with a reason, or logged and left to the kernel.
-import { constants, existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { constants, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { attempt } from '../../../base/errors.js';
+import { onDisk } from '../../../base/file-names.js';
 import { isWithin } from '../../../base/paths.js';
 import { profiles } from '../../../core/model/agents/index.js';
 import { diskFiles } from '../../../state/facts/files.js';
@@ -16,7 +17,7 @@ import { watchedAt } from '../view/watched.js';
 import { AT_FDCWD, type Caller, type Resolved } from './caller.js';
 import type { Handlers, Supervision } from './handlers.js';
 import { isAgent, isGit, isGitCheckingOut } from './programs.js';
-import type { Changer } from './protocol.js';
+import { type Changer, inodeOf } from './protocol.js';
 import { judgeRead } from './reads.js';
 import { contentOf, deleteFromOutside, reviewGitConfig, reviewPreferences, saveInPlace } from './saves.js';
 
@@ -67,6 +68,8 @@ export function fileHandlers(supervision: Supervision): Handlers {
   ): Answer {
     const { path } = file;
     if (!path.startsWith('/') || /^\/(proc|dev(?!\/shm))\//.test(path)) return 'continue';
+    // In observe mode it goes ahead whatever is said against it.
+    if (!reporter.enforced) noteForUndo(path);
     const objection = found && rules.isTracked(path) && isGitCheckingOut(caller.pid, rules) ? undefined : found;
     if (objection) {
       const refused = { act, target: path, pid: caller.pid, isFolder };
@@ -102,9 +105,15 @@ export function fileHandlers(supervision: Supervision): Handlers {
       reporter.observe({ ...change, refused: false, ...(!bulk && !exists && { creates: true }), pid: caller.pid });
   }
 
-  function noteForUndo(path: string): void {
+  function noteForUndo(path: string, isReplaced?: boolean): void {
     if (undoRoots.some((root) => isWithin(path, root) || isWithin(root, path)))
-      reporter.mayHaveChanged(BULK_FOLDER.exec(path)?.[0] ?? path);
+      reporter.mayHaveChanged({ path: BULK_FOLDER.exec(path)?.[0] ?? path, isReplaced });
+  }
+
+  /** A change to a file's content or mode shows under each of its hard links. */
+  function noteOtherNames({ path, exists }: Resolved): void {
+    const stats = exists ? attempt(() => lstatSync(onDisk(path))) : undefined;
+    if (stats?.isFile() && stats.nlink > 1) reporter.mayHaveChanged({ inode: inodeOf(stats) });
   }
 
   function noteLaterCode(path: string, caller: Caller): void {
@@ -129,7 +138,9 @@ export function fileHandlers(supervision: Supervision): Handlers {
     if (measuresDisk) reporter.wrote({ ...caller.process, path: file.path, created: !file.exists });
     if (outputs.includes(file.path)) return 'continue';
     const objection = rules.toWrite(file.path) ?? (flags & constants.O_TRUNC ? toDestroy(file) : undefined);
-    return judge('write', file, objection, caller);
+    const answer = judge('write', file, objection, caller);
+    if (answer === 'continue') noteOtherNames(file);
+    return answer;
   }
 
   function open(caller: Caller, folder: number, name: bigint, flags: number): Answer {
@@ -196,9 +207,11 @@ export function fileHandlers(supervision: Supervision): Handlers {
     if (measuresDisk) reporter.wrote({ ...caller.process, path: to.path, movedFrom: from.path });
     const objection =
       rules.toPutInPlace(to.path) ?? toDestroy(to) ?? (exchanges ? rules.toMoveAway(to.path) : undefined);
-    if (exchanges) noteForUndo(from.path);
     const left = objection || exchanges || leaving ? 'continue' : judge('delete', from, undefined, caller);
-    return left === 'continue' ? judge('write', to, objection, caller) : left;
+    const arrived = left === 'continue' ? judge('write', to, objection, caller) : left;
+    // The log does not always name the source: not in an exchange, nor beside an objection that is overruled.
+    if (arrived === 'continue' && (exchanges || objection)) noteForUndo(from.path, true);
+    return arrived;
   }
 
   /** `content` has been reviewed. A mounted file cannot be replaced from inside, so it is written from here. */
@@ -234,7 +247,9 @@ export function fileHandlers(supervision: Supervision): Handlers {
   /** The mounts alone say whether it may. */
   function changeMode(caller: Caller, folder: number, name: Buffer = Buffer.alloc(0)): Answer {
     const file = attempt(() => caller.resolve(folder, name, true));
-    if (file) noteForUndo(file.path);
+    if (!file) return 'continue';
+    noteForUndo(file.path);
+    noteOtherNames(file);
     return 'continue';
   }
 
@@ -266,6 +281,9 @@ export function fileHandlers(supervision: Supervision): Handlers {
     fchmod: (call, caller) => changeMode(caller, call.integer(0)),
     fchmodat: (call, caller) => changeMode(caller, call.integer(0), caller.string(call.pointer(1))),
     fchmodat2: (call, caller) => changeMode(caller, call.integer(0), caller.string(call.pointer(1))),
+    setxattr: (call, caller) => changeMode(caller, AT_FDCWD, caller.string(call.pointer(0))),
+    lsetxattr: (call, caller) => changeMode(caller, AT_FDCWD, caller.string(call.pointer(0))),
+    fsetxattr: (call, caller) => changeMode(caller, call.integer(0)),
     mkdir: (call, caller) => makeFolder(caller, named(call, caller, 0)),
     mkdirat: (call, caller) => makeFolder(caller, at(call, caller, 1)),
     mknod: (call, caller) => makeNode(caller, named(call, caller, 0)),

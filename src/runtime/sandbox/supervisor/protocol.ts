@@ -1,4 +1,5 @@
 // What the main thread and the supervisor's thread tell each other.
+import type { Stats } from 'node:fs';
 import type { Environment } from '../../../base/environment.js';
 import type { Policy } from '../../../core/model/policy.js';
 import type { Written } from '../../limits/disk.js';
@@ -40,8 +41,7 @@ export type Message =
       readonly kind: 'seen';
       readonly observations: readonly Timed[];
       readonly written: readonly Written[];
-      /** The paths that may differ from the checkpoint, each with all that is below it. */
-      readonly changed: readonly string[];
+      readonly changed: readonly Changed[];
     }
   | { readonly kind: 'hook' }
   /** The last confined process has gone. */
@@ -58,6 +58,15 @@ export type Message =
   | ({ readonly kind: 'redirect' } & Redirect)
   | { readonly kind: 'crowded'; readonly id: bigint; readonly pid: number }
   | { readonly kind: 'allocate'; readonly id: bigint; readonly pid: number; readonly bytes: number };
+
+/** What may differ from the checkpoint. */
+export type Changed =
+  /** A path, with all that is below it. If it `isReplaced`, whatever differs there is the run's work. */
+  | { readonly path: string; readonly isReplaced?: boolean }
+  /** A file that has several names, all of which change with it. */
+  | { readonly inode: string };
+
+export const inodeOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
 export type Changer = 'git' | 'agent' | 'other';
 

@@ -5,7 +5,7 @@ import { errno } from '../kernel/syscall.js';
 import { isShown } from '../messages.js';
 import { type Attempt, explain, type Grant, type Objection, type Observation, objected } from '../observation.js';
 import { tellProcess } from '../tell-process.js';
-import type { Message, Timed } from './protocol.js';
+import type { Changed, Message, Timed } from './protocol.js';
 
 export const BATCH_MS = 25;
 const MAX_REMEMBERED = 100_000;
@@ -15,7 +15,7 @@ const MAX_LINES_PER_PROCESS = 20;
 export class Reporter {
   private observations: Timed[] = [];
   private written: Written[] = [];
-  private changed: string[] = [];
+  private changed: Changed[] = [];
   private deferred: (() => Observation) | undefined;
   private lastFlush = 0;
   private readonly remembered = new Map<string, string>();
@@ -43,8 +43,8 @@ export class Reporter {
     this.written.push(written);
   }
 
-  mayHaveChanged(path: string): void {
-    if (this.isNews(`changed: ${path}`)) this.changed.push(path);
+  mayHaveChanged(changed: Changed): void {
+    if (this.isNews(JSON.stringify(changed))) this.changed.push(changed);
   }
 
   /** False if the same was the last thing said about the subject. */
