@@ -117,7 +117,10 @@ export class Scan {
     const folder = dirname(path);
     // A link or a file may have been put in a folder's place.
     if (!isRealFolder(folder)) this.remove(path, row, { coverage: WORK });
-    else this.visit(path, row, { coverage: root && isBelow(path, root) ? this.reach(folder, root) : WORK }, always);
+    else {
+      const coverage = root && isBelow(path, root) ? this.reach(folder, root) : WORK;
+      this.visit(path, row, { coverage, arrived: this.arrivals.get(folder) }, always);
+    }
   }
 
   findRepository(folder: string, arrived = 0): void {
