@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Environment } from './environment.js';
-import { GitError, GitRefusal, messageOf } from './errors.js';
+import { attempt, GitError, GitRefusal, messageOf } from './errors.js';
 import { pathOf } from './file-names.js';
 import { isWithin } from './paths.js';
 
@@ -14,6 +14,7 @@ const PLAIN = ['core.quotePath=false', 'color.ui=false', 'diff.relative=false', 
 const FILTERING = new Set(['status', 'diff-files', 'update-index', 'read-tree', 'add']);
 const TIMEOUT_MS = 4000;
 const MAX_CONFIG_BYTES = 2 ** 16;
+const MAX_CONFIGS = 32;
 const MAX_OUTPUT_BYTES = 2 ** 30;
 
 export interface GitPlace {
@@ -60,14 +61,14 @@ export const gitFields = (place: GitPlace, args: readonly string[], options?: Gi
     .split('\0')
     .slice(0, -1);
 
-/** Reading the files is far quicker than asking git, and most name no filter and pull in no other file. */
-function mayHaveFilters(place: GitPlace): boolean {
+/** The text of each config file. Undefined if there may be others, which only git can find. */
+function configsOf(place: GitPlace): string[] | undefined {
   const { gitDir, env } = place;
   // Only the system's own git is known to keep its config in /etc.
   const installedIn = environmentOf(place)
     .PATH?.split(':')
     .find((folder) => existsSync(`${folder}/git`));
-  if (installedIn !== '/usr/bin' && installedIn !== '/bin') return true;
+  if ((installedIn !== '/usr/bin' && installedIn !== '/bin') || existsSync(`${gitDir}/commondir`)) return undefined;
   const configHome = env.XDG_CONFIG_HOME || `${env.HOME}/.config`;
   const files = [
     `${gitDir}/config`,
@@ -76,23 +77,32 @@ function mayHaveFilters(place: GitPlace): boolean {
     `${configHome}/git/config`,
     '/etc/gitconfig',
   ];
-  const mentionsOne = (file: string): boolean => {
+  const texts: string[] = [];
+  for (const file of files) {
     const stats = statSync(file, { throwIfNoEntry: false });
-    return (
-      stats !== undefined &&
-      (!stats.isFile() || stats.size > MAX_CONFIG_BYTES || /filter|include|lfs/i.test(readFileSync(file, 'latin1')))
-    );
-  };
-  try {
-    return existsSync(`${gitDir}/commondir`) || files.some(mentionsOne);
-  } catch {
-    return true;
+    if (stats && (!stats.isFile() || stats.size > MAX_CONFIG_BYTES)) return undefined;
+    if (stats) texts.push(readFileSync(file, 'latin1'));
   }
+  return texts.some((text) => /include/i.test(text)) ? undefined : texts;
+}
+
+const FILTER_KEYS = ['-z', '--name-only', '--get-regexp', '^filter\\.'];
+const filterKeysByText = new Map<string, string[]>();
+
+/** Starting git takes longer than judging a call, and wherever LFS is installed there is a filter to ask about. */
+function filterKeysIn(text: string, place: GitPlace): string[] {
+  if (!/filter/i.test(text)) return [];
+  const options = { input: Buffer.from(text, 'latin1'), mayBeEmpty: true };
+  const keys = filterKeysByText.get(text) ?? gitFields(place, ['config', '--file', '-', ...FILTER_KEYS], options);
+  if (filterKeysByText.size >= MAX_CONFIGS) filterKeysByText.clear();
+  filterKeysByText.set(text, keys);
+  return keys;
 }
 
 function withoutFilters(place: GitPlace): string[] {
-  if (!mayHaveFilters(place)) return [];
-  const keys = gitFields(place, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], { mayBeEmpty: true });
+  const keys =
+    attempt(() => configsOf(place))?.flatMap((text) => filterKeysIn(text, place)) ??
+    gitFields(place, ['config', ...FILTER_KEYS], { mayBeEmpty: true });
   if (keys.some((key) => key.includes('='))) throw new GitError('a filter has a name that cannot be switched off');
   return keys.map((key) => `${key}=`);
 }

@@ -22,14 +22,15 @@ export const settings: HookList = {
   blank: {},
   allowsComments: false,
   entry: (command) => {
-    const { program, args, timeoutSeconds, failClosed } = command;
+    const { event, program, args, timeoutSeconds, failClosed } = command;
     // With `args` the program is started directly, which only a path that is the same on every machine allows. Releases
     // before 2.1.139 drop them and hand the path to a shell, so it must not need quotes either.
     const isDirect = !command.inHome && shellQuoted(program) === program;
     const started: JsonObject = isDirect ? { command: program, args } : { command: commandLineOrAdvice(command) };
-    return {
-      hooks: [{ type: 'command', ...started, timeout: timeoutSeconds, ...(failClosed && { onFailure: 'block' }) }],
-    };
+    // It follows every call, has nothing to say, and is done long before the model has answered.
+    const isWaitedFor = event !== 'PostToolBatch';
+    const manner = { ...(failClosed && { onFailure: 'block' }), ...(!isWaitedFor && { async: true }) };
+    return { hooks: [{ type: 'command', ...started, timeout: timeoutSeconds, ...manner }] };
   },
   offSwitches,
   managed: { file: join(MANAGED_DIR, 'managed-settings.d/curfew.json'), outranks: /disableAllHooks/ },

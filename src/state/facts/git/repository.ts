@@ -55,19 +55,31 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     return { paths, holders: new Set([...paths].flatMap(foldersAbove)) };
   });
 
+  const additions = additionsAt(place);
+  /** The whole repository's status, once some question has needed it. It can spare git another start. */
+  let everyChange: readonly Change[] | undefined;
+  const isKnownToLack = (side: 'staged' | 'unstaged'): boolean =>
+    everyChange?.every((change) => !change[side] || change.state === 'untracked' || change.state === 'ignored') ??
+    false;
+  const namesAll = (paths: Pathspecs): boolean =>
+    paths.every((path) => path === ':/' || (path === '.' && place.cwd === root));
+
   return {
     root,
     gitDir,
     commitOf,
     refs,
     stayingIds,
-    ...additionsAt(place),
+    ...additions,
+    staged: () => (isKnownToLack('staged') ? [] : additions.staged()),
+    unstaged: (paths) => (isKnownToLack('unstaged') ? [] : additions.unstaged(paths)),
     ignores: (path) =>
       gitText(place, ['check-ignore', '--stdin', '-z'], { input: `${path}\0`, mayBeEmpty: true }) !== '',
     changes: remembered((paths, also) => {
       const changes = gitFields(place, [...STATUS, ...ALSO[also], '--', ...paths]).map((field) =>
         changeOf(field, root),
       );
+      if (namesAll(paths)) everyChange = changes;
       const objects = lfsObjectsOf(gitDir, files);
       return objects ? withoutCheckedOut(changes, place, objects) : changes;
     }),
