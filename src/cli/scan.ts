@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from '../base/text.js';
+import { DAY_MS } from '../base/units.js';
 import { commandLine } from './config-option.js';
 import { wholeNumber } from './whole-number.js';
 
@@ -9,8 +10,6 @@ interface Flags {
   readonly examples: number;
   readonly json?: boolean;
 }
-
-const DAY_MS = 86_400_000;
 
 export function addScan(program: Command): void {
   program

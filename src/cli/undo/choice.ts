@@ -1,6 +1,7 @@
 // From the flags that `undo` and `diff` share to a part of the history.
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../../base/errors.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../base/units.js';
 import type { Facts } from '../../core/model/facts.js';
 import type { Policy } from '../../core/model/policy.js';
 import { History, narrowed, type Selection } from '../../state/checkpoints/history.js';
@@ -27,7 +28,7 @@ export interface Project {
   history(): History;
 }
 
-const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
 /** Undefined, without making a store, if there is none. */
 export function inProject<Result>(work: (project: Project) => Result, onlyReads = false): Result | undefined {

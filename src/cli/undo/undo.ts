@@ -3,8 +3,8 @@
 import { confirm } from '../../base/confirm.js';
 import { attempt, UserError } from '../../base/errors.js';
 import { counted, printable, printableJson } from '../../base/text.js';
+import { MB } from '../../base/units.js';
 import { listed, shownPath } from '../../core/loss/wording.js';
-import { MB } from '../../state/checkpoints/contents.js';
 import type { ListedStep } from '../../state/checkpoints/history.js';
 import { type History, isAgents, type Selection } from '../../state/checkpoints/history.js';
 import { tidy } from '../../state/checkpoints/tidy.js';

@@ -1,6 +1,7 @@
 // Makes a call that is about to run undoable.
 
 import { printable } from '../../base/text.js';
+import { MB } from '../../base/units.js';
 import { type LossContext, ownerOf, predictLosses } from '../../core/loss/index.js';
 import { planOf } from '../../core/loss/plan.js';
 import { isVirtual, landing } from '../../core/loss/step.js';
@@ -12,7 +13,6 @@ import type { DiskEntry } from '../../core/model/work.js';
 import { isEnabled, raise } from '../../core/rules/raise.js';
 import { cannotUndo } from '../../core/rules/raised.js';
 import { redact } from '../../core/secrets/redact.js';
-import { MB } from '../../state/checkpoints/contents.js';
 import { beginStep, type CallKey } from '../../state/checkpoints/index.js';
 import { lastingEffects } from '../../state/checkpoints/lasting.js';
 import { scopeOf, writingRuns } from '../../state/checkpoints/scope.js';

@@ -1,5 +1,6 @@
 // The one summary of a session, made event by event in bounded memory. Every view reads it, so they all agree.
 import { counted } from '../../base/text.js';
+import { DAY_MS } from '../../base/units.js';
 import { profiles } from '../../core/model/agents/index.js';
 import type { AuditEvent } from '../../core/model/event.js';
 import { ChangedFiles } from './changed-files.js';
@@ -27,7 +28,7 @@ export interface ActionSink {
 }
 
 /** As long as a request for approval lasts. */
-const WAITING_MS = 7 * 86_400_000;
+const WAITING_MS = 7 * DAY_MS;
 
 export const isRecent = ({ ts }: WaitingCall): boolean => Date.now() - Date.parse(ts) < WAITING_MS;
 

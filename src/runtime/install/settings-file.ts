@@ -5,6 +5,7 @@ import type { JSONPath } from 'jsonc-parser';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { codeOf, messageOf, UserError } from '../../base/errors.js';
 import { isFields } from '../../base/fields.js';
+import { MB } from '../../base/units.js';
 import { diskFiles } from '../../state/facts/files.js';
 import { handlersIn, hookListsIn, runsShim } from '../../state/installation/entries.js';
 import type { Registration } from '../../state/installation/record.js';
@@ -20,7 +21,7 @@ export function readText(file: string): string | undefined {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (stats.size > MAX_MB * 2 ** 20) throw new Error(`it is larger than ${MAX_MB} MB`);
+    if (stats.size > MAX_MB * MB) throw new Error(`it is larger than ${MAX_MB} MB`);
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;

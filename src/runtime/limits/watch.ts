@@ -1,4 +1,6 @@
 // Holds a process tree to the policy's `resources` by sampling it. It knows nothing of sandboxes.
+
+import { GB, MB } from '../../base/units.js';
 import type { UsageEvent } from '../../core/model/event.js';
 import type { Resources } from '../../core/model/policy.js';
 import { DiskGrowth, type Gains } from './disk.js';
@@ -6,9 +8,6 @@ import { chooseOffender } from './offender.js';
 import { commandOf, memoryBytes, memoryShareBytes, type ProcessSample, signal } from './procfs.js';
 import { CpuBudget, Pause } from './throttle.js';
 import { ProcessTree, subtree } from './tree.js';
-
-const MB = 2 ** 20;
-const GB = 2 ** 30;
 
 /** About as fast as one process fills memory or the page cache. The nearer a limit, the sooner the next sample. */
 const FASTEST_BYTES_PER_MS = 2 * MB;

@@ -5,13 +5,12 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utime
 import { basename, join } from 'node:path';
 import { fingerprintOf } from '../../base/hash.js';
 import { readStateFile, writeStateFile } from '../../base/state-file.js';
+import { DAY_MS } from '../../base/units.js';
 import type { Call } from '../../core/model/call.js';
 import type { Finding, GrantEntry } from '../../core/model/decision.js';
 import type { EventContext, Json } from '../../core/model/event.js';
 import { sentences } from '../../core/rules/objections.js';
 import { redact, redactJson } from '../../core/secrets/redact.js';
-
-const DAY_MS = 86_400_000;
 
 /** Each is a folder. `asked` was put to the user at the agent's own prompt, and `granted` is good for one call. */
 const LIFETIME_MS = { waiting: 7 * DAY_MS, asked: 7 * DAY_MS, granted: DAY_MS, session: 30 * DAY_MS, spent: 60_000 };

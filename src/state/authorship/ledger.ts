@@ -7,14 +7,14 @@ import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { attempt } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
+import { DAY_MS, MINUTE_MS } from '../../base/units.js';
 import { isDatabaseFile } from '../../core/model/regenerable.js';
 import type { Author, DiskEntry } from '../../core/model/work.js';
 
 const MAX_CONTENTS = 50;
 const MAX_BURIED = 5000;
-const MINUTE_MS = 60_000;
 /** A file that the agent made longer ago than this has become the user's. */
-const KEPT_MS = 90 * 86_400_000;
+const KEPT_MS = 90 * DAY_MS;
 
 /** The contents that a path has had, oldest first. */
 type History = readonly { readonly blob: string; readonly author: Author }[];

@@ -6,11 +6,10 @@ import { syncToDisk } from '../../base/atomic-write.js';
 import { onDisk } from '../../base/file-names.js';
 import { assertSafeToOpen } from '../../base/locked-files.js';
 import type { Database } from '../../base/sqlite.js';
+import { DAY_MS, MB } from '../../base/units.js';
 import type { UndoCaps } from '../../core/model/policy.js';
 import { forgetRoot } from './roots.js';
 import { idOfBytes, idOfFile, RAW } from './version.js';
-
-export const MB = 2 ** 20;
 
 /** The less a content is worth, the sooner it goes. */
 export const WORTH = { intermediate: 0, milestone: 1, original: 2 };
@@ -20,7 +19,7 @@ const MAX_INLINE_BYTES = 256 * 1024;
 /** What a row takes besides its content. */
 const ROW_BYTES = 200;
 /** The user's originals never go while they are younger than this. */
-const RECENT_MS = 7 * 86_400_000;
+const RECENT_MS = 7 * DAY_MS;
 /** A folder that was looked at this lately may be in use. */
 const IN_USE_MS = 3_600_000;
 

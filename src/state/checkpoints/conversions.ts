@@ -1,7 +1,7 @@
 // Git does not always store a file's own bytes: it converts line endings, and Git LFS leaves only a pointer.
 import { existsSync, readFileSync } from 'node:fs';
 import { attempt } from '../../base/errors.js';
-import { MB } from './contents.js';
+import { MB } from '../../base/units.js';
 import type { Repository } from './git-state.js';
 import type { Store } from './store.js';
 import { type FileVersion, idOfBytes, idOfFile, RAW } from './version.js';

@@ -15,7 +15,7 @@ import {
 import { dirname, join } from 'node:path';
 import { attempt, codeOf, unlessGitFails } from '../../base/errors.js';
 import { gitBytes, gitText } from '../../base/git.js';
-import { MB } from './contents.js';
+import { MB } from '../../base/units.js';
 import { barePlaceOf, type GitState, idsIn, lines, objectIds } from './git-state.js';
 import { within } from './roots.js';
 import type { Store } from './store.js';

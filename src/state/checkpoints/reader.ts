@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { unlessGitFails } from '../../base/errors.js';
 import { gitBytes } from '../../base/git.js';
-import { MB } from './contents.js';
+import { MB } from '../../base/units.js';
 import { barePlaceOf, lines, objectIds } from './git-state.js';
 import { type Mirror, mirrorFolder } from './mirror.js';
 import { knownRepositories } from './repositories.js';

@@ -5,9 +5,9 @@ import { basename, dirname } from 'node:path';
 import { attempt, codeOf } from '../../base/errors.js';
 import { namesIn, onDisk, pathOf } from '../../base/file-names.js';
 import { foldersAbove, isBelow } from '../../base/paths.js';
+import { MB } from '../../base/units.js';
 import { diskFiles } from '../facts/files.js';
 import { isRegenerableFolder } from '../facts/regenerable.js';
-import { MB } from './contents.js';
 import {
   type Coverage,
   coverageBelow,

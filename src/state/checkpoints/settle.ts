@@ -2,6 +2,7 @@
 
 import { foldersAbove } from '../../base/paths.js';
 import { isRunning } from '../../base/processes.js';
+import { DAY_MS } from '../../base/units.js';
 import { noteAuthors } from './authorship.js';
 import { releaseFiles, takeLateEdits } from './held-files.js';
 import { wasPushed } from './lasting.js';
@@ -24,7 +25,7 @@ import type { Store } from './store.js';
 /** A call that has had no result for this long is most likely not running. */
 const MAX_ACTIVE_MS = 30 * 60_000;
 /** Until then its result may still come, as when a question was left open over the weekend. */
-const MAX_OPEN_MS = 7 * 86_400_000;
+const MAX_OPEN_MS = 7 * DAY_MS;
 /** A client times the tool alone, and the hook after it starts a little later. */
 const HOOK_DELAY_MS = 2000;
 

@@ -16,13 +16,13 @@ import type { Environment } from '../../base/environment.js';
 import { attempt, codeOf, messageOf, reasonOf, UserError } from '../../base/errors.js';
 import { Database, isCorruption, openForReading } from '../../base/sqlite.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
+import { DAY_MS } from '../../base/units.js';
 import type { UndoCaps } from '../../core/model/policy.js';
 import { Ledger } from '../authorship/ledger.js';
 import { Contents } from './contents.js';
 import { FORMAT, upgrade } from './schema.js';
 import type { Watcher } from './watcher.js';
 
-export const DAY_MS = 86_400_000;
 /** A longer time between two uses counts as this much, so that a clock that jumps expires nothing recent. */
 const MAX_PAUSE_MS = 3 * DAY_MS;
 

@@ -2,11 +2,12 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { DAY_MS } from '../../base/units.js';
 import { WORTH } from './contents.js';
 import { type Mirror, shrinkMirror } from './mirror.js';
 import { knownRepositories } from './repositories.js';
 import { forgetRoot, type Root, within } from './roots.js';
-import { DAY_MS, type Store } from './store.js';
+import type { Store } from './store.js';
 import { RAW } from './version.js';
 
 /** A path outside any project is looked at again before the next call that names it. */

@@ -2,11 +2,11 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { DAY_MS, MB } from '../../base/units.js';
 import { logPathIn } from './files.js';
 
-const MB = 2 ** 20;
 const LARGE_LOG_MB = 500;
-const UNUSED_MS = 90 * 86_400_000;
+const UNUSED_MS = 90 * DAY_MS;
 
 /** Each has a file for a session or a project, which stays if the session is killed or the project deleted. */
 const LEFTOVERS = ['added-folders', 'daemon/news', 'policies/compiled'];

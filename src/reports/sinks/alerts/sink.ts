@@ -2,6 +2,7 @@
 
 import { sha256 } from '../../../base/hash.js';
 import { counted, printable } from '../../../base/text.js';
+import { HOUR_MS } from '../../../base/units.js';
 import { redact } from '../../../core/secrets/redact.js';
 import { parseLine } from '../../../state/log/chain.js';
 import { checkedUrl, post, refusalIn } from '../post.js';
@@ -9,7 +10,6 @@ import { type ConfigOf, endOf, type Sink, type SinkContext, SinkError } from '..
 import { type Alert, Digest, hindsightOver } from './digest.js';
 import { type SessionSummary, summariesOf } from './summaries.js';
 
-const HOUR_MS = 3_600_000;
 /** Lets a burst gather into one message. */
 const PAUSE_MS = 10_000;
 /** A new sink is not told about the log's whole history. */

@@ -1,9 +1,11 @@
 // The overview's chart: verdicts over time.
+
+import { DAY_MS, HOUR_MS } from '../../../base/units.js';
 import type { Verdict } from '../../../core/model/decision.js';
 import type { Activity, Range } from '../api.js';
 import type { Source } from '../sources/source.js';
 
-const LENGTH_MS = { hour: 3_600_000, day: 86_400_000 };
+const LENGTH_MS = { hour: HOUR_MS, day: DAY_MS };
 
 export const RANGES: Readonly<Record<Range, readonly [count: number, per: 'hour' | 'day']>> = {
   '24h': [24, 'hour'],

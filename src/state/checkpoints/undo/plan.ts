@@ -4,7 +4,7 @@ import { attempt } from '../../../base/errors.js';
 import { onDisk } from '../../../base/file-names.js';
 import { mergeTexts } from '../../../base/merge.js';
 import { foldersAbove } from '../../../base/paths.js';
-import { MB } from '../contents.js';
+import { MB } from '../../../base/units.js';
 import { type SelectedChange, type Selection, unbrokenRuns } from '../history.js';
 import { ContentReader } from '../reader.js';
 import { type Row, rowAt } from '../scan.js';

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { UserError } from '../../../base/errors.js';
 import type { Database } from '../../../base/sqlite.js';
+import { DAY_MS } from '../../../base/units.js';
 import { NO_SESSION } from '../derived.js';
 import { prepareEvent } from '../prepare.js';
 import { clearIndex, indexMore } from '../search-index.js';
@@ -15,7 +16,6 @@ import { verifyStore } from './verify.js';
 
 const STEP = 2000;
 const PAUSE_MS = 30;
-const DAY_MS = 86_400_000;
 
 export interface CompactOptions {
   readonly olderThanDays?: number;
