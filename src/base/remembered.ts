@@ -9,3 +9,17 @@ export function remembered<Args extends readonly unknown[], Answer>(
     return answers.get(key) as Answer;
   };
 }
+
+/** Works an answer out once for each object, and forgets it with the object. Later arguments count only the first time. */
+export function rememberedFor<Owner extends object, Rest extends readonly unknown[], Answer extends object>(
+  ask: (owner: Owner, ...rest: Rest) => Answer,
+): (owner: Owner, ...rest: Rest) => Answer {
+  const answers = new WeakMap<Owner, Answer>();
+  return (owner, ...rest) => {
+    const known = answers.get(owner);
+    if (known) return known;
+    const answer = ask(owner, ...rest);
+    answers.set(owner, answer);
+    return answer;
+  };
+}

@@ -3,6 +3,7 @@
 import { basename, dirname } from 'node:path';
 import { unlessGitFails } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
+import { rememberedFor } from '../../base/remembered.js';
 import type { Effect } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
@@ -39,19 +40,15 @@ export interface LossContext {
   readonly policy: Policy;
 }
 
-const known = new WeakMap<readonly Effect[], PredictedLosses>();
-
 /** Temp folders, caches and the agent's notes. */
 export const isScratch = (path: string, { facts, policy }: Omit<LossContext, 'effects'>): boolean =>
   ['temp', 'cache', 'agent'].includes(zoneOf(path, facts, policy));
 
 const isInsideGit = (path: string): boolean => /\/\.git(\/|$)/.test(path);
 
-export function predictLosses(context: LossContext): PredictedLosses {
-  const losses = known.get(context.effects) ?? weigh(context);
-  known.set(context.effects, losses);
-  return losses;
-}
+const weighed = rememberedFor((_effects: readonly Effect[], context: LossContext) => weigh(context));
+
+export const predictLosses = (context: LossContext): PredictedLosses => weighed(context.effects, context);
 
 /** Whose work would be lost with a file on disk; undefined if nobody's. */
 export function ownerOf(entry: DiskEntry, work: WorkFacts, context: Omit<LossContext, 'effects'>): Author | undefined {

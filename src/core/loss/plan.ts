@@ -2,6 +2,7 @@
 
 import { GitError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
+import { rememberedFor } from '../../base/remembered.js';
 import type { Effect, EffectOf } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import { isVital, zoneOf } from '../places/zones.js';
@@ -10,14 +11,8 @@ import { staysMissing } from './missing.js';
 import { GitReplay } from './replay.js';
 import type { Plan, Step } from './step.js';
 
-const plans = new WeakMap<readonly Effect[], Plan>();
-
 /** Made once for a list of effects: several rules and then the snapshot all need it. */
-export function planOf(effects: readonly Effect[], facts: Facts): Plan {
-  const plan = plans.get(effects) ?? makePlan(effects, facts);
-  plans.set(effects, plan);
-  return plan;
-}
+export const planOf = rememberedFor(makePlan);
 
 function makePlan(effects: readonly Effect[], facts: Facts): Plan {
   const plan: Plan = { steps: [], gitLosses: [], gitChanges: [], unanswered: new Map() };

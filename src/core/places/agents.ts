@@ -3,6 +3,7 @@
 import { dirname } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
+import { rememberedFor } from '../../base/remembered.js';
 import { agentDataFolders, agentHomeFiles, profiles } from '../model/agents/index.js';
 import { type Profile, projectFolderOf, userFolderOf } from '../model/agents/profile.js';
 import type { Facts } from '../model/facts.js';
@@ -42,20 +43,12 @@ export function agentSettings(kind: Kind, { home, env, projectRoots }: Whereabou
   ];
 }
 
-const known = new WeakMap<Facts, readonly (readonly [Kind, string])[]>();
-
 /** Settings kept as symlinks into a dotfiles folder are recognised at both ends. */
-function settingsOf(facts: Facts): readonly (readonly [Kind, string])[] {
-  const entries =
-    known.get(facts) ??
-    (['hooks', 'settings'] as const).flatMap((kind) =>
-      agentSettings(kind, facts).flatMap((path) =>
-        [path, facts.files.realPath(path)].map((one) => [kind, one] as const),
-      ),
-    );
-  known.set(facts, entries);
-  return entries;
-}
+const settingsOf = rememberedFor((facts: Facts): readonly (readonly [Kind, string])[] =>
+  (['hooks', 'settings'] as const).flatMap((kind) =>
+    agentSettings(kind, facts).flatMap((path) => [path, facts.files.realPath(path)].map((one) => [kind, one] as const)),
+  ),
+);
 
 /** Whether a path holds an agent's settings, and of which kind. A session may start in any folder of the project. */
 export function agentSettingKind(path: string, facts: Facts): Kind | undefined {

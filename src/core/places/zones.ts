@@ -1,5 +1,6 @@
 import type { Environment } from '../../base/environment.js';
 import { isWithin } from '../../base/paths.js';
+import { rememberedFor } from '../../base/remembered.js';
 import type { Facts } from '../model/facts.js';
 import type { Policy } from '../model/policy.js';
 import { words } from '../model/tables.js';
@@ -40,7 +41,7 @@ type Roots = readonly (readonly [Zone, readonly string[]])[];
 /** Every call asks, and the answer changes only with these variables. */
 let latest: { readonly key: string; readonly roots: Roots } | undefined;
 
-function fixedRoots({ home, env }: Facts): Roots {
+const fixedRoots = rememberedFor(({ home, env }: Facts): Roots => {
   const agents = agentFolders(home, env);
   const key = [home, env.XDG_CACHE_HOME, ...agents].join('\0');
   if (latest?.key === key) return latest.roots;
@@ -55,12 +56,10 @@ function fixedRoots({ home, env }: Facts): Roots {
   ];
   latest = { key, roots };
   return roots;
-}
+});
 
 /** One user's temp or cache folder, when the path lies below it. The folders above hold every user's. */
 const MACOS_TEMP = /^(\/private)?\/var\/folders\/([^/]+\/){1,2}[TC](?=\/)/;
-
-const known = new WeakMap<Facts, Roots>();
 
 /** The innermost place that holds a path: a project inside a temp folder is a project. */
 export function zoneOf(path: string, facts: Facts, policy?: Pick<Policy, 'scope'>): Zone {
@@ -76,10 +75,8 @@ export function zoneOf(path: string, facts: Facts, policy?: Pick<Policy, 'scope'
   consider('project', policy?.scope ?? []);
   consider('project', facts.projectRoots);
   consider('temp', facts.tempRoots);
-  const fixed = known.get(facts) ?? fixedRoots(facts);
-  known.set(facts, fixed);
   consider('temp', MACOS_TEMP.exec(path)?.slice(0, 1) ?? []);
-  for (const [zone, roots] of fixed) consider(zone, roots);
+  for (const [zone, roots] of fixedRoots(facts)) consider(zone, roots);
   return found;
 }
 

@@ -1,3 +1,4 @@
+import { rememberedFor } from '../../base/remembered.js';
 import { effectsOf } from '../effects/index.js';
 import { commandsOf } from '../match/origin.js';
 import type { Call } from '../model/call.js';
@@ -18,15 +19,10 @@ export interface DecideOptions {
   readonly denyOnly?: boolean;
 }
 
-const denying = new WeakMap<Policy, readonly Rule[]>();
-
 /** Remembered, since `curfew run` asks at every exec. */
-function denyingRules(policy: Policy): readonly Rule[] {
-  const mayDeny = (rule: Rule): boolean => verdictOf(rule, rule.mayDeny ? 'deny' : rule.verdict, policy) === 'deny';
-  const found = denying.get(policy) ?? rules.filter(mayDeny);
-  denying.set(policy, found);
-  return found;
-}
+const denyingRules = rememberedFor((policy: Policy): readonly Rule[] =>
+  rules.filter((rule) => verdictOf(rule, rule.mayDeny ? 'deny' : rule.verdict, policy) === 'deny'),
+);
 
 /** The one decision function behind every entry point. It does no I/O of its own. */
 export function decide(call: Call, facts: Facts, policy: Policy, { denyOnly }: DecideOptions = {}): Decision {

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import type { Environment } from '../../base/environment.js';
+import { rememberedFor } from '../../base/remembered.js';
 import type { Facts } from '../model/facts.js';
 import { isOutputFolder, isToolFolder } from '../model/regenerable.js';
 import { isSecretVariable, secretSettingsIn } from './settings.js';
@@ -24,24 +25,14 @@ const MAX_DEPTH = 4;
 const MAX_FOLDERS = 200;
 
 /** The daemon gives the calls of a session the same object. */
-const inVariables = new WeakMap<Environment, readonly KnownSecret[]>();
-const nearby = new WeakMap<Facts, readonly KnownSecret[]>();
-const everywhere = new WeakMap<Facts, readonly KnownSecret[]>();
-
-function once<Key extends object, Value>(answers: WeakMap<Key, Value>, key: Key, ask: () => Value): Value {
-  const answer = answers.get(key) ?? ask();
-  answers.set(key, answer);
-  return answer;
-}
-
-function secretVariablesIn(env: Environment): KnownSecret[] {
-  return Object.entries(env).flatMap(([name, value]) => {
+const secretVariablesIn = rememberedFor((env: Environment): readonly KnownSecret[] =>
+  Object.entries(env).flatMap(([name, value]) => {
     if (!value || !isSecretVariable(name, value)) return [];
     // Of an address, only the password is secret.
     const parts = value.includes('://') ? shapesIn(value).map(({ start, end }) => value.slice(start, end)) : [];
     return (parts.length > 0 ? parts : [value]).map((secret) => ({ value: secret, name }));
-  });
-}
+  }),
+);
 
 export function secretsInFile(path: string, facts: Facts): KnownSecret[] {
   const { text, secrets } = secretsOfFile({ resolved: true, path }, facts) ?? {};
@@ -57,37 +48,39 @@ const knownIn = (text: string, path: string, secrets: readonly SecretSpan[] = se
 const secretsInFolder = (folder: string, names: readonly string[], facts: Facts): KnownSecret[] =>
   names.filter(isSettingsName).flatMap((name) => secretsInFile(posix.join(folder, name), facts));
 
+const nearby = rememberedFor((facts: Facts, cwd: string): readonly KnownSecret[] => [
+  ...secretVariablesIn(facts.env),
+  ...[...new Set([cwd, ...facts.projectRoots.slice(0, 1)])].flatMap((folder) =>
+    secretsInFolder(folder, facts.files.list(folder), facts),
+  ),
+]);
+
 /** Those of the session's variables, and of the files in the working folder and the project's root. Quick to find. */
-export const secretsNear = (cwd: string, facts: Facts): readonly KnownSecret[] =>
-  once(nearby, facts, () => [
-    ...once(inVariables, facts.env, () => secretVariablesIn(facts.env)),
-    ...[...new Set([cwd, ...facts.projectRoots.slice(0, 1)])].flatMap((folder) =>
-      secretsInFolder(folder, facts.files.list(folder), facts),
-    ),
-  ]);
+export const secretsNear = (cwd: string, facts: Facts): readonly KnownSecret[] => nearby(facts, cwd);
+
+const everywhere = rememberedFor((facts: Facts, cwd: string): readonly KnownSecret[] => {
+  const found = [...secretsNear(cwd, facts)];
+  const folders = facts.projectRoots.map((path) => ({ path, depth: 0 }));
+  for (const { path, depth } of folders) {
+    const names = facts.files.list(path);
+    found.push(...secretsInFolder(path, names, facts));
+    for (const name of depth < MAX_DEPTH ? names : []) {
+      const below = `${path}/${name}`;
+      // A name with an extension is rarely a folder's, and asking about each would cost most of the time.
+      const isWorthALook = !/.\./.test(name) && name !== '.git' && !isToolFolder(name) && !isOutputFolder(name);
+      if (
+        isWorthALook &&
+        folders.length < MAX_FOLDERS &&
+        !isFixture(`${name}/`) &&
+        facts.files.kind(below) === 'directory'
+      )
+        folders.push({ path: below, depth: depth + 1 });
+    }
+  }
+  for (const path of TOKEN_FILES.map((name) => `${facts.home}/${name}`))
+    found.push(...knownIn(facts.files.text(path, MAX_SETTINGS_BYTES) ?? '', path));
+  return [...new Map(found.map((secret) => [`${secret.path} ${secret.value}`, secret])).values()];
+});
 
 /** Also those further down in the project, and the user's own logins. */
-export const allSecrets = (cwd: string, facts: Facts): readonly KnownSecret[] =>
-  once(everywhere, facts, () => {
-    const found = [...secretsNear(cwd, facts)];
-    const folders = facts.projectRoots.map((path) => ({ path, depth: 0 }));
-    for (const { path, depth } of folders) {
-      const names = facts.files.list(path);
-      found.push(...secretsInFolder(path, names, facts));
-      for (const name of depth < MAX_DEPTH ? names : []) {
-        const below = `${path}/${name}`;
-        // A name with an extension is rarely a folder's, and asking about each would cost most of the time.
-        const isWorthALook = !/.\./.test(name) && name !== '.git' && !isToolFolder(name) && !isOutputFolder(name);
-        if (
-          isWorthALook &&
-          folders.length < MAX_FOLDERS &&
-          !isFixture(`${name}/`) &&
-          facts.files.kind(below) === 'directory'
-        )
-          folders.push({ path: below, depth: depth + 1 });
-      }
-    }
-    for (const path of TOKEN_FILES.map((name) => `${facts.home}/${name}`))
-      found.push(...knownIn(facts.files.text(path, MAX_SETTINGS_BYTES) ?? '', path));
-    return [...new Map(found.map((secret) => [`${secret.path} ${secret.value}`, secret])).values()];
-  });
+export const allSecrets = (cwd: string, facts: Facts): readonly KnownSecret[] => everywhere(facts, cwd);

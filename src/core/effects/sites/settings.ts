@@ -1,6 +1,7 @@
 // The values that say where a command is pointed. They may hold passwords, so only hosts and names leave this folder.
 
 import { posix } from 'node:path';
+import { rememberedFor } from '../../../base/remembered.js';
 import type { FileFacts } from '../../model/files.js';
 import { fill, holesIn, isFromSecretFile } from '../../shell/holes.js';
 import type { Invocation } from '../program.js';
@@ -47,11 +48,7 @@ export function variable(call: Invocation, name: string): string | undefined {
   return value ? withValues(call, value) : undefined;
 }
 
-const selections = new WeakMap<FileFacts, Map<string, string>>();
+const selections = rememberedFor((_files: FileFacts) => new Map<string, string>());
 
 /** What earlier steps of the call have chosen, as `kubectl config use-context` does. Each call has its own `files`. */
-export function selected({ facts: { files } }: Invocation): Map<string, string> {
-  const found = selections.get(files) ?? new Map<string, string>();
-  selections.set(files, found);
-  return found;
-}
+export const selected = ({ facts }: Invocation): Map<string, string> => selections(facts.files);
