@@ -2,9 +2,10 @@
 
 import { existsSync, lstatSync } from 'node:fs';
 import { attempt } from '../../base/errors.js';
-import { namesIn, pathOf } from '../../base/file-names.js';
-import { type GitPlace, gitBytes, gitFields, gitText } from '../../base/git.js';
+import { namesIn } from '../../base/file-names.js';
+import { type GitPlace, gitFields, gitText } from '../../base/git.js';
 import { sha256 } from '../../base/hash.js';
+import { markedEntries } from '../facts/git/listings.js';
 import type { Store } from './store.js';
 import { idOfBytes, stampOf, statsAt, tickOf } from './version.js';
 
@@ -155,10 +156,9 @@ function stagedIn(place: GitPlace, commit: string | undefined): Map<string, stri
   }
   for (const { path } of empty) if (!staged.has(path)) staged.set(path, INTENDED);
   // In a sparse checkout, git itself marks most entries.
-  const listing = isSparseCheckout(place) ? '' : pathOf(gitBytes(place, ['ls-files', '-z', '-v']));
-  for (const field of listing.match(/(?<=^|\0)[hsS] [^\0]*/g) ?? []) {
-    const [tag, path] = [field.charAt(0), field.slice(2)];
-    const marks = [tag === 'S' ? [] : 'assume-unchanged', tag === 'h' ? [] : 'skip-worktree'];
+  for (const { code, name: path } of isSparseCheckout(place) ? [] : markedEntries(place)) {
+    if (!'hsS'.includes(code)) continue;
+    const marks = [code === 'S' ? [] : 'assume-unchanged', code === 'h' ? [] : 'skip-worktree'];
     staged.set(path, [staged.get(path) ?? [], ...marks].flat().join('\n'));
   }
   return staged;

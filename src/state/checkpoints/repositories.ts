@@ -4,9 +4,10 @@ import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { attempt, GitError, GitRefusal, messageOf, unlessGitFails } from '../../base/errors.js';
 import { pathOf } from '../../base/file-names.js';
-import { type GitPlace, gitBytes, gitFields, gitText } from '../../base/git.js';
+import { type GitPlace, gitBytes, gitText } from '../../base/git.js';
 import { isWithin } from '../../base/paths.js';
 import { diskFiles } from '../facts/files.js';
+import { markedEntries, statusOf } from '../facts/git/listings.js';
 import { commonDirOf, gitDirOf } from '../facts/git/locate.js';
 import { isStoredAs } from './conversions.js';
 import {
@@ -271,18 +272,9 @@ export class RepositoryScan {
   private askStatus(root: string, place: GitPlace): void {
     const time = Date.now();
     unlessGitFails(undefined, () => {
-      const changed = gitFields(place, [
-        'status',
-        '--porcelain',
-        '-z',
-        '--no-renames',
-        '--ignore-submodules=all',
-        '-uall',
-      ]);
       // Git does not look at files that it was told to assume unchanged.
-      const hidden = gitText(place, ['ls-files', '-z', '-v']).match(/(?<=^|\0)[^H\0] [^\0]*/g) ?? [];
-      const names = [...changed.map((field) => field.slice(3)), ...hidden.map((field) => field.slice(2))];
-      this.statuses.set(root, { time, doubtful: new Set(names.map((name) => `${root}/${name}`)) });
+      const listed = [...statusOf(place, 'untracked'), ...markedEntries(place)];
+      this.statuses.set(root, { time, doubtful: new Set(listed.map(({ name }) => `${root}/${name}`)) });
     });
   }
 }

@@ -7,6 +7,7 @@ import { remembered } from '../../../base/remembered.js';
 import type { FileFacts } from '../../../core/model/files.js';
 import type { DiskEntry, Repository } from '../../../core/model/work.js';
 import { entryAt } from '../walk.js';
+import { markedEntries } from './listings.js';
 import { lfsObjectsOf } from './locate.js';
 
 /** After this many folders, listing the whole commit is quicker than starting git for each. */
@@ -54,9 +55,9 @@ export function headOf(
   // files that it was told to assume unchanged.
   const doubtful = remembered((paths: readonly string[]) =>
     unlessGitFails(undefined, () => {
-      const hidden = gitFields(place, ['ls-files', '-z', '-v', '--', ...paths]).filter((field) => field[0] !== 'H');
+      const hidden = markedEntries(place, paths).map(({ name }) => join(root, name));
       const changed = repository.changes(paths, 'nothing').map((change) => change.path);
-      return new Set([...changed, ...hidden.map((field) => join(root, field.slice(2)))]);
+      return new Set([...changed, ...hidden]);
     }),
   );
   // A file written after the index cannot be one that git checked out and converted, so a plain edit costs no more.

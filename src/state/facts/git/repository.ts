@@ -12,12 +12,11 @@ import { blobOf, entryAt } from '../walk.js';
 import { additionsAt } from './additions.js';
 import { commitsOnlyIn, stashedIn } from './commits.js';
 import { withoutCheckedOut } from './lfs.js';
+import { indexEntries, type Listed, orAll, statusOf } from './listings.js';
 import { commonDirOf, lfsObjectsOf } from './locate.js';
 import { unquoted } from './quoting.js';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
-const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all'];
-const ALSO = { nothing: ['-uno'], untracked: ['-uall'], ignored: ['-uall', '--ignored=matching'] };
 
 export function repositoryAt(place: GitPlace & { readonly root: string }, files: FileFacts): Repository {
   const { root, gitDir } = place;
@@ -27,7 +26,6 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     line(...args)
       ?.split('\n')
       .map((row) => row.split('\0')) ?? [];
-  const orAll = (paths: Pathspecs): string[] => ['--', ...(paths.length > 0 ? paths : [':/'])];
 
   const commitOf = remembered((revision: string) =>
     unlessGitFails(undefined, () =>
@@ -46,11 +44,11 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
   };
 
   const unclean = remembered(() => {
-    const changed = gitFields(place, [...STATUS, ...ALSO.ignored]).map((field) => changeOf(field, root).path);
+    const changed = statusOf(place, 'ignored').map(({ name }) => resolve(root, name));
     // Git does not look at a file that it was told to skip, nor here into a submodule.
-    const unseen = gitFields(place, ['ls-files', '-z', '-v', '--stage', '--full-name', ...orAll([])])
-      .filter((field) => !field.startsWith('H 100'))
-      .map((field) => join(root, field.slice(field.indexOf('\t') + 1)));
+    const unseen = indexEntries(place)
+      .filter(({ code, mode }) => code !== 'H' || !mode.startsWith('100'))
+      .map(({ name }) => join(root, name));
     const paths = new Set([...changed, ...unseen].map((path) => path.replace(/\/$/, '')));
     return { paths, holders: new Set([...paths].flatMap(foldersAbove)) };
   });
@@ -76,9 +74,7 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
     ignores: (path) =>
       gitText(place, ['check-ignore', '--stdin', '-z'], { input: `${path}\0`, mayBeEmpty: true }) !== '',
     changes: remembered((paths, also) => {
-      const changes = gitFields(place, [...STATUS, ...ALSO[also], '--', ...paths]).map((field) =>
-        changeOf(field, root),
-      );
+      const changes = statusOf(place, also, paths).map((listed) => changeOf(listed, root));
       if (namesAll(paths)) everyChange = changes;
       const objects = lfsObjectsOf(gitDir, files);
       return objects ? withoutCheckedOut(changes, place, objects) : changes;
@@ -88,16 +84,12 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
       return !holders.has(folder) && ![folder, ...foldersAbove(folder)].some((one) => paths.has(one));
     },
     overlooked: (paths) =>
-      gitFields(place, ['ls-files', '-z', '-v', '--stage', '--full-name', ...orAll(paths)]).flatMap((field) => {
-        const entry = field.startsWith('h ') && entryAt(join(root, field.slice(field.indexOf('\t') + 1)));
-        const blob = field.split(' ')[2];
+      indexEntries(place, paths).flatMap(({ code, blob, name }) => {
+        const entry = code === 'h' && entryAt(join(root, name));
         return entry && entry.kind === 'file' && blobOf(entry, blob) !== blob ? entry.path : [];
       }),
     tracked: (paths) =>
-      gitFields(place, ['ls-files', '-z', '--stage', '--full-name', ...orAll(paths)]).map((field): Version => {
-        const [mode = '', blob = ''] = field.split(' ', 2);
-        return { mode, blob, path: join(root, field.slice(field.indexOf('\t') + 1)) };
-      }),
+      indexEntries(place, paths).map(({ mode, blob, name }): Version => ({ mode, blob, path: join(root, name) })),
     cleanable: (paths, cleaning) =>
       [...gitText(place, ['clean', '-n', ...flagsOf(cleaning), '--', ...paths]).matchAll(/^Would remove (.+)$/gm)].map(
         ([, name = '']) => resolve(place.cwd, unquoted(name)),
@@ -135,9 +127,8 @@ export function repositoryAt(place: GitPlace & { readonly root: string }, files:
   };
 }
 
-function changeOf(field: string, root: string): Change {
-  const code = field.slice(0, 2);
-  const path = resolve(root, field.slice(3));
+function changeOf({ code, name }: Listed, root: string): Change {
+  const path = resolve(root, name);
   if (code === '??' || code === '!!') {
     return { path, state: code === '??' ? 'untracked' : 'ignored', staged: false, unstaged: true };
   }

@@ -34,13 +34,8 @@ interface Update {
   readonly tracking: string;
 }
 
-/** From the file where it can be, so that a plain push starts no process. A reftable's HEAD holds only a placeholder. */
-function currentBranch(git: Git): string | undefined {
-  return git.ask((repository) => {
-    const named = /^ref: (\S+)/.exec(git.call.facts.files.text(`${repository.gitDir}/HEAD`, 4096) ?? '')?.[1];
-    return (named?.endsWith('/.invalid') ? repository.branch() : named)?.replace('refs/heads/', '');
-  });
-}
+const currentBranch = (git: Git): string | undefined =>
+  git.ask((repository) => repository.branch()?.replace('refs/heads/', ''));
 
 function updateOf(refspec: string, remote: string, git: Git): Update {
   const current = selected(git.call).get('branch') ?? currentBranch(git);
