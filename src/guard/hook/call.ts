@@ -5,7 +5,6 @@ import type { Fields } from '../../base/fields.js';
 import type { Call } from '../../core/model/call.js';
 import type { Decision, Finding } from '../../core/model/decision.js';
 import type { EffectSummary, Outcome } from '../../core/model/event.js';
-import { withFindings } from '../../core/rules/raise.js';
 import { holdsSecret } from '../../core/rules/remedy.js';
 import { privilegeEscalation } from '../../core/rules/safety/machine.js';
 import { outsideProject } from '../../core/rules/safety/outside-project.js';
@@ -17,7 +16,7 @@ import { describeCall } from '../../state/log/write/describe.js';
 import type { BeforeCall } from '../agents/events.js';
 import { judge } from '../judge/index.js';
 import { type CallDetails, Protection } from '../judge/protection.js';
-import { noteWaiting, standInId, storeOptionsOf } from './checkpoints.js';
+import { hookStoreOptions, noteWaiting, standInId } from './checkpoints.js';
 import type { Handled, HookContext } from './context.js';
 import { withMasking } from './masking.js';
 import { PROBE_SESSION } from './request.js';
@@ -56,11 +55,9 @@ function settle(event: BeforeCall, judged: Decision, context: HookContext, calle
   const { session, agent } = context.eventContext;
   // Both rulings below must find the same approval, though the first one spends it.
   const hookRun = { id: context.requestId ?? randomUUID(), caller };
-  let decision = judged;
-  const mayRun = (decision.verdict !== 'deny' || context.policy.mode === 'observe') && session !== PROBE_SESSION;
-  const protection = mayRun ? new Protection(call, decision, context) : undefined;
-  const foreseen = protection?.foreseen() ?? [];
-  decision = withoutSecrets(withFindings(decision, foreseen), context);
+  const mayRun = (judged.verdict !== 'deny' || context.policy.mode === 'observe') && session !== PROBE_SESSION;
+  const protection = mayRun ? new Protection(call, judged, context) : undefined;
+  let decision = withoutSecrets(protection?.decision ?? judged, context);
   let ruling = ruleOn(event, decision, hookRun, context);
 
   // Nothing is saved, and so nothing makes way, for a call that will not run.
@@ -68,11 +65,11 @@ function settle(event: BeforeCall, judged: Decision, context: HookContext, calle
   const consent =
     CONSENT[ruling.outcome] ?? (decision.findings.some(({ grantedBy }) => grantedBy) ? 'given' : undefined);
   const details = { ...key, agent, consent, secrets: context.secrets };
-  const saved = ruling.outcome === 'refused' ? undefined : protection?.begin(storeOptionsOf(context), details);
-  if (saved && saved.findings.length > 0 && foreseen.length === 0) {
-    decision = withoutSecrets(withFindings(decision, saved.findings), context);
+  const saved = ruling.outcome === 'refused' ? undefined : protection?.begin(hookStoreOptions(context), details);
+  if (saved?.revised) {
+    decision = withoutSecrets(saved.revised, context);
     ruling = ruleOn(event, decision, hookRun, context);
-    if (ruling.outcome === 'refused') cancelStep(storeOptionsOf(context), key);
+    if (ruling.outcome === 'refused') cancelStep(hookStoreOptions(context), key);
     if (ruling.outcome === 'prompted') noteWaiting(call.tool, context);
   }
 

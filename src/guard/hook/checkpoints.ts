@@ -8,18 +8,15 @@ import type { EventDraft } from '../../core/model/event.js';
 import { isScannable } from '../../core/places/zones.js';
 import { abandonSteps, cancelStep, checkpointProject, endStep, markWaiting } from '../../state/checkpoints/index.js';
 import { mayHaveWritten } from '../../state/checkpoints/scope.js';
-import type { StoreOptions } from '../../state/checkpoints/store.js';
+import { type StoreOptions, storeOptionsOf } from '../../state/checkpoints/store.js';
 import type { AfterCall, EndedCall } from '../agents/events.js';
 import { aftermathOf } from '../judge/aftermath.js';
+import { LOOKING_MS } from '../judge/protection.js';
 import type { HookContext } from './context.js';
 import { PROBE_SESSION } from './request.js';
 
-/** Of the hook's own limit, this leaves time to wait for the store's lock and to write the log. */
-const LOOKING_MS = 10_000;
-
-export function storeOptionsOf({ stateDir, env, policy, watcher, started }: HookContext): StoreOptions {
-  return { stateDir, env, caps: policy.undo, watcher, deadline: started + LOOKING_MS };
-}
+export const hookStoreOptions = (context: HookContext): StoreOptions =>
+  storeOptionsOf(context, { watcher: context.watcher, deadline: context.started + LOOKING_MS });
 
 /** Tells apart the parallel calls of an agent that gives them no ids. Their other fields may change on the way. */
 export function standInId({ tool, cwd, actions }: Call): string {
@@ -36,7 +33,7 @@ export function lookAfterCall(
 ): { entries: EventDraft[]; warning?: string } {
   if (!mayHaveWritten(call)) return { entries: [] };
   const key = { session: context.eventContext.session, callId: callId ?? standInId(call) };
-  const { event, warning } = aftermathOf(endStep(storeOptionsOf(context), key, { durationMs }), context);
+  const { event, warning } = aftermathOf(endStep(hookStoreOptions(context), key, { durationMs }), context);
   return { entries: event ? [{ ...event, callId, tool: call.tool }] : [], warning };
 }
 
@@ -45,7 +42,7 @@ export function lookAtProject(moment: 'start' | 'prompt' | 'end', context: HookC
   const { eventContext, facts } = context;
   const { session, agent } = eventContext;
   if (session === PROBE_SESSION || agent !== undefined) return [];
-  const options = storeOptionsOf(context);
+  const options = hookStoreOptions(context);
   if (moment !== 'start')
     abandonSteps(options, (step) => step.session === session && (moment === 'end' || !step.details.agent));
   if (moment === 'end') return [];
@@ -54,7 +51,7 @@ export function lookAtProject(moment: 'start' | 'prompt' | 'end', context: HookC
 }
 
 export function noteWaiting(tool: string, context: HookContext): void {
-  markWaiting(storeOptionsOf(context), context.eventContext.session, tool);
+  markWaiting(hookStoreOptions(context), context.eventContext.session, tool);
 }
 
 /** For a call that ended without a result. Unless someone refused it, it may have run in part. */
@@ -62,6 +59,6 @@ export function noteEnded({ callId, by }: EndedCall, context: HookContext): void
   const { session } = context.eventContext;
   if (callId === undefined) return;
   if (by === 'other')
-    abandonSteps(storeOptionsOf(context), (step) => step.session === session && step.callId === callId);
-  else cancelStep(storeOptionsOf(context), { session, callId });
+    abandonSteps(hookStoreOptions(context), (step) => step.session === session && step.callId === callId);
+  else cancelStep(hookStoreOptions(context), { session, callId });
 }

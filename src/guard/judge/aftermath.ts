@@ -9,7 +9,7 @@ import { movesIn } from '../../state/checkpoints/losses.js';
 import { commitsMade, linesChanged } from '../../state/checkpoints/measure.js';
 import type { Settled } from '../../state/checkpoints/settle.js';
 import type { Change } from '../../state/checkpoints/steps.js';
-import { useStore } from '../../state/checkpoints/store.js';
+import { storeOptionsOf, useStore } from '../../state/checkpoints/store.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
 import type { JudgeContext } from './index.js';
 
@@ -67,13 +67,13 @@ export function aftermathOf(
 function measured(
   { step, changes }: Settled,
   { created = [], changed = [], deleted = [], refs }: Partial<ChangesEvent>,
-  { facts: { stateDir, env }, policy }: JudgeContext,
+  context: JudgeContext,
 ): Pick<ChangesEvent, 'lines' | 'commits'> | undefined {
   const listed = new Set([...created, ...changed, ...deleted]);
   if (listed.size === 0 && !refs) return undefined;
   const files = changes.filter(({ kind, path }) => kind === 'file' && listed.has(path));
   return attempt(() =>
-    useStore({ stateDir, env, caps: policy.undo }, (store) => ({
+    useStore(storeOptionsOf(context), (store) => ({
       lines: linesChanged(store, step, files),
       commits: commitsMade(store, step, changes),
     })),

@@ -10,25 +10,26 @@ import type { Call } from '../../core/model/call.js';
 import type { Decision, Finding } from '../../core/model/decision.js';
 import type { Effect } from '../../core/model/effect.js';
 import type { DiskEntry } from '../../core/model/work.js';
-import { isEnabled, raise } from '../../core/rules/raise.js';
+import { isEnabled, raise, withFindings } from '../../core/rules/raise.js';
 import { cannotUndo } from '../../core/rules/raised.js';
 import { redact } from '../../core/secrets/redact.js';
 import { beginStep, type CallKey } from '../../state/checkpoints/index.js';
 import { lastingEffects } from '../../state/checkpoints/lasting.js';
 import { scopeOf, writingRuns } from '../../state/checkpoints/scope.js';
-import type { Scope } from '../../state/checkpoints/steps.js';
+import { MAX_SUMMARY, type Scope } from '../../state/checkpoints/steps.js';
 import type { StoreOptions } from '../../state/checkpoints/store.js';
 import { withoutWrittenHeredocs } from '../../state/log/contents.js';
 import type { JudgeContext } from './index.js';
 
-const MAX_SUMMARY = 200;
+/** For a checkpoint before or after a call. Of a hook's own limit, this leaves time for the store's lock and the log. */
+export const LOOKING_MS = 10_000;
 const MAX_REPLACED = 5000;
 
 export interface Protected {
   /** Set if the call is predicted to destroy something. */
   readonly undoId?: string;
-  /** The user's only copy of something could not be saved. */
-  readonly findings: readonly Finding[];
+  /** Set if only saving has shown that the user's only copy of something would be lost. It needs an answer of its own. */
+  readonly revised?: Decision;
   /** For the user and the agent: what goes, and how to get it back. */
   readonly notice?: string;
   /** Why the call is not covered. */
@@ -48,7 +49,11 @@ interface Replaced {
   readonly effect: Effect;
 }
 
+/** A door answers `decision`, begins if the call may run, and answers again if that has revised the decision. */
 export class Protection {
+  /** The judge's, with what is known to be too large to save. */
+  readonly decision: Decision;
+  private readonly foreseen: readonly Finding[];
   private readonly context: LossContext;
   /** Undefined if the call only reads. */
   private readonly scope: Scope | undefined;
@@ -60,30 +65,24 @@ export class Protection {
   /** The context is the one that the decision was made in, so that git is not asked twice. */
   constructor(
     private readonly call: Call,
-    { effects }: Decision,
+    judged: Decision,
     { facts, policy }: JudgeContext,
   ) {
-    this.context = { effects, facts, policy };
+    this.context = { effects: judged.effects, facts, policy };
     this.scope = scopeOf(call, this.context);
     this.replaced = this.scope ? replacedFiles(this.context) : [];
     const losses = this.scope ? predictLosses(this.context).losses : [];
     this.deleted = losses.flatMap(({ path, author, inGit, perhaps }) =>
       author.by === 'user' && !inGit && !perhaps && !path.endsWith('/.git') ? path : [],
     );
-  }
-
-  /** What is known without trying: a file is larger than any checkpoint may be. */
-  foreseen(): Finding[] {
-    const { facts, policy } = this.context;
-    const cap = Math.min(policy.undo.maxCallMb, policy.undo.maxTotalMb);
-    const tooLarge = this.atStake.filter((path) => (facts.work?.entry(path)?.size ?? 0) > cap * MB);
-    return this.objection(tooLarge, `a checkpoint may save at most ${cap} MB (undo.max_call_mb)`);
+    this.foreseen = this.foresee();
+    this.decision = withFindings(judged, this.foreseen);
   }
 
   /** Call it only for a call that may run. It never throws. */
   begin(options: StoreOptions, { session, callId, agent, consent, secrets }: CallDetails): Protected {
     const { call, scope, context } = this;
-    if (!scope) return { findings: [] };
+    if (!scope) return {};
     const { effects, facts } = context;
     const { steps, gitLosses } = planOf(effects, facts);
     const written = new Set(
@@ -131,10 +130,18 @@ export class Protection {
     const notice = notices.map((line) => printable(redact(line, undefined, secrets))).join('\n') || undefined;
     return {
       undoId: destroys ? opened.id : undefined,
-      findings,
+      revised: findings.length > 0 && this.foreseen.length === 0 ? withFindings(this.decision, findings) : undefined,
       notice,
       uncovered: opened.id ? undefined : opened.problem,
     };
+  }
+
+  /** What is known without trying: a file is larger than any checkpoint may be. */
+  private foresee(): Finding[] {
+    const { facts, policy } = this.context;
+    const cap = Math.min(policy.undo.maxCallMb, policy.undo.maxTotalMb);
+    const tooLarge = this.atStake.filter((path) => (facts.work?.entry(path)?.size ?? 0) > cap * MB);
+    return this.objection(tooLarge, `a checkpoint may save at most ${cap} MB (undo.max_call_mb)`);
   }
 
   private get atStake(): string[] {

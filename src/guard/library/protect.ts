@@ -4,20 +4,17 @@ import { randomUUID } from 'node:crypto';
 import type { Call } from '../../core/model/call.js';
 import type { Decision } from '../../core/model/decision.js';
 import type { EventDraft, Outcome } from '../../core/model/event.js';
-import { withFindings } from '../../core/rules/raise.js';
 import { secretsNear } from '../../core/secrets/around.js';
 import { secretsIn } from '../../core/secrets/redact.js';
 import { cancelStep, endStep } from '../../state/checkpoints/index.js';
-import type { StoreOptions } from '../../state/checkpoints/store.js';
+import { type StoreOptions, storeOptionsOf } from '../../state/checkpoints/store.js';
 import { describeCall } from '../../state/log/write/describe.js';
 import { secretsHandedOver } from '../hook/secrets.js';
 import { aftermathOf } from '../judge/aftermath.js';
 import { type JudgeContext, judge } from '../judge/index.js';
-import { Protection } from '../judge/protection.js';
+import { LOOKING_MS, Protection } from '../judge/protection.js';
 import { watcherFor } from './shared.js';
 import type { Judgement, Protected, ProtectOptions } from './types.js';
-
-const LOOKING_MS = 10_000;
 
 /** The guard's side of things. */
 interface Host extends Pick<ProtectOptions, 'onAsk'> {
@@ -41,10 +38,10 @@ export const secretsOf = ({ cwd, input }: Call, { effects }: Decision, { facts }
   ...secretsHandedOver(effects),
 ];
 
-async function storeOptionsOf({ facts: { stateDir, env }, policy }: JudgeContext): Promise<StoreOptions> {
-  const watcher = watcherFor(stateDir);
+async function caughtUp(context: JudgeContext): Promise<StoreOptions> {
+  const watcher = watcherFor(context.facts.stateDir);
   await watcher.catchUp();
-  return { stateDir, env, caps: policy.undo, watcher, deadline: performance.now() + LOOKING_MS };
+  return storeOptionsOf(context, { watcher, deadline: performance.now() + LOOKING_MS });
 }
 
 async function outcomeOf(judgement: Judgement, { onAsk }: Host): Promise<Outcome> {
@@ -57,24 +54,22 @@ export async function protect<Result>(call: Call, run: () => Result, host: Host)
   const key = { session: host.session, callId: randomUUID() };
   const { callId } = key;
   const context = host.context();
-  let decision = judge(call, context);
+  const protection = new Protection(call, judge(call, context), context);
+  let { decision } = protection;
   const secrets = secretsOf(call, decision, context);
-  const protection = new Protection(call, decision, context);
-  const foreseen = protection.foreseen();
-  decision = withFindings(decision, foreseen);
   let outcome = await outcomeOf(judgementOf(decision, context), host);
   // The checkpoint comes after the answer, so that it holds what the user wrote meanwhile.
   const begin = async () =>
-    protection.begin(await storeOptionsOf(context), {
+    protection.begin(await caughtUp(context), {
       ...key,
       secrets,
       consent: outcome === 'approved' ? 'given' : undefined,
     });
 
   let saved = outcome === 'refused' ? undefined : await begin();
-  if (saved && saved.findings.length > 0 && foreseen.length === 0) {
-    cancelStep(await storeOptionsOf(context), key);
-    decision = withFindings(decision, saved.findings);
+  if (saved?.revised) {
+    cancelStep(await caughtUp(context), key);
+    decision = saved.revised;
     outcome = await outcomeOf(judgementOf(decision, context), host);
     saved = outcome === 'refused' ? undefined : await begin();
   }
@@ -86,7 +81,7 @@ export async function protect<Result>(call: Call, run: () => Result, host: Host)
   if (!saved) return { ...judgement, ran: false };
 
   const [ending] = await Promise.allSettled([(async () => run())()]);
-  const { event, warning } = aftermathOf(endStep(await storeOptionsOf(context), key), context);
+  const { event, warning } = aftermathOf(endStep(await caughtUp(context), key), context);
   const result = { kind: 'result', callId, tool: call.tool, ok: ending.status === 'fulfilled' } as const;
   host.record(event ? [result, { ...event, callId, tool: call.tool }] : [result], secrets);
   if (ending.status === 'fulfilled')

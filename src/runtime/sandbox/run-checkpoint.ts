@@ -8,15 +8,14 @@ import { isScannable } from '../../core/places/zones.js';
 import { redact } from '../../core/secrets/redact.js';
 import { type Aftermath, aftermathOf } from '../../guard/judge/aftermath.js';
 import { beginStep, endStep } from '../../state/checkpoints/index.js';
-import type { Change } from '../../state/checkpoints/steps.js';
-import type { StoreOptions } from '../../state/checkpoints/store.js';
+import { type Change, MAX_SUMMARY } from '../../state/checkpoints/steps.js';
+import { type StoreOptions, storeOptionsOf } from '../../state/checkpoints/store.js';
 import { fileOf, statsAt } from '../../state/checkpoints/version.js';
 import type { Observation } from './observation.js';
 import type { Setup } from './setup.js';
 import { type Changed, inodeOf } from './supervisor/protocol.js';
 
 const LOOKING_MS = 30_000;
-const MAX_SUMMARY = 200;
 
 export class RunCheckpoint {
   /** A hook has fired, so each call has a step of its own. */
@@ -94,7 +93,6 @@ export class RunCheckpoint {
   }
 
   private options(): StoreOptions {
-    const { stateDir, facts, policy } = this.setup;
-    return { stateDir, env: facts.env, caps: policy.undo, deadline: performance.now() + LOOKING_MS };
+    return storeOptionsOf(this.setup, { deadline: performance.now() + LOOKING_MS });
   }
 }

@@ -3,6 +3,9 @@ import { randomBytes } from 'node:crypto';
 import type { Database } from '../../base/sqlite.js';
 import type { Store } from './store.js';
 
+/** In characters. */
+export const MAX_SUMMARY = 200;
+
 /** What a step is expected to touch. It guides attribution, and only outside the project limits what is seen. */
 export interface Scope {
   /** The projects that it runs in. */

@@ -17,7 +17,8 @@ import { attempt, codeOf, messageOf, reasonOf, UserError } from '../../base/erro
 import { Database, isCorruption, openForReading } from '../../base/sqlite.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
 import { DAY_MS } from '../../base/units.js';
-import type { UndoCaps } from '../../core/model/policy.js';
+import type { Facts } from '../../core/model/facts.js';
+import type { Policy, UndoCaps } from '../../core/model/policy.js';
 import { Ledger } from '../authorship/ledger.js';
 import { Contents } from './contents.js';
 import { FORMAT, upgrade } from './schema.js';
@@ -37,6 +38,11 @@ export interface StoreOptions {
   /** When to stop looking, by `performance.now()`. */
   readonly deadline?: number;
 }
+
+export const storeOptionsOf = (
+  { facts, policy }: { readonly facts: Pick<Facts, 'stateDir' | 'env'>; readonly policy: Pick<Policy, 'undo'> },
+  more?: Pick<StoreOptions, 'watcher' | 'deadline'>,
+): StoreOptions => ({ stateDir: facts.stateDir, env: facts.env, caps: policy.undo, ...more });
 
 class DamagedStore extends UserError {}
 

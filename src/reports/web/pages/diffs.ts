@@ -7,7 +7,7 @@ import type { Facts } from '../../../core/model/facts.js';
 import type { Policy } from '../../../core/model/policy.js';
 import { redact } from '../../../core/secrets/redact.js';
 import { History, narrowed, type Selection } from '../../../state/checkpoints/history.js';
-import { hasStore, useStore } from '../../../state/checkpoints/store.js';
+import { hasStore, storeOptionsOf, useStore } from '../../../state/checkpoints/store.js';
 import { machineFacts } from '../../../state/facts/index.js';
 import { fileDiffs, type FileDiff as Versions, WITHHELD } from '../../diff/file-diffs.js';
 import { hasBinarySide, hunksOf } from '../../diff/patch.js';
@@ -42,7 +42,7 @@ export const checkpointDiffer =
     if (!hasStore(stateDir)) return NO_DIFFS;
     const facts = machineFacts({ startDir: entry.project ?? homeOf(env), env });
     const tainted = await filesThatTookSecrets(events, facts, policy);
-    return useStore({ stateDir, env, caps: policy.undo }, (store) => {
+    return useStore(storeOptionsOf({ facts, policy }), (store) => {
       const whole = selectionOf(new History(store, [], '/'), request);
       if (!whole) return NO_DIFFS;
       const selection = narrowed(whole, path ? [path] : [], () => undefined);
