@@ -1,5 +1,7 @@
+import { profile as gemini } from './gemini.js';
 import { MODEL_KEYS, type Profile } from './profile.js';
 
+/** Qwen Code began as a copy of Gemini CLI, and has kept some of its flags. */
 export const profile: Profile = {
   name: 'qwen',
   executable: 'qwen',
@@ -12,8 +14,8 @@ export const profile: Profile = {
   managed: ['/etc/qwen-code', '/Library/Application Support/QwenCode'],
   offSwitch: /disableAllHooks["']?\s*:\s*true|"executionSandbox"|QWEN_CODE_(SIMPLE|SAFE_MODE)/,
   offInDotenv: /(?<!#[ \t]{0,8})\bQWEN_CODE_(SIMPLE|SAFE_MODE)[ \t"'=:]+(1|true|yes|on)\b/i,
-  unguarded: /^(-y|--yolo) |^--approval-mode yolo/,
-  addsFolder: { flag: '--include-directories', takes: 'list' },
+  unguarded: gemini.unguarded,
+  addsFolder: gemini.addsFolder,
   unhooked: /^--(bare|safe-mode) /,
   variables: 'QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE QWEN_CODE_SYSTEM_SETTINGS_PATH QWEN_CODE_SYSTEM_DEFAULTS_PATH',
   configures: [/^(mcp (add|remove)|extensions (install|link))/, '.qwen/settings.json'],
@@ -26,11 +28,5 @@ export const profile: Profile = {
   modelHosts: `chat.qwen.ai dashscope.aliyuncs.com *.dashscope.aliyuncs.com dashscope-intl.aliyuncs.com
     dashscope-us.aliyuncs.com`,
   modelUrlVariable: 'OPENAI_BASE_URL',
-  ownSandbox: {
-    files: 'settings.json',
-    isOn: (line, settings) =>
-      (/ (-s|--sandbox)( |$)/.test(line) || /"sandbox"\s*:\s*(true|")/.test(settings)) &&
-      !line.includes('--no-sandbox'),
-    offFlag: '--no-sandbox',
-  },
+  ownSandbox: gemini.ownSandbox,
 };
