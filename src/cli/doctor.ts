@@ -15,7 +15,7 @@ export function addDoctor(program: Command): void {
       "\nRun it in a project to check that project's settings too.\n\nExamples:\n  curfew doctor\n  curfew doctor --agent claude --json",
     )
     .action(async ({ agent, json }: { agent?: string; json?: boolean }) => {
-      const { examine } = await import('../runtime/install/doctor.js');
+      const { examine } = await import('../runtime/install/doctor/index.js');
       const { env } = process;
       const checks = await examine({ stateDir: stateDirOf(env), env, cwd: process.cwd() }, adapterNamed(agent ?? ''));
       checks.push(...(await (await import('./daemon/commands.js')).checkDaemon(stateDirOf(env))));

@@ -8,7 +8,7 @@ import { confirmSecrets, variablesOf } from '../../reports/sinks/background/secr
 import { ask, askOrKill, type Status } from '../../runtime/daemon/client.js';
 import { isWanted, launch } from '../../runtime/daemon/launch.js';
 import { failureOf } from '../../runtime/daemon/services.js';
-import type { Check } from '../../runtime/install/doctor.js';
+import type { Check } from '../../runtime/install/doctor/check.js';
 import { sampleProcess } from '../../runtime/limits/procfs.js';
 import { daemonFile } from '../../state/installation/daemon-files.js';
 import { readInstallation } from '../../state/installation/record.js';

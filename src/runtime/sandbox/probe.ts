@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import type { Environment } from '../../base/environment.js';
 import { systemProgram } from '../../base/system-program.js';
-import type { Check } from '../install/doctor.js';
+import type { Check } from '../install/doctor/check.js';
 import { availableCgroup } from '../limits/cgroup.js';
 import { ARCHITECTURES } from './kernel/numbers.js';
 
