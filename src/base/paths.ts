@@ -22,3 +22,6 @@ export function foldersAboveAny(paths: readonly string[]): Set<string> {
       folders.add(folder);
   return folders;
 }
+
+/** `~`, alone or before a slash. */
+export const expandHome = (path: string, home: string): string => (/^~(\/|$)/.test(path) ? home + path.slice(1) : path);

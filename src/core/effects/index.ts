@@ -1,4 +1,5 @@
 import { unlessGitFails } from '../../base/errors.js';
+import { expandHome } from '../../base/paths.js';
 import type { Action, Call } from '../model/call.js';
 import type { Effect } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
@@ -45,7 +46,7 @@ function analyse(action: Action, call: Call, analysis: Analysis): void {
   const shell = new Interpreter(analysis);
   const world = new World(shell, initialState(call.cwd), (options) => options[0]);
   const tool = new Process([call.tool], world, analysis);
-  const expand = (path: string): string => path.replace(/^~(?=\/|$)/, () => analysis.facts.home);
+  const expand = (path: string): string => expandHome(path, analysis.facts.home);
   switch (action.kind) {
     case 'shell': {
       if (action.command.length > MAX_COMMAND_LENGTH)

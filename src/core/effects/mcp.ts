@@ -1,5 +1,6 @@
 // An MCP tool is a program that nobody has described: its name's verb and its arguments' names say what it does.
 
+import { expandHome } from '../../base/paths.js';
 import type { ServiceChange } from '../model/effect.js';
 import { HERE, isOnThisMachine, type Site, saysProduction } from '../model/site.js';
 import { isSecretName } from '../secrets/names.js';
@@ -82,7 +83,7 @@ export function mcpEffects(call: Invocation, server: string, name: string, input
   if (words[0] === 'create') for (const resource of resources) call.emit({ kind: 'make', resource, site });
   const how = destroys || rehearses || verbOf(words) === undefined ? undefined : changeOf(server, words, input);
   if (how) call.emit(change(how, [server, name, ...ids], site));
-  const paths = onDisk ? texts(input, PATH).map((path) => expandHome(path, call)) : [];
+  const paths = onDisk ? texts(input, PATH).map((path) => expandHome(path, call.facts.home)) : [];
 
   for (const path of paths) {
     if (destroys) call.remove(path, { recursive: true });
@@ -193,18 +194,16 @@ function empties(words: readonly string[]): boolean {
   return at >= 0 && !words.some((word) => READS.test(word) || HOLDS_NOTHING.test(word));
 }
 
-const expandHome = (path: string, call: Invocation): string => path.replace(/^~(?=\/|$)/, () => call.facts.home);
-
 function transfer(call: Invocation, input: Input, program: string): void {
   const from = texts(input, SOURCE)[0];
   const to = texts(input, DESTINATION)[0];
-  if (from && to) call.run([program, '--', expandHome(from, call), expandHome(to, call)]);
+  if (from && to) call.run([program, '--', expandHome(from, call.facts.home), expandHome(to, call.facts.home)]);
 }
 
 function run(call: Invocation, command: string, input: Input, remote: string | undefined): void {
   const [cwd] = texts(input, FOLDER);
   const args = texts(input, /^(args|arguments)$/);
-  const launch = { remote, cwd: cwd && expandHome(cwd, call) };
+  const launch = { remote, cwd: cwd && expandHome(cwd, call.facts.home) };
   if (args.length > 0) call.run([command, ...args], launch);
   else call.shell(command, launch);
 }

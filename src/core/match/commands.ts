@@ -1,6 +1,6 @@
 // A pattern is a command, so it is compared by program, flags and operands, not by spelling.
 import { dirname, resolve } from 'node:path';
-import { isWithin } from '../../base/paths.js';
+import { expandHome, isWithin } from '../../base/paths.js';
 import type { EffectOf } from '../model/effect.js';
 import type { Facts } from '../model/facts.js';
 import type { CommandPattern, GrantedCommand } from '../model/restrictions.js';
@@ -16,7 +16,7 @@ const isOperand = ({ flag }: Argument): boolean => !flag;
 function comparison({ cwd, program }: Run, { home, projectRoots, files }: Facts): Fits {
   const fitsPath = (wanted: string, given: string): boolean => {
     if (!given.startsWith('/') && cwd === undefined) return false;
-    const pattern = resolve(projectRoots[0] ?? home, wanted.replace(/^~(?=\/|$)/, home));
+    const pattern = resolve(projectRoots[0] ?? home, expandHome(wanted, home));
     const spelled = resolve(cwd ?? '/', given);
     const paths = [spelled, files.realPath(`${given.startsWith('/') ? '' : cwd}/${given}`)];
     // `rm -rf /*` means what it means to the shell, not "any path at all".

@@ -1,5 +1,6 @@
 // Ties the paths of a policy to this machine. Done on every load, because symlinks and worktrees change.
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
+import { expandHome } from '../../base/paths.js';
 import type { FileFacts } from '../../core/model/files.js';
 import type { PathPattern } from '../../core/model/restrictions.js';
 import type { PathSpec } from './compile/patterns.js';
@@ -9,8 +10,6 @@ export interface PathRoots {
   readonly projectRoots: readonly string[];
   readonly files: FileFacts;
 }
-
-const expandHome = (path: string, home: string): string => (/^~(\/|$)/.test(path) ? join(home, path.slice(1)) : path);
 
 export const absolutePath = (path: string, folder: string, home: string): string =>
   resolve(folder, expandHome(path, home));

@@ -1,6 +1,7 @@
 // What the common calls of Python and JavaScript do. Names are matched by their ending, whatever was imported how.
 
 import { posix } from 'node:path';
+import { expandHome } from '../../../base/paths.js';
 import { words } from '../../model/tables.js';
 import { derived, hole, isKnown, traces, withoutHoles, withoutSecrets } from '../../shell/holes.js';
 import type { Invocation } from '../program.js';
@@ -211,7 +212,10 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     (call, host) => host.env(textOf(call)) ?? call.args[1]?.text ?? hole(`$${textOf(call)}`),
   ],
   [/^(os\.)?path\.(join|resolve)$|^(join|resolve|File\.join)$|(^|\.)(Pure|Posix)?Path$/, joining],
-  [/(^|\.)(expanduser|expand_path)$/, (call, host) => pathsOf(call)[0]?.replace(/^~(?=\/|$)/, () => host.facts.home)],
+  [
+    /(^|\.)(expanduser|expand_path)$/,
+    (call, host) => pathsOf(call).map((path) => expandHome(path, host.facts.home))[0],
+  ],
   [/(^|\.)(Path\.home|homedir)$|^Dir\.home$/, (_, host) => host.env('HOME')],
   [/(getcwd|process\.cwd|Path\.cwd)$/, (_, host) => host.cwd],
   [/(^|\.)(tmpdir|gettempdir)$/, (_, host) => host.env('TMPDIR') ?? '/tmp'],
