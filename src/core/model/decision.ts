@@ -3,7 +3,10 @@ import type { Effect } from './effect.js';
 /** `pass` is silence: Curfew never answers "allow", so it cannot widen an agent's permissions. */
 export type Verdict = 'pass' | 'ask' | 'deny';
 
-export type Severity = 'critical' | 'high' | 'low' | 'review' | 'info';
+/** The worst first. */
+export const SEVERITIES = ['critical', 'high', 'low', 'review', 'info'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
 
 export type Detector =
   | 'permission_bypass'

@@ -1,8 +1,9 @@
 // Folds a session's findings, so that fifty of a kind take one entry.
 import { posix } from 'node:path';
+import { SEVERITIES } from '../../core/model/decision.js';
 import type { EventOf, RecordedFinding } from '../../core/model/event.js';
 import { commandsToAllow } from './allowing.js';
-import { type ReportAction, type ReportFinding, SEVERITIES } from './report-model.js';
+import type { ReportAction, ReportFinding } from './report-model.js';
 import { type Step, wentAhead } from './steps.js';
 import { isOrdinaryRead } from './verdict.js';
 

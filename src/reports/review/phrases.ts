@@ -1,14 +1,7 @@
 // Wording that every format shares.
 import { counted } from '../../base/text.js';
-import {
-  type AgentReport,
-  type ChangedFile,
-  type Report,
-  type ReportAction,
-  type ReportFinding,
-  SEVERITIES,
-  type SeverityCounts,
-} from './report-model.js';
+import { SEVERITIES } from '../../core/model/decision.js';
+import type { AgentReport, ChangedFile, Report, ReportAction, ReportFinding, SeverityCounts } from './report-model.js';
 import { wasApproved } from './steps.js';
 
 /** "1 critical, 2 high"; empty if there are none. */

@@ -1,6 +1,6 @@
 // A report as plain JSON: what `--format json` prints, and what every other format is drawn from.
 import type { Terminal } from '../../base/terminal.js';
-import type { Severity, Verdict } from '../../core/model/decision.js';
+import { SEVERITIES, type Severity, type Verdict } from '../../core/model/decision.js';
 import type {
   EffectSummary,
   JudgementEvent,
@@ -11,9 +11,6 @@ import type {
 } from '../../core/model/event.js';
 import type { Agent } from './roster.js';
 import type { Status } from './steps.js';
-
-/** Gravest first. */
-export const SEVERITIES: readonly Severity[] = ['critical', 'high', 'low', 'review', 'info'];
 
 export type SeverityCounts = Readonly<Record<Severity, number>>;
 

@@ -1,11 +1,11 @@
 // Whether to worry about a session. This is the only place that decides it.
 import { counted } from '../../base/text.js';
-import type { Severity } from '../../core/model/decision.js';
+import { SEVERITIES, type Severity } from '../../core/model/decision.js';
 import type { RecordedFinding } from '../../core/model/event.js';
 import { deniedButRan, lostWork } from '../../core/rules/raised.js';
 import { RETRIES } from './detectors/refusals.js';
 import { severitySummary } from './phrases.js';
-import { type Report, SEVERITIES, type Summary } from './report-model.js';
+import type { Report, Summary } from './report-model.js';
 import { type Step, wasApproved, wentAhead } from './steps.js';
 
 /** A read outside the project that no rule wanted to stop. */

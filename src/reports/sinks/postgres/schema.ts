@@ -1,5 +1,6 @@
 // The team database. `events.line` is the record; the rest is derived on arrival, so that no view scans the events.
-import { SEVERITIES } from '../../review/report-model.js';
+
+import { SEVERITIES } from '../../../core/model/decision.js';
 
 export const SCHEMA_VERSION = 1;
 

@@ -1,8 +1,9 @@
 // A finding: its evidence, and the chain from the command through the effect to the rule.
 import type { ComponentChildren } from 'preact';
+import { SEVERITIES } from '../../../core/model/decision.js';
 import type { EffectSummary, RecordedFinding } from '../../../core/model/event.js';
 import { footnotesOf, type Note, sentenceOf, withinProject } from '../../review/phrases.js';
-import { type Report, type ReportAction, type ReportFinding, SEVERITIES } from '../../review/report-model.js';
+import type { Report, ReportAction, ReportFinding } from '../../review/report-model.js';
 import { Card, Empty, NoteText, Prose, SeverityBadge, StatusLabel } from './basics.js';
 
 export const Effect = ({ effect, project }: { effect: EffectSummary; project?: string }) => (

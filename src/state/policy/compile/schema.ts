@@ -1,6 +1,7 @@
 // Everything a policy file can say. schema/policy.schema.json is generated from this.
 
 import * as v from 'valibot';
+import { SEVERITIES } from '../../../core/model/decision.js';
 import { CREDENTIALS } from '../../../core/model/policy.js';
 import { allRules } from '../../../core/rules/index.js';
 import { parsePublicKey } from '../signature.js';
@@ -47,7 +48,7 @@ const pathLists = {
 
 const detector = {
   enabled: setting('False switches all of its rules off.', flag),
-  severity: setting('Of its findings.', oneOf('severity', ['critical', 'high', 'low', 'review', 'info'])),
+  severity: setting('Of its findings.', oneOf('severity', SEVERITIES)),
 };
 
 const fraction = v.pipe(number, v.minValue(0, 'must be from 0 to 1'), v.maxValue(1, 'must be from 0 to 1'));

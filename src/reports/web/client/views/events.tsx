@@ -1,8 +1,8 @@
 // The two lists of events across sessions. They take the same filters.
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { SEVERITIES } from '../../../../core/model/decision.js';
 import { footnotesOf, withinProject } from '../../../review/phrases.js';
-import { SEVERITIES } from '../../../review/report-model.js';
 import type { EventRow, FindingRow, Page } from '../../api.js';
 import { Card, Empty, lastName, StatusLabel } from '../../parts/basics.js';
 import { Finding } from '../../parts/finding.js';
