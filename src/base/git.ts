@@ -55,6 +55,10 @@ export function gitBytes(place: GitPlace, args: readonly string[], options: GitO
 export const gitText = (place: GitPlace, args: readonly string[], options?: GitOptions): string =>
   gitBytes(place, args, options).toString();
 
+/** Trimmed. Undefined if git says "none". */
+export const gitAnswer = (place: GitPlace, args: readonly string[]): string | undefined =>
+  gitText(place, args, { mayBeEmpty: true }).trim() || undefined;
+
 /** The fields of an answer given with `-z`. */
 export const gitFields = (place: GitPlace, args: readonly string[], options?: GitOptions): string[] =>
   pathOf(gitBytes(place, args, options))

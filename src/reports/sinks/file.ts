@@ -9,6 +9,7 @@ import { sha256 } from '../../base/hash.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
 import { FORMAT, type Mark, matchesItsHash, parseLine, statedHash } from '../../state/log/chain.js';
 import { NO_SESSION } from '../../state/log/derived.js';
+import { linesInFile } from '../../state/log/read/line-file.js';
 import type { LogLine } from '../../state/log/read/reader.js';
 import type { Batch } from './local-log.js';
 import { type ConfigOf, eachBatch, endOf, type Sink, type SinkContext } from './sink.js';
@@ -63,7 +64,7 @@ export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: SinkContex
       },
       async *marks() {
         for (const name of (await names()).filter((name) => name.endsWith(`.${tag}.jsonl`))) {
-          for await (const line of linesOf(join(folder, name))) {
+          for await (const line of linesInFile(join(folder, name))) {
             yield { seq: parseLine(line)?.seq ?? 0, hash: matchesItsHash(line) ? statedHash(line) : undefined };
           }
         }
@@ -82,11 +83,6 @@ async function readHead(path: string): Promise<Mark | undefined> {
     if (error instanceof SyntaxError || codeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
-}
-
-async function* linesOf(path: string): AsyncGenerator<string> {
-  // `trim` also takes off a byte order mark.
-  for await (const line of (await open(path)).readLines()) if (line.trim()) yield line.trim();
 }
 
 async function tailOf(file: FileHandle, bytes: number): Promise<Buffer> {
@@ -124,6 +120,6 @@ async function appendNew(path: string, lines: readonly LogLine[], hashesByFile: 
 
 async function hashesIn(path: string): Promise<Set<string>> {
   const hashes = new Set<string>();
-  for await (const line of linesOf(path)) if (matchesItsHash(line)) hashes.add(statedHash(line));
+  for await (const line of linesInFile(path)) if (matchesItsHash(line)) hashes.add(statedHash(line));
   return hashes;
 }

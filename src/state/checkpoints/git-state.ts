@@ -3,7 +3,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { attempt } from '../../base/errors.js';
 import { namesIn } from '../../base/file-names.js';
-import { type GitPlace, gitFields, gitText } from '../../base/git.js';
+import { type GitPlace, gitAnswer, gitFields, gitText } from '../../base/git.js';
 import { sha256 } from '../../base/hash.js';
 import { markedEntries } from '../facts/git/listings.js';
 import type { Store } from './store.js';
@@ -99,7 +99,7 @@ export function readGitState(place: GitPlace): GitState {
     .filter(Boolean)
     .map((row) => row.split('\0'));
   const refs = new Map(rows.map(([name = '', id = '', target]) => [name, target ? `ref: ${target}` : id]));
-  const ask = (...args: string[]): string | undefined => gitText(place, args, { mayBeEmpty: true }).trim() || undefined;
+  const ask = (...args: string[]): string | undefined => gitAnswer(place, args);
   const current = rows.find(([, , , mark]) => mark === '*');
   const branch = current?.[0] ?? ask('symbolic-ref', '-q', 'HEAD');
   const commit = branch ? current?.[1] : ask('rev-parse', '--verify', 'HEAD^{commit}');
@@ -166,4 +166,4 @@ function stagedIn(place: GitPlace, commit: string | undefined): Map<string, stri
 
 export const isSparseCheckout = (place: GitPlace): boolean =>
   existsSync(`${place.gitDir}/info/sparse-checkout`) &&
-  gitText(place, ['config', '--bool', 'core.sparseCheckout'], { mayBeEmpty: true }).trim() === 'true';
+  gitAnswer(place, ['config', '--bool', 'core.sparseCheckout']) === 'true';

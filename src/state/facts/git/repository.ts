@@ -2,7 +2,7 @@
 
 import { join, resolve } from 'node:path';
 import { unlessGitFails } from '../../../base/errors.js';
-import { type GitPlace, gitFields, gitText } from '../../../base/git.js';
+import { type GitPlace, gitAnswer, gitFields, gitText } from '../../../base/git.js';
 import { foldersAbove } from '../../../base/paths.js';
 import { remembered } from '../../../base/remembered.js';
 import type { Cleaning, Pathspecs } from '../../../core/model/discard.js';
@@ -20,8 +20,7 @@ const MAX_CONFIG_BYTES = 2 ** 20;
 
 export function repositoryAt(place: GitPlace & { readonly root: string }, files: FileFacts): Repository {
   const { root, gitDir } = place;
-  const line = (...args: string[]): string | undefined =>
-    gitText(place, args, { mayBeEmpty: true }).trim() || undefined;
+  const line = (...args: string[]): string | undefined => gitAnswer(place, args);
   const rows = (...args: string[]): string[][] =>
     line(...args)
       ?.split('\n')

@@ -1,9 +1,8 @@
-// Verifies the store, or an export of it.
-import { open } from 'node:fs/promises';
 import { messageOf, UserError } from '../../../base/errors.js';
 import { type Mark, ORIGIN } from '../chain.js';
 import { ChainCheck } from '../chain-check.js';
 import { LogKey } from '../head.js';
+import { linesInFile } from '../read/line-file.js';
 import { LogReader } from '../read/reader.js';
 import { Inspection } from './inspection.js';
 import { looksLikeSeal, publicKeyOf, readSeal, type Seal } from './seal.js';
@@ -87,8 +86,7 @@ function originOf({ publicKey }: Seal, { first }: ChainCheck, logPath: string): 
 
 async function* linesOf(file: string): AsyncGenerator<string> {
   try {
-    // `trim` also takes off a byte order mark.
-    for await (const line of (await open(file)).readLines()) if (line.trim()) yield line.trim();
+    yield* linesInFile(file);
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${messageOf(error)}. Name a file that \`curfew export\` wrote.`);
   }
