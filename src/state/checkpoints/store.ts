@@ -31,7 +31,7 @@ export interface StoreOptions {
   readonly stateDir: string;
   readonly env: Environment;
   readonly caps: UndoCaps;
-  /** Only the daemon has one. With it, the database also stays open between calls. */
+  /** Only the daemon and the library have one. With it, the database also stays open between calls. */
   readonly watcher?: Watcher;
   /** For a disk that cannot be written. */
   readonly onlyReads?: boolean;
