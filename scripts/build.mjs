@@ -56,18 +56,24 @@ async function bundleAsAscii(entryPoints, options) {
   for (const { path, text } of (await bundle(entryPoints, { ...options, write: false })).outputFiles)
     writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
 }
-/** A confined command waits for both of these to load. Only the supervisor judges commands. */
-const RUN = {
-  'src/bin/run-main.ts': [...SELDOM_NEEDED, 'src/state/checkpoints/index.ts', 'src/guard/judge/aftermath.ts'],
-  'src/bin/run-supervisor.ts': SELDOM_NEEDED.filter((file) => !/decide|effects\/index/.test(file)),
+const SELDOM_IN_RUN = ['src/runtime/sandbox/settings-keys.ts'];
+/** What each leaves until it is used. A user waits for these to load. Of `run`, only the supervisor judges commands. */
+const AWAITED = {
+  'src/bin/curfew-main.ts': [...SELDOM_NEEDED, 'src/base/text-width.ts'],
+  'src/bin/run-main.ts': [
+    ...SELDOM_NEEDED,
+    ...SELDOM_IN_RUN,
+    'src/state/checkpoints/index.ts',
+    'src/guard/judge/aftermath.ts',
+  ],
+  'src/bin/run-supervisor.ts': [
+    ...SELDOM_NEEDED.filter((file) => !/decide|effects\/index/.test(file)),
+    ...SELDOM_IN_RUN,
+  ],
 };
-await bundleAsAscii(entries.filter((entry) => entry !== HOOK && !(entry in RUN)));
-for (const [entry, seldomNeeded] of Object.entries(RUN))
-  await bundleAsAscii([entry], {
-    plugins: [lazyModules([...seldomNeeded, 'src/runtime/sandbox/settings-keys.ts'])],
-    minify: true,
-    lineLimit: 500,
-  });
+await bundleAsAscii(entries.filter((entry) => entry !== HOOK && !(entry in AWAITED)));
+for (const [entry, seldomNeeded] of Object.entries(AWAITED))
+  await bundleAsAscii([entry], { plugins: [lazyModules(seldomNeeded)], minify: true, lineLimit: 500 });
 await bundleAsAscii([HOOK], {
   plugins: [lazyModules(SELDOM_NEEDED)],
   // Only src/guard/agents/config.ts needs these, and even unused code costs time to read.
@@ -75,7 +81,13 @@ await bundleAsAscii([HOOK], {
   minify: true,
   lineLimit: 500,
 });
-await bundle(['src/index.ts'], { plugins: [selfContained], banner: { js: BANNER } });
+// Names are kept, for the stack traces of those who use it.
+await bundleAsAscii(['src/index.ts'], {
+  plugins: [lazyModules([...SELDOM_NEEDED, 'src/state/checkpoints/index.ts']), selfContained],
+  banner: { js: BANNER },
+  minifyWhitespace: true,
+  lineLimit: 500,
+});
 // Plugins are ES modules, which only a real `import()` loads.
 await bundle(['src/guard/judge/plugin-host.ts'], {
   format: 'esm',

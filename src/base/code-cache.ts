@@ -9,7 +9,10 @@ import { attempt } from './errors.js';
 /** The last line of every bundle, which scripts/build.mjs adds. */
 export const BUNDLE_ENDING = '// End of bundle.';
 
-/** V8 caches only the functions that have run, so a cache of this age is saved again with those that have run since. */
+/**
+ * V8 caches only the functions that have run, so a cache of this age is saved again with those that have run since.
+ * Each time there are fewer to add, so the age doubles: otherwise a command typed now and then would always pay for it.
+ */
 const REFRESH_MS = 60_000;
 
 const CHECKSUM_BYTES = 20;
@@ -23,31 +26,46 @@ export function readBundle(path: string): Buffer {
 }
 
 /** Takes a CommonJS bundle that is all ASCII, and returns the function that runs it. A bad cache is replaced. */
-export function compileBundle(bundle: string, cacheFile: string): (load: NodeJS.Require) => void {
+export function compileBundle(
+  bundle: string,
+  cacheFile: string | undefined,
+  isWorthSaving = (): boolean => true,
+): (load: NodeJS.Require) => void {
   // V8 would accept the bytecode of any other source of the same length.
   const { ino, size, ctimeMs } = statSync(bundle);
-  const stamp = Buffer.from(`2 ${process.version} ${process.arch} ${ino} ${size} ${ctimeMs}\n`);
-  const cachedData = attempt(() => readCache(cacheFile, stamp));
+  const stamp = Buffer.from(`3 ${process.version} ${process.arch} ${ino} ${size} ${ctimeMs}\n`);
+  const cache = cacheFile === undefined ? undefined : attempt(() => readCache(cacheFile, stamp));
   const source = `(function (require, __filename, __dirname) {${readBundle(bundle).toString('latin1')}})`;
-  const script = new Script(source, { filename: bundle, cachedData });
+  const script = new Script(source, { filename: bundle, cachedData: cache?.bytecode });
 
-  const savedAt = cachedData && !script.cachedDataRejected ? (attempt(() => statSync(cacheFile).mtimeMs) ?? 0) : 0;
-  if (Date.now() - savedAt > REFRESH_MS)
-    process.once('exit', () => attempt(() => writeCache(cacheFile, stamp, script.createCachedData())));
+  const { savedAt = 0, refreshes = -1 } = (!script.cachedDataRejected && cache) || {};
+  if (cacheFile !== undefined && Date.now() - savedAt > REFRESH_MS * 2 ** refreshes)
+    process.once('exit', () => {
+      if (isWorthSaving()) attempt(() => writeCache(cacheFile, stamp, refreshes + 1, script.createCachedData()));
+    });
   return (load) => script.runInThisContext()(load, bundle, dirname(bundle));
 }
 
-/** V8 does not check bytecode, and aborts the process when it runs any that is damaged. */
-const checksumOf = (bytecode: Buffer): Buffer => hash('sha1', bytecode, 'buffer');
-
-function readCache(file: string, stamp: Buffer): Buffer | undefined {
-  const content = readFileSync(file);
-  const bytecode = content.subarray(stamp.length + CHECKSUM_BYTES);
-  const header = Buffer.concat([stamp, checksumOf(bytecode)]);
-  return content.subarray(0, header.length).equals(header) ? bytecode : undefined;
+interface Cache {
+  readonly bytecode: Buffer;
+  readonly savedAt: number;
+  readonly refreshes: number;
 }
 
-function writeCache(file: string, stamp: Buffer, bytecode: Buffer): void {
+/** V8 does not check bytecode, and aborts the process when it runs any that is damaged. */
+const checksumOf = (body: Buffer): Buffer => hash('sha1', body, 'buffer');
+
+/** The file holds the stamp, the checksum of the rest, the bytecode, and a byte that counts the refreshes. */
+function readCache(file: string, stamp: Buffer): Cache | undefined {
+  const content = readFileSync(file);
+  const body = content.subarray(stamp.length + CHECKSUM_BYTES);
+  const header = Buffer.concat([stamp, checksumOf(body)]);
+  if (!content.subarray(0, header.length).equals(header)) return undefined;
+  return { bytecode: body.subarray(0, -1), savedAt: statSync(file).mtimeMs, refreshes: body.at(-1) ?? 0 };
+}
+
+function writeCache(file: string, stamp: Buffer, refreshes: number, bytecode: Buffer): void {
+  const body = Buffer.concat([bytecode, Buffer.of(refreshes)]);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeAtomically(file, Buffer.concat([stamp, checksumOf(bytecode), bytecode]), { flush: 'nothing' });
+  writeAtomically(file, Buffer.concat([stamp, checksumOf(body), body]), { flush: 'nothing' });
 }

@@ -1,6 +1,6 @@
 // Colour and column arithmetic. Give it text that is already `printable`.
 import { styleText } from 'node:util';
-import stringWidth from 'string-width';
+import { columnsOf, startWithin } from './text-width.js';
 
 export type Style = Parameters<typeof styleText>[0];
 
@@ -20,28 +20,22 @@ export function terminalOf(stream: NodeJS.WriteStream): Terminal {
   };
 }
 
-export const widthOf = stringWidth;
+/** Text in which each character takes one column: ASCII, and the marks that Curfew itself prints. */
+const NARROW = /^[ -~·…→─█░]*$/;
 
-const graphemes = new Intl.Segmenter();
+export const widthOf = (text: string): number => (NARROW.test(text) ? text.length : columnsOf(text));
 
-/** The longest start that takes at most `width` columns. It never splits a character. */
 function head(text: string, width: number): string {
-  let [kept, used] = ['', 0];
-  for (const { segment } of graphemes.segment(text.slice(0, width * 12 + 12))) {
-    used += stringWidth(segment);
-    if (used > width) break;
-    kept += segment;
-  }
-  return kept;
+  const start = text.slice(0, width * 12 + 12);
+  return NARROW.test(start) ? start.slice(0, width) : startWithin(start, width);
 }
 
 export function fit(text: string, width: number): string {
-  if (width === Number.POSITIVE_INFINITY || (text.length <= width * 12 && stringWidth(text) <= width)) return text;
+  if (width === Number.POSITIVE_INFINITY || (text.length <= width * 12 && widthOf(text) <= width)) return text;
   return width < 1 ? '' : `${head(text, width - 1)}…`;
 }
 
-export const padded = (text: string, width: number): string =>
-  text + ' '.repeat(Math.max(0, width - stringWidth(text)));
+export const padded = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - widthOf(text)));
 
 /** Breaks at spaces where there are any. */
 export function wrap(text: string, width: number): string[] {

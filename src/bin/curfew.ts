@@ -1,4 +1,20 @@
-import { COMMANDS } from '../cli/commands.js';
-import { main } from '../cli/main.js';
+// Starts a command from V8's cached bytecode: compiling the bundle afresh takes longer than most commands do.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { compileBundle } from '../base/code-cache.js';
+import { attempt } from '../base/errors.js';
+import { stateDirOf } from '../base/state.js';
+import { codeCacheIn } from '../state/installation/paths.js';
 
-void main(process.argv, COMMANDS);
+const words = process.argv.slice(2);
+
+/** Each command needs other functions, and loads only those. */
+function cacheFile(): string | undefined {
+  const stateDir = stateDirOf(process.env);
+  // Root must not run what a user can write, and `verify` nothing from the folder that it checks.
+  if (statSync(stateDir).uid !== process.getuid?.() || words.includes('verify')) return undefined;
+  return join(codeCacheIn(stateDir), `curfew-${/^[a-z][a-z-]{0,20}$/.exec(words[0] ?? '')?.[0] ?? 'help'}`);
+}
+
+// A mistyped command exits with 2, and must not leave a file of its own.
+compileBundle(join(__dirname, 'curfew-main.cjs'), attempt(cacheFile), () => process.exitCode !== 2)(require);
