@@ -54,8 +54,8 @@ function holds(condition: Condition, value: unknown): boolean {
 
 /** An MCP tool answers to its short name too: `send_email` for `mcp__mail__send_email`. */
 export function concerns({ action }: ParameterRule, tool: string): boolean {
-  const names = [tool, tool.replace(/^mcp__.+?__/, '')];
-  return names.some((name) => fitsWildcard(action.toLowerCase(), name.toLowerCase()));
+  const fits = (name: string): boolean => fitsWildcard(action.toLowerCase(), name.toLowerCase());
+  return fits(tool) || (tool.startsWith('mcp__') && fits(tool.replace(/^mcp__.+?__/, '')));
 }
 
 export const meets = ({ condition }: ParameterRule, parameters: Parameters): boolean =>

@@ -35,8 +35,11 @@ function advance(progress: Progress, name: string, pattern: PathPattern): Progre
 
 const isComplete = (progress: Progress, { glob = [] }: PathPattern): boolean => progress.has(glob.length);
 
+const isInBase = (path: string, pattern: PathPattern): boolean =>
+  isWithin(folded(path, pattern), folded(pattern.base, pattern));
+
 function progressAt(path: string, pattern: PathPattern): Progress {
-  if (!isWithin(folded(path, pattern), folded(pattern.base, pattern))) return new Set();
+  if (!isInBase(path, pattern)) return new Set();
   const names = pattern.glob ? path.slice(pattern.base.length).split('/').filter(Boolean) : [];
   return names.reduce((progress, name) => advance(progress, name, pattern), settle([0], pattern.glob ?? []));
 }
@@ -51,7 +54,7 @@ export const globPattern = (text: string): PathPattern => ({
 
 /** Whether the pattern names the absolute `path`, or a folder above it. */
 export const coversPath = (pattern: PathPattern, path: string): boolean =>
-  isComplete(progressAt(path, pattern), pattern);
+  isInBase(path, pattern) && isComplete(progressAt(path, pattern), pattern);
 
 /** The topmost existing paths in `folder` that the pattern covers. It looks only where the pattern can lead. */
 export function* pathsCovered(pattern: PathPattern, files: FileFacts, folder = pattern.base): Generator<string> {

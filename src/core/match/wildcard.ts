@@ -1,8 +1,8 @@
 /** Whether `text` fits `pattern`, in which `*` is any run of characters. It never backtracks. */
 export function fitsWildcard(pattern: string, text: string): boolean {
+  if (!pattern.includes('*')) return pattern === text;
   const [first = '', ...middle] = pattern.split('*');
-  const last = middle.pop();
-  if (last === undefined) return pattern === text;
+  const last = middle.pop() ?? '';
   if (!text.startsWith(first)) return false;
   let at = first.length;
   for (const piece of middle) {

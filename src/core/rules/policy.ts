@@ -155,13 +155,15 @@ const policyParameters: Rule = {
   verdict: 'deny',
   summary: "Enforces the policy's `rules:` on the parameters of any tool.",
   instead: 'Keep to that rule, or ask the user to change it.',
-  matches: ({ call, policy }) =>
-    policy.rules
-      .filter((rule) => readingsOf(call).some(({ tool, input }) => concerns(rule, tool) && meets(rule, input)))
+  matches({ call, policy }) {
+    const readings = readingsOf(call);
+    return policy.rules
+      .filter((rule) => readings.some(({ tool, input }) => concerns(rule, tool) && meets(rule, input)))
       .map((rule) => ({
         evidence: `meets a rule of the policy: ${reasonOf(rule)} (${rule.origin})`,
         ...(blocks(rule) ? { verdict: rule.verdict } : { verdict: 'pass', severity: 'info' }),
-      })),
+      }));
+  },
 };
 
 function inRuntimeSet({ access, target }: Touch, { home, files }: Facts): boolean {

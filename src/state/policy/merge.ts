@@ -44,10 +44,14 @@ function restrictions(policy: Policy, layer: PlacedLayer, roots: PathRoots): Par
     allow: allow && layer.trusted ? [...(lists.allow ?? []), ...allow] : lists.allow,
     narrow: allow && !layer.trusted ? [...lists.narrow, allow] : lists.narrow,
   });
+  const everyAccess = {
+    allow: paths('allow_paths', 'allow', filesystem?.allow_paths),
+    deny: paths('deny_paths', 'deny', filesystem?.deny_paths),
+  };
   const pathLists = (access: Access): Lists<PathPattern> => {
     const both = (list: 'allow' | 'deny'): PathPattern[] | undefined => {
       const key = `${list}_paths` as const;
-      const general = paths(key, list, filesystem?.[key]);
+      const general = everyAccess[list];
       const own = paths(`${access}.${key}`, list, filesystem?.[access]?.[key]);
       return general && own ? [...general, ...own] : (general ?? own);
     };
