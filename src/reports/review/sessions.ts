@@ -41,7 +41,11 @@ export function checkedReport(logPath: string, row: SessionRow, policy: ReviewPo
   let problems: readonly string[] = [];
   function* events(): Generator<StoredEvent> {
     const inspection = new Inspection(logPath, row.id);
-    for (const lines of inspection.pages()) for (const line of lines) yield* [parseLine(line) ?? []].flat();
+    for (const page of inspection.pages())
+      for (const { line, intact } of page) {
+        const event = intact ?? parseLine(line);
+        if (event) yield event;
+      }
     problems = inspection.problems;
   }
   const review = new SessionReview(policy, actions);

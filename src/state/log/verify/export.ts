@@ -8,7 +8,7 @@ export function* exportLog(
   session?: string,
 ): Generator<string, { events: number; problems: readonly string[] }> {
   const inspection = new Inspection(path, session);
-  for (const lines of inspection.pages()) yield `${lines.join('\n')}\n`;
+  for (const page of inspection.pages()) yield page.map(({ line }) => `${line}\n`).join('');
   const { chain, key, problems } = inspection;
   if (chain.events > 0 || problems.length > 0) yield `${sealLine(key ?? LogKey.random(), chain, problems, session)}\n`;
   return { events: chain.events, problems };

@@ -27,6 +27,12 @@ interface Row {
   readonly line: string;
 }
 
+interface CheckedLine {
+  readonly line: string;
+  /** Its event, if the line is as it was written. */
+  readonly intact: StoredEvent | undefined;
+}
+
 function matchesColumns(row: Row, event: StoredEvent): boolean {
   const { action = null, verdict = null } = decisionOf(event) ?? {};
   const sameEnvelope = (['seq', 'id', 'ts', 'session', 'kind'] as const).every(
@@ -53,7 +59,7 @@ export class Inspection {
   }
 
   /** The lines, a page at a time. */
-  *pages(): Generator<string[]> {
+  *pages(): Generator<CheckedLine[]> {
     let reader: LogReader | undefined;
     try {
       // Writers are not stopped, so a look may fall between two of their steps. A real fault is still there on the next.
@@ -80,15 +86,18 @@ export class Inspection {
     }
   }
 
-  private *read({ db }: LogReader): Generator<string[]> {
+  private *read({ db }: LogReader): Generator<CheckedLine[]> {
     const only = this.session === undefined ? [] : [this.session];
     const sql = `SELECT * FROM events WHERE ${only.length > 0 ? 'session = ? AND' : ''} seq > ? ORDER BY seq LIMIT ${PAGE}`;
     for (let after = Number.NEGATIVE_INFINITY; ; ) {
       const rows = db.all<Row>(sql, ...only, after);
       const last = rows.at(-1);
       if (!last) return;
-      for (const row of rows) this.check(row, db);
-      yield rows.map(({ line }) => line);
+      yield rows.map((row) => {
+        const intact = this.chain.add(String(row.line));
+        if (intact) this.check(row, intact, db);
+        return { line: row.line, intact };
+      });
       after = last.seq;
     }
   }
@@ -102,9 +111,7 @@ export class Inspection {
     return missing ? ["later events are missing from the log, and may be this session's"] : [];
   }
 
-  private check(row: Row, db: Database): void {
-    const event = this.chain.add(String(row.line));
-    if (!event) return;
+  private check(row: Row, event: StoredEvent, db: Database): void {
     if (this.session === undefined) this.tables.add(db, event);
     if (this.key && row.mac !== eventMac(this.key, event.hash))
       this.chain.flag(event.seq, "not signed with this log's key");
