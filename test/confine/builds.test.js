@@ -40,6 +40,19 @@ const plugin = (name) => {
 };
 
 describeUnprivileged('builds', (machine) => {
+  test.each(['settings', 'variable'])("npm's cache may be moved by its %s, which opens nothing else", async (by) => {
+    const script = 'npm install left >/dev/null; node -p \'require("left")\'';
+    const moved = async (world) => {
+      await useRegistry(world);
+      world.put({ 'data/notes.txt': 'mine' });
+      if (by === 'variable') return { env: { npm_config_cache: join(world.home, 'data') } };
+      world.put({ '.npmrc': `${world.read('.npmrc')}cache=~/data\n` });
+      return {};
+    };
+    const { world } = await expectSameAsOutside(machine, script, moved);
+    expect((await world.run('cat ~/data/notes.txt || echo x > ~/data/new', await moved(world))).code).not.toBe(0);
+  });
+
   describe.each([
     ['no policy', () => undefined],
     ['the example policy', examplePolicy],

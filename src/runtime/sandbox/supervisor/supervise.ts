@@ -10,6 +10,7 @@ import { type Answer, Listener, type TrappedCall } from '../kernel/seccomp.js';
 import { localPort } from '../kernel/sockets.js';
 import { errno } from '../kernel/syscall.js';
 import { RunPlugins } from '../plugins.js';
+import { npmCache } from '../view/tools.js';
 import { BadCall, Caller } from './caller.js';
 import { fileHandlers } from './files.js';
 import type { Handlers, Supervision } from './handlers.js';
@@ -25,7 +26,12 @@ export function supervise(assignment: Assignment, send: (message: Message) => vo
   const facts = machineFacts({ startDir: cwd, env, stateDir, ownPaths });
   const rules = new PathRules(layout, policy.filesystem, facts);
   const reporter = new Reporter(send, policy);
-  const bulkFolders = [...agentFolders(facts.home, env), ...cacheFolders(facts.home, env), ...facts.tempRoots];
+  const bulkFolders = [
+    ...agentFolders(facts.home, env),
+    ...cacheFolders(facts.home, env),
+    npmCache(facts),
+    ...facts.tempRoots,
+  ];
 
   const [calls, root, proxy, redirects] = receiveDescriptors(assignment.channel);
   if (calls === undefined || root === undefined) return;

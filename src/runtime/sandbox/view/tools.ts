@@ -1,7 +1,7 @@
 // What compilers, package managers and shells need from the home folder and from /etc, whatever the allow lists say.
 
 import { closeSync, constants, mkdirSync, openSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../../../base/errors.js';
 import { foldersAbove, isBelow, isWithin } from '../../../base/paths.js';
 import type { Facts } from '../../../core/model/facts.js';
@@ -26,6 +26,8 @@ const MORE_TOOLCHAINS = words('.terminfo .local/share/pipx .local/share/fonts .g
 /** Written on every build, beside the caches proper. */
 const WORK_FOLDERS = words('.m2/wrapper .gradle/daemon .gradle/native .gradle/.tmp .local/state/pnpm');
 const CARGO_LOCKS = words('.package-cache .package-cache-mutate');
+const NPM_FOLDERS = words('_cacache _logs _npx');
+const NPM_STAMP = '_update-notifier-last-checked';
 /** Each names a toolchain, or certificates to trust. */
 const LOCATING_VARIABLES = words(`JAVA_HOME MAVEN_HOME GOROOT RUSTUP_HOME NVM_DIR PYENV_ROOT VIRTUAL_ENV CONDA_PREFIX
   ANDROID_HOME NODE_EXTRA_CA_CERTS SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE`);
@@ -52,15 +54,31 @@ export const partsInEtc = ({ files }: Facts): string[] =>
     .filter((name) => PARTS_IN_ETC.test(name))
     .map((name) => `/etc/${name}`);
 
+/** The folder that a key of npm's or pnpm's settings names. */
+function folderSetIn(settings: readonly string[], key: string, { files, home }: Facts): string | undefined {
+  const text = settings.map((file) => files.text(file, MAX_SETTINGS_BYTES)).join('\n');
+  return new RegExp(`^${key} *= *(.+?)\\s*$`, 'm').exec(text)?.[1]?.replace(/^~(?=\/)/, home);
+}
+
+/** Every npm command writes its log there. */
+export function npmCache(facts: Facts): string {
+  const { env, home } = facts;
+  const chosen = env.npm_config_cache || env.NPM_CONFIG_CACHE || folderSetIn([`${home}/.npmrc`], 'cache', facts);
+  return resolve(folderIn(chosen, `${home}/.npm`));
+}
+
+/** Only npm's own entries of a cache that was moved: under `npx`, the project's `.npmrc` may have chosen the folder. */
+function inMovedNpmCache(names: readonly string[], facts: Facts): string[] {
+  const cache = npmCache(facts);
+  return cache === `${facts.home}/.npm` ? [] : names.map((name) => join(cache, name));
+}
+
 /** Where pnpm keeps its store outside. Undefined if that is on the project's own disk, apart from the home folder. */
 function pnpmStore(facts: Facts): string | undefined {
   const { env, home, files, projectRoots } = facts;
   const [root = home] = projectRoots;
   if (!files.kind(join(root, 'pnpm-lock.yaml')) && !isInstalled('pnpm', facts)) return undefined;
-  const settings = [`${home}/.npmrc`, `${configHome(facts)}/pnpm/rc`].map((file) =>
-    files.text(file, MAX_SETTINGS_BYTES),
-  );
-  const chosen = /^store-dir *= *(.+?)\s*$/m.exec(settings.join('\n'))?.[1]?.replace(/^~(?=\/)/, home);
+  const chosen = folderSetIn([`${home}/.npmrc`, `${configHome(facts)}/pnpm/rc`], 'store-dir', facts);
   if (chosen) return isAbsolute(chosen) ? chosen : undefined;
   const pnpmHome = folderIn(env.PNPM_HOME, `${folderIn(env.XDG_DATA_HOME, `${home}/.local/share`)}/pnpm`);
   return attempt(() => statSync(home).dev === statSync(root).dev) ? `${pnpmHome}/store` : undefined;
@@ -73,14 +91,16 @@ export function makeCaches(facts: Facts): void {
   const folders = [
     folderIn(facts.env.XDG_CACHE_HOME, `${home}/.cache`),
     `${home}/.npm`,
+    inMovedNpmCache(NPM_FOLDERS, facts),
     pnpmStore(facts) ?? [],
     hasCargo ? ['registry', 'git'].map((name) => join(cargoHome(facts), name)) : [],
     isInstalled('mvn', facts) ? `${home}/.m2/repository` : [],
     isInstalled('go', facts) ? `${home}/go/pkg` : [],
   ];
   for (const folder of folders.flat()) attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
-  for (const name of hasCargo ? CARGO_LOCKS : [])
-    attempt(() => closeSync(openSync(join(cargoHome(facts), name), constants.O_CREAT, 0o644)));
+  const locks = hasCargo ? CARGO_LOCKS.map((name) => join(cargoHome(facts), name)) : [];
+  for (const file of [...locks, ...inMovedNpmCache([NPM_STAMP], facts)])
+    attempt(() => closeSync(openSync(file, constants.O_CREAT, 0o644)));
 }
 
 export function openTools(view: ViewBuilder, facts: Facts): void {
@@ -89,6 +109,7 @@ export function openTools(view: ViewBuilder, facts: Facts): void {
   const store = pnpmStore(facts);
   const caches = [
     ...cacheFolders(home, env),
+    ...inMovedNpmCache([...NPM_FOLDERS, NPM_STAMP], facts),
     ...inHome(WORK_FOLDERS),
     ...['registry', 'git', ...CARGO_LOCKS].map((name) => join(cargoHome(facts), name)),
     ...(store ? [store] : []),

@@ -6,6 +6,7 @@ import type { Facts } from '../../../core/model/facts.js';
 import { words } from '../../../core/model/tables.js';
 import { HUSKY } from '../git-config.js';
 import { entriesOf, scriptsNamedBy } from './agents.js';
+import { npmCache } from './tools.js';
 import type { Places } from './view.js';
 
 /**
@@ -41,7 +42,7 @@ export function watchedPaths(
   return new Map([
     ...as(
       'cache',
-      IN_CACHES.map((name) => files.realPath(join(home, name))),
+      [...IN_CACHES.map((name) => join(home, name)), join(npmCache(facts), '_npx')].map((path) => files.realPath(path)),
     ),
     ...as('agent', kept),
     ...as('project', [...inProject, ...scripts, ...lifted]),
