@@ -375,3 +375,15 @@ describe('a symlink planted since', () => {
     expect(treeOf(join(world.home, 'elsewhere'))).toEqual({ 'ideas.md': expect.stringContaining('untouched') });
   });
 });
+
+test('undo without an id points to a loss that later edits have covered, until that is undone', () => {
+  const { agent, undo } = workbench();
+  agent.hidden('rm -r notes');
+  const [{ undoId }] = agent.events('changes');
+  for (const version of ['one', 'two']) agent.write('app.txt', version);
+  expect(undo().stdout).toMatch(new RegExp(`app\\.txt\\n.*earlier call lost \\(mystery\\).*curfew undo ${undoId}`));
+  expect(undo('--dry-run', '--', 'app.txt').stdout).not.toContain('earlier call');
+  undo(undoId);
+  expect(undo('--dry-run').stdout).not.toContain('earlier call');
+  expect(undo('--session').stdout).toMatch(/^Undo 1 call of session/);
+});

@@ -7,6 +7,7 @@ import { MB } from '../../base/units.js';
 import { listed, shownPath } from '../../core/loss/wording.js';
 import type { ListedStep } from '../../state/checkpoints/history.js';
 import { type History, isAgents, type Selection } from '../../state/checkpoints/history.js';
+import type { Step } from '../../state/checkpoints/steps.js';
 import { tidy } from '../../state/checkpoints/tidy.js';
 import { previewUndo, type Undone, undo } from '../../state/checkpoints/undo/index.js';
 import type { Plan } from '../../state/checkpoints/undo/plan.js';
@@ -39,7 +40,7 @@ export async function undoCommand(options: UndoOptions): Promise<void> {
       options.ids[0] ? `There is no checkpoint "${options.ids[0]}". None has been taken yet.` : NOTHING,
       options.ids[0] ? 2 : 1,
     );
-  const { selection, plan, facts } = planned;
+  const { selection, plan, facts, earlierLoss } = planned;
   const lasting = lastingLines(selection);
   if (!hasEdits(plan) && plan.skipped.length + lasting.length === 0) {
     const where = options.paths.length > 0 ? 'those paths are as they were' : 'everything is as it was';
@@ -48,6 +49,12 @@ export async function undoCommand(options: UndoOptions): Promise<void> {
     );
   }
   console.log(preview(selection, plan, facts));
+  if (earlierLoss) {
+    const { id, summary } = earlierLoss;
+    console.log(
+      printable(`This does not bring back what an earlier call lost (${summary}). For that: curfew undo ${id}`),
+    );
+  }
   if (options.dryRun) return;
   if (hasEdits(plan) && !(options.yes || (await confirmed()))) return;
   // The disk may have changed while the question was on screen, so it is looked at again.
@@ -76,7 +83,14 @@ export async function undoCommand(options: UndoOptions): Promise<void> {
   );
 }
 
-function select(options: UndoOptions, project: Project): { selection: Selection; plan: Plan } {
+interface Planned {
+  readonly selection: Selection;
+  readonly plan: Plan;
+  /** Someone who names no call may well be after this one, though the agent has gone on editing since. */
+  readonly earlierLoss?: Step;
+}
+
+function select(options: UndoOptions, project: Project): Planned {
   const history = currentHistory(project);
   const planned = (whole: Selection) => {
     const selection = withinPaths(whole, options, project);
@@ -85,11 +99,15 @@ function select(options: UndoOptions, project: Project): { selection: Selection;
   const named = chosen(options, history);
   if (named) return planned(named);
   // Going back one call at a time: calls whose work is gone already are passed over.
-  for (const step of history.destructive()) {
-    const whole = history.step(step);
-    if (!withinPaths(whole, options, project).changes.some(({ loss, undone }) => loss && !undone)) continue;
-    const { selection, plan } = planned(whole);
-    if (hasEdits(plan) || plan.skipped.length > 0) return { selection, plan };
+  const steps = history.destructive();
+  const hasTaken = (step: Step): boolean =>
+    withinPaths(history.step(step), options, project).changes.some(({ loss, undone }) => loss && !undone);
+  for (const [at, step] of steps.entries()) {
+    if (!hasTaken(step)) continue;
+    const { selection, plan } = planned(history.step(step));
+    if (!hasEdits(plan) && plan.skipped.length === 0) continue;
+    const isLoss = (one: Step) => one.session === step.session && one.details.lostWork && hasTaken(one);
+    return { selection, plan, earlierLoss: steps.slice(at + 1).find(isLoss) };
   }
   throw new UserError(nothingDestroyed(options, history), 1);
 }

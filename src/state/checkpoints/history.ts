@@ -97,7 +97,8 @@ export class History {
 
   session(session: string): Selection {
     const steps = this.all.filter((step) => isAgents(step) && step.session === session);
-    return this.select(`${counted(steps.length, 'call')} of session ${session}`, steps);
+    const left = steps.filter(({ isUndone }) => !isUndone).length;
+    return this.select(`${left > 0 ? `${counted(left, 'call')} of ` : ''}session ${session}`, steps);
   }
 
   /** Since the session's last prompt. */

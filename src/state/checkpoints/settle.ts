@@ -73,7 +73,8 @@ export function settle(store: Store, step: Step, ending: Ending): Settled {
   const predicted = (step.details.lasting ?? []).filter((what) => pushed.length === 0 || !what.startsWith('pushed'));
   const lasting = [...new Set([...pushed, ...predicted])];
   const uncovered = step.details.uncovered ?? ending.uncovered;
-  return { step: close(store, step, 'ran', { lasting, uncovered }), changes, losses };
+  const lostWork = losses.files.length + losses.inGit.length > 0 || undefined;
+  return { step: close(store, step, 'ran', { lasting, uncovered, lostWork }), changes, losses };
 }
 
 /** The changes that the user made while the call waited, or alongside a run. */

@@ -41,6 +41,8 @@ export interface StepDetails {
   readonly waited?: boolean;
   /** The user was asked about what it destroys. */
   readonly asked?: boolean;
+  /** It took work of the user's that nobody saw coming. */
+  readonly lostWork?: boolean;
   /** Its id has been given out, so it is kept even if it changes nothing. */
   readonly announced?: boolean;
   /** What it is predicted to move or copy. There is no `to` where no look can follow, as into an archive. */
