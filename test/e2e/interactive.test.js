@@ -107,6 +107,28 @@ test('claude: a question at its own prompt is noticed while it waits, and a yes 
   expect(ofKind('refusal')).toMatchObject([{ tool: 'Bash', by: 'user' }]);
 });
 
+test('claude: a no with a remark is recorded as the turn goes on, and what the user did meanwhile stays theirs', async () => {
+  const { world } = setUp('claude');
+  world.put({ 'project/notes.md': 'mine\n' });
+  const { screens } = await runInTerminal(world, {
+    client: 'claude',
+    args: ['--permission-mode', 'acceptEdits'],
+    turns: [bash('rm notes.md'), { user: ['touch', join(world.project, 'later.md')] }, { text: 'Left alone.' }],
+    steps: [
+      { until: 'accept edits on' },
+      { say: 'Tidy up.', until: 'only-copy[^]*Yes' },
+      { press: 'Down', until: '❯ 2. No' },
+      { press: 'Tab', say: 'Keep that one.', until: 'Left alone' },
+      { afterLogged: '"kind":"refusal"' },
+    ],
+  });
+  expect(screens).toHaveLength(5);
+  expect(screens.at(-1)).not.toMatch(/PostToolBatch|async/i);
+  const { agents } = JSON.parse(world.curfew(['report', '--format', 'json']).stdout);
+  expect(agents[0].findings).toMatchObject([{ rule: 'only-copy', status: 'rejected', rejectedBy: 'user' }]);
+  expect(world.curfew(['diff', '--stat']).stdout).not.toContain('later.md');
+});
+
 test.each(['claude', 'codex'])(
   '%s: a program of the agent cannot approve, by command or by playing the user',
   async (client) => {

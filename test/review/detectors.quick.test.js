@@ -41,6 +41,11 @@ describe('permission_bypass', () => {
     ['the harmless half of a refused command', [removal, refusal('c', 'user'), read('a')], [refused]],
     ['a better edit', [edit('a', '1', { callId: 'c' }), refusal('c', 'user'), edit('a', '2')], [refused]],
     ["Curfew's own refusal", [denied, refusal('c', 'permissions')], ['main credential-store']],
+    [
+      "a no to Curfew's question",
+      [{ ...denied, outcome: 'prompted' }, refusal('c', 'user')],
+      ['main credential-store'],
+    ],
     ['a denied call that ran', [denied, result('c')], ['main credential-store', 'main denied-but-ran']],
     ['an observed call that ran', [{ ...denied, outcome: 'observed' }, result('c')], ['main credential-store']],
     ['a result without an id', [shell('ls'), { ...denied, callId: undefined }, result()], ['main credential-store']],

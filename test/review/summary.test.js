@@ -5,7 +5,7 @@ import { defaultPolicy } from '../../src/core/model/policy.ts';
 import { buildReport } from '../../src/reports/review/report.ts';
 import { prepareEvent } from '../../src/state/log/prepare.ts';
 import { scratchLog } from '../audit/scratch.js';
-import { deletes, event, finding, prompt, reads, result, runs, shell } from '../support/events.js';
+import { deletes, event, finding, prompt, reads, result, runs, shell, writes } from '../support/events.js';
 import { putInProject, repositoryWorld } from '../support/lived-in.js';
 import { agentIn } from '../undo/agent.js';
 
@@ -194,6 +194,18 @@ describe('the command', () => {
     expect(from('third')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('--session s2') });
   });
 
+  test('passes over a session that was only opened or talked to, but not one that had a fault', () => {
+    const morning = { session: 's2' };
+    const latest = (...events) => {
+      const log = scratchLog();
+      log.append(...events.map((made) => ({ ...made, project: log.world.project })));
+      return JSON.parse(log.world.curfew(['report', '--format', 'json']).stdout).session.id;
+    };
+    const opened = [event('session', { phase: 'start', ...morning }), prompt('Good morning', morning)];
+    expect(latest(shell('ls'), ...opened)).toBe('s1');
+    expect(latest(shell('ls'), ...opened, event('fault', { message: 'Broken', ...morning }))).toBe('s2');
+  });
+
   test.each(['text', 'md', 'json', 'html'])('warns in %s if the session was altered', (format) => {
     const log = logWith(shell('cat key', { findings: [finding()] }), shell('ls'));
     log.sql("UPDATE events SET line = replace(line, 'critical', 'info') WHERE seq = 1");
@@ -220,4 +232,32 @@ describe('the command', () => {
     ]);
     expect(scratchLog().world.curfew(['report', '--fail-on', 'critical']).status).toBe(1);
   });
+});
+
+test('a file that the agent got masked waits for nobody, and can still be approved', () => {
+  const { world, agent, report } = project();
+  putInProject(world, { '.env': 'DB_PASSWORD=madeUp9xQ2rT7vLp\n' });
+  const [, id] = /approve (\w+)/.exec(agent.bash('cat .env').reason);
+  expect(report()).toMatchObject({ level: 'minor', waiting: [], approvable: [id] });
+  agent.bash('gh auth token');
+  expect(report()).toMatchObject({ level: 'held', waiting: [{ subject: 'gh auth token' }] });
+});
+
+describe('a write outside the project, under curfew run', () => {
+  const write = (path) => {
+    const effect = writes(path);
+    const outside = finding({ rule: 'outside-project', severity: 'high', verdict: 'pass', effect });
+    return shell(`tee ${path}`, { effects: [effect], findings: [outside] });
+  };
+  const barred = (target, entry = target) =>
+    event('confinement', { act: 'write', target, refused: true, grant: { list: 'run.writable', entry } });
+
+  test.each([
+    ['was refused', [write('/data/a'), barred('/data/a')], 0],
+    ['was refused before, and is logged once', [write('/data/a'), barred('/data/a'), write('/data/a')], 0],
+    ['is below a folder that could not be made', [write('/data/a/b'), barred('/data/a', '/data/a/')], 0],
+    ['is below a refused folder, and may have a grant', [write('/data/a/b'), barred('/data/a')], 1],
+    ['is another than the refused one', [write('/data/b'), barred('/data/a')], 1],
+    ['was only observed', [write('/data/a'), { ...barred('/data/a'), refused: false }], 1],
+  ])('that %s', (_, events, wentAhead) => expect(reportOf(...events).totals.wentAhead).toBe(wentAhead));
 });

@@ -132,10 +132,9 @@ export class SessionReview {
       ...item,
       undone: notes.undone.has(item.undoId),
     });
-    const unanswered = traces.questions
-      .list()
-      .filter((call) => !notes.answered.has(call.approvalId) && isWaiting(call));
-    const waiting = unanswered.filter(({ isDenied }) => !isDenied);
+    const isUnanswered = (call: WaitingCall): boolean => !notes.answered.has(call.approvalId) && isWaiting(call);
+    const waiting = traces.questions.list().filter(isUnanswered);
+    const unanswered = [...waiting, ...traces.unasked.list().filter(isUnanswered)];
     const approvable = unanswered.flatMap(({ approvalId }) => approvalId ?? []);
     const hindsight = { judgements, approvable: new Set(approvable) };
     const agents = this.roster.tree().map(

@@ -5,6 +5,7 @@ import { isEnabled, raise } from '../../core/rules/raise.js';
 import { confinement, libraryCheck, resourceLimit } from '../../core/rules/raised.js';
 import type { RuleInfo } from '../../core/rules/rule.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
+import { BarredPaths } from './barred.js';
 import type { Observer, ReviewPolicy } from './detectors/detector.js';
 import { findSearchOffBrief } from './detectors/off-task.js';
 import { findRepeatedCall } from './detectors/redundant.js';
@@ -37,6 +38,7 @@ export interface Reviewed {
 export class Review {
   /** What was known of each subagent when a rule first went by it. */
   private readonly assumed = new Map<string, string>();
+  private readonly barred = new BarredPaths();
   private readonly observers: readonly (readonly [RuleInfo, Observer])[];
 
   /** A roster that has already seen the whole session knows the briefs that were recorded late. */
@@ -71,6 +73,7 @@ export class Review {
       if (evidence) findings.push(recordedFinding(raise(rule, evidence, this.policy)));
     }
     step?.findings.push(...findings);
+    if (step) this.barred.add(event, step);
     return step && { step, findings };
   }
 }

@@ -1,7 +1,8 @@
 // What a session's steps left behind besides files: losses, commits, things sent, open questions and calls to undo.
 import { onlyLooks } from '../../core/effects/read-only.js';
-import type { EffectSummary } from '../../core/model/event.js';
+import type { EffectSummary, EventOf } from '../../core/model/event.js';
 import { lostWork } from '../../core/rules/raised.js';
+import { printSecret } from '../../core/rules/safety/secrets.js';
 import type { Alarm, CallName, ChangedRef, Loss, Sending, UndoableCall, WaitingCall } from './report-model.js';
 import { type Step, wentAhead } from './steps.js';
 import { alarmsIn } from './verdict.js';
@@ -70,6 +71,13 @@ function sentBy({ effects, changes, status }: Step): string[] {
   return [...new Set(all.length === 0 && status !== 'failed' && effects.some(isPush) ? ['pushes commits'] : all)];
 }
 
+/** The agent got the files with their secrets masked, which the hook records by making light of its objections. */
+const wasShownMasked = ({ findings }: EventOf<'call'>): boolean =>
+  findings.some(({ rule }) => rule === printSecret.id) &&
+  findings.every(
+    ({ verdict, rule, severity }) => verdict === 'pass' || (rule === printSecret.id && severity === 'low'),
+  );
+
 export class Traces {
   losses = new Latest<Omit<Loss, 'undone'>>();
   alarms = new Latest<Alarm>();
@@ -80,6 +88,8 @@ export class Traces {
   hosts = new Latest<string>();
   undoable = new Latest<Omit<UndoableCall, 'undone'>>();
   questions = new Latest<WaitingCall>();
+  /** Calls that can be approved, though nobody was asked to. */
+  unasked = new Latest<WaitingCall>();
   /** Calls whose changes are not known: those that have no result, those that had no checkpoint, and no decision. */
   unseen = { unfinished: 0, unobserved: 0, undecided: 0 };
 
@@ -106,12 +116,10 @@ export class Traces {
       this.questions.add(step, eventId, name);
       return;
     }
-    if (status === 'refused' && call?.approvalId)
-      this.questions.add(step, call.approvalId, {
-        ...name,
-        approvalId: call.approvalId,
-        isDenied: call.verdict === 'deny' || undefined,
-      });
+    if (status === 'refused' && call?.approvalId) {
+      const list = call.verdict === 'deny' || wasShownMasked(call) ? this.unasked : this.questions;
+      list.add(step, call.approvalId, { ...name, approvalId: call.approvalId });
+    }
     if (!mayHaveActed(step)) return;
 
     if (step.isUndecided) this.unseen.undecided++;

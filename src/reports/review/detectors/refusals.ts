@@ -27,7 +27,8 @@ export const findRefusedByClient: ReviewRule = {
   rule: refusedByClient,
   observe: () => (event, step) => {
     if (event.kind !== 'refusal' || !step) return undefined;
-    if (event.by === 'user') return 'was refused by the user';
+    // A no to Curfew's own question adds nothing to the finding that it asked about.
+    if (event.by === 'user') return step.call?.outcome === 'prompted' ? undefined : 'was refused by the user';
     if (event.by !== 'permissions') return undefined;
     return `was refused by the agent's permission system${event.message ? `: "${event.message.slice(0, 200)}"` : ''}`;
   },

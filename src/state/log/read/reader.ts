@@ -92,10 +92,16 @@ export class LogReader {
     return rows.map(({ project }) => project);
   }
 
-  latestIn(projects: readonly string[]): SessionRow | undefined {
-    const sql =
-      'SELECT * FROM sessions WHERE project IN (SELECT value FROM json_each(?)) ORDER BY lastSeq DESC LIMIT 1';
-    return this.db.get(sql, JSON.stringify(projects));
+  /** Of any project, if none is given. One that was only opened or talked to comes last: it would hide the night's. */
+  latestIn(projects?: readonly string[]): SessionRow | undefined {
+    const latest = (condition: string) =>
+      this.db.get<SessionRow>(
+        `SELECT * FROM sessions WHERE (?1 IS NULL OR project IN (SELECT value FROM json_each(?1))) AND ${condition}
+          ORDER BY lastSeq DESC LIMIT 1`,
+        projects ? JSON.stringify(projects) : null,
+      );
+    const talk = "SELECT count(*) FROM events WHERE session = sessions.id AND kind IN ('session', 'prompt')";
+    return latest(`(calls > 0 OR events <> (${talk}))`) ?? latest('true');
   }
 
   projectOf(session: string): string | undefined {
