@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../base/errors.js';
 import { stateDirOf } from '../base/state.js';
 import { printable } from '../base/text.js';
+import { dayAndTime } from '../reports/review/phrases.js';
 import type { ApprovalRequest } from '../state/approvals/index.js';
 import { proposeGrants } from './grants.js';
 
@@ -96,7 +97,7 @@ function describe({ id, at, asker, tool, cwd, input, reasons, verdict }: Approva
     const [first, ...more] = (typeof value === 'string' ? value : JSON.stringify(value)).split('\n');
     return [`  ${name}: ${first}`, ...more.map((line) => `    | ${line}`)];
   });
-  const when = `session ${asker.session.slice(0, 8)}, ${new Date(at).toLocaleString()}`;
+  const when = `session ${asker.session.slice(0, 8)}, ${dayAndTime(at)}`;
   const heading = `${id}  ${verdict === 'deny' ? 'denied' : 'held'}: ${tool} in ${cwd}, ${when}`;
   return [heading, ...fields, ...reasons].map(printable).join('\n');
 }

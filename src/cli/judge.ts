@@ -12,7 +12,7 @@ interface Flags extends Selection {
 export function addJudge(program: Command): void {
   program
     .command('judge')
-    .summary('ask a model whether off-task searches served the brief')
+    .summary('Ask a model whether off-task searches served the brief')
     .description(
       'Ask a model about searches that share few words with the brief. Only estimates, unless --run is given.',
     )

@@ -14,7 +14,7 @@ interface Flags {
 export function addScan(program: Command): void {
   program
     .command('scan')
-    .summary('show what Curfew would have stopped in past sessions')
+    .summary('Show what Curfew would have stopped in past sessions')
     .description("Judge the agents' transcripts that are already on disk. Nothing is run or recorded.")
     .argument('[paths...]', 'transcripts, or folders of them (default: where the agents keep theirs)')
     .option('--config <file>', 'show which verdicts this policy would change')

@@ -28,3 +28,9 @@ test('the page that an error points to can be opened from any folder', () => {
   const [page] = /\/.*sinks\.md/.exec(world.curfew(['sink', 'push']).stderr);
   expect(existsSync(page)).toBe(true);
 });
+
+test('before there are hooks, doctor has one piece of advice', () =>
+  expect(world.curfew(['doctor']).stdout.match(/Run `.*?`/g)).toEqual(['Run `curfew install-hook`']));
+
+test('every command in the help starts with a capital', () =>
+  expect(world.curfew(['--help']).stdout.split(/^Guard:|^Examples:/m)[1]).not.toMatch(/\S {2,}[a-z]/));

@@ -75,7 +75,10 @@ export async function checkDaemon(stateDir: string): Promise<Check[]> {
     Object.keys(resources).length > 0 && 'limits are not watched',
   ];
   const effect = ['each hook starts Node', ...lost.filter(Boolean)].join(', and ');
-  if (readInstallation(stateDir)?.daemon === false)
+  const installation = readInstallation(stateDir);
+  // Until there are hooks, it has nothing to answer.
+  if (!installation) return [];
+  if (installation.daemon === false)
     return [check('note', `Switched off, so ${effect}. \`curfew install-hook --daemon\` switches it on.`)];
   const detail = `Not running${lastError(stateDir)}, so ${effect}. Run \`curfew daemon start\`.`;
   return [check(isStarting && lost.some(Boolean) ? 'problem' : 'note', detail)];
