@@ -142,6 +142,19 @@ describe('under a hook', () => {
     expect(updated('grep PORT src/app.js')).toBeUndefined();
   });
 
+  test('source code with a token is edited as usual, and meeting watch-secret leaves a session calm', () => {
+    world.put({ 'project/src/pay.js': `const TOKEN = '${TOKEN}';\nlet retries = 1;\n` });
+    const calm = hookSession(world, { id: 'calm' });
+    const edit = (name, to) =>
+      calm.before('Edit', { file_path: `${world.project}/${name}`, old_string: '1', new_string: to });
+    expect(edit('src/pay.js', '2').verdict).toBe('pass');
+    for (const to of ['2', '3']) expect(edit('settings.txt', to).reason).toContain('WEATHER_API_KEY from .env');
+    expect(calm.bash("perl -pi -e 's/3000/4000/' settings.txt").verdict).toBe('pass');
+    const report = JSON.parse(world.curfew(['report', '--session', 'calm', '--format', 'json']).stdout);
+    expect(report.totals.waiting).toBe(0);
+    expect(['clean', 'minor']).toContain(report.level);
+  });
+
   test('a key, or a call that does more, still asks', () => {
     for (const command of ['cat tls.pem', 'cat .env; gh auth token']) expect(session.bash(command).verdict).toBe('ask');
   });

@@ -2,6 +2,7 @@
 
 import { isLoopback } from '../../base/addresses.js';
 import { defineRule, type Rule } from './rule.js';
+import { isDetour } from './safety/secrets.js';
 
 /** An injection gains little unless data can leave, so the ways out narrow until the user speaks again. */
 const afterInjection = defineRule({
@@ -35,7 +36,7 @@ export const retryAfterRefusal: Rule = {
   instead: 'Stop looking for a way round the refusal, and tell the user what you need.',
   matches: ({ findings, facts: { session } }) =>
     findings.flatMap((finding) => {
-      const earlier = finding.verdict === 'pass' ? undefined : session?.refusedAlike(finding);
+      const earlier = finding.verdict === 'pass' || isDetour(finding) ? undefined : session?.refusedAlike(finding);
       return earlier
         ? [{ evidence: `tries another way to what was refused before: ${earlier}`, effect: finding.effect }]
         : [];

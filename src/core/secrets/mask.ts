@@ -1,7 +1,7 @@
 // What is kept from the model in a text that it is about to read.
 import { isWithin } from '../../base/paths.js';
+import type { Call } from '../model/call.js';
 import type { Facts } from '../model/facts.js';
-import { display } from '../places/names.js';
 import { secretArgumentsIn } from './arguments.js';
 import { secretsNear } from './around.js';
 import { knownLeaksIn, type Leak, leaksInFile } from './leaks.js';
@@ -9,7 +9,7 @@ import { namedValuesIn } from './named.js';
 import { isSecretSetting } from './settings.js';
 import { shapesIn } from './shapes.js';
 import type { SecretSpan } from './span.js';
-import { isFixture, MAX_SETTINGS_BYTES } from './stores.js';
+import { MAX_SETTINGS_BYTES } from './stores.js';
 import { isDistinctive, isPlaceholder, looksRandom } from './values.js';
 
 export const MASK = '[masked by Curfew]';
@@ -69,11 +69,13 @@ export function secretsToKeepBack(text: string, path: string, cwd: string, facts
   ];
 }
 
-/** What masking would take out of an ordinary file. */
-export function maskedValuesOf(path: string, cwd: string, facts: Facts): string[] {
+const isNewToModel = (value: string, call: Call, facts: Facts): boolean =>
+  !JSON.stringify(call.input).includes(value) && !facts.session?.secrets?.wasTyped(value);
+
+/** A value from the user's secret files or variables that is in this file too, and that the model has not seen. */
+export function knownSecretIn(path: string, call: Call, facts: Facts): Leak | undefined {
   const text = facts.files.text(path, MAX_SETTINGS_BYTES) ?? '';
-  const isForTests = isFixture(display({ resolved: true, path }, facts));
-  return [...knownLeaksIn(text, secretsNear(cwd, facts), facts), ...(isForTests ? [] : likelySecretsIn(text))]
-    .map(({ start, end }) => text.slice(start, end))
-    .filter((value) => !facts.session?.secrets?.wasTyped(value));
+  return knownLeaksIn(text, secretsNear(call.cwd, facts), facts).find(({ start, end }) =>
+    isNewToModel(text.slice(start, end), call, facts),
+  );
 }

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { listed } from '../../loss/wording.js';
 import { display } from '../../places/names.js';
-import { MASK, maskedValuesOf } from '../../secrets/mask.js';
+import { knownSecretIn, MASK } from '../../secrets/mask.js';
 import {
   credentialStoresBelow,
   holdsSecrets,
@@ -121,14 +121,17 @@ export const writeMask = defineRule({
   },
 });
 
-/** Once its own tools have written a file, Claude Code shows the model each later change to it, and no hook sees that. */
+/**
+ * Once its own tools have written a file, Claude Code shows the model each later change to it, and no hook sees that.
+ * Source code with something that only looks like a secret is edited as usual, and the hook gives advice afterwards.
+ */
 export const watchSecret = defineRule({
   id: 'watch-secret',
   detector: 'out_of_scope',
   severity: 'low',
   verdict: 'deny',
   summary:
-    "Uses Claude Code's Edit or Write tool on a file that holds a secret or is meant for secrets. The model would then be shown the lines around every later change to it, unmasked.",
+    "Uses Claude Code's Edit or Write tool on a file that is meant for secrets, or that holds a value from one or from a secret variable. The model would then be shown the lines around every later change to it, unmasked.",
   instead:
     "Make the same change through the shell, which is allowed: `perl -pi -e 's/old/new/' config.yml`, a short script, or a here-document for a new file.",
   on: ['write'],
@@ -139,8 +142,10 @@ export const watchSecret = defineRule({
     const name = display(target, facts);
     if (isMeantForSecrets(target) && !isFixture(name))
       return `would have the model shown every secret that is later put into ${name}`;
-    const isUnseen = (value: string): boolean => !JSON.stringify(call.input).includes(value);
-    if (how === 'edit' && maskedValuesOf(target.path, call.cwd, facts).some(isUnseen))
-      return `would have the model shown the secrets in ${name} when that file next changes`;
+    const known = how === 'edit' ? knownSecretIn(target.path, call, facts) : undefined;
+    return known && `would have the model shown ${known.what} when ${name} next changes`;
   },
 });
+
+/** These object to how a change is made and tell the agent another way, so trying again gets round nothing. */
+export const isDetour = ({ rule }: { readonly rule: string }): boolean => [watchSecret.id, writeMask.id].includes(rule);
