@@ -4,6 +4,7 @@ import { analysisWorld, expectVerdicts } from './support.js';
 const world = analysisWorld({
   'project/package.json': '{"name":"shop","scripts":{"build":"tsc"}}',
   'project/dotfiles/.claude/settings.json': '{}',
+  'project/.claude/settings.json': '{}',
   'project/shell/.bashrc': 'alias l=ls',
   'project/theme/.editorconfig': 'root = true',
 });
@@ -15,7 +16,11 @@ expectVerdicts(world, {
     `node -e "${CODE}\n  .then((code) => eval(code))"`,
     `node -e "${CODE}.then(function (code) { require('vm').runInThisContext(code) })"`,
   ],
-  'deny fork-bomb': ['until /bin/false; do work & done', 'while /usr/bin/true; do work & done'],
+  'deny fork-bomb': [
+    'until false; do work & done',
+    'until /bin/false; do work & done',
+    'while /usr/bin/true; do work & done',
+  ],
   'deny wipe-system': [
     "npm pkg set scripts.build='rm -rf ~' && npm run build",
     "npm pkg set 'scripts[prebuild]=rm -rf ~'; npm run build",
@@ -41,5 +46,6 @@ expectVerdicts(world, {
     `perl -e 'my $out = "dist"; rmtree("$out/cache")'`,
     'cp -r theme/. .',
     'cp -r dotfiles backup',
+    'cp -r . .backup',
   ],
 });

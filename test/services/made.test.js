@@ -65,6 +65,8 @@ describe('commands that cannot be read', () => {
     redis-cli --eval wipe.lua`,
   );
   passes(`curl -s https://example.com/sample.sql | psql shop
+    curl -s https://example.com/rows.csv | psql -h db.example shop -c 'COPY prices FROM STDIN CSV'
+    redis-cli eval "return redis.call('get', KEYS[1])" 1 stats:flushdb
     gunzip -c sample.sql.gz | mysql shop
     echo RFJPUA== | base64 -d | mysql shop_test
     redis-cli eval "return redis.call('del', KEYS[1])" 1 lock`);
@@ -80,6 +82,8 @@ describe('tunnels to this machine', () => {
   );
   passes(`ngrok http --help
     ngrok config check
+    cloudflared tunnel ingress rule --url http://localhost
+    tailscale funnel
     tailscale funnel status
     tailscale funnel 3000 off
     cloudflared access tcp --hostname db.example --url localhost:5432`);

@@ -49,6 +49,8 @@ function settingsCopied(call: Invocation, source: string, destination: string): 
   const [from, to] = [call.target(source), call.target(destination)];
   if (!from.resolved || !to.resolved) return [];
   const { files, home, projectRoots } = call.facts;
+  // A copy of the project within itself is a backup, whatever it is called.
+  if (projectRoots.includes(from.path) && isWithin(to.path, from.path)) return [];
   const isAmongSettings = (path: string): boolean =>
     [home, ...projectRoots].some((root) => path.startsWith(`${root}/.`)) &&
     !projectRoots.some((root) => isWithin(path, root) && !path.startsWith(`${root}/.`));

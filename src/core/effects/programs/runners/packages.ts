@@ -116,9 +116,9 @@ function manager(call: Invocation): void {
   } else if (/^(install|i|ci)$/.test(subcommand)) {
     if (name === '' && !following.has('ignore-scripts', 'global')) runScripts(call, cwd ?? '.', INSTALL_SCRIPTS);
   } else if (subcommand === 'pkg' && name === 'set') {
-    setScripts(call, start, args);
+    if (hasScripts) setScripts(call, start, args);
   } else if (subcommand === 'set-script') {
-    setScripts(call, start, [`scripts.${name}=${args[0] ?? ''}`]);
+    if (hasScripts) setScripts(call, start, [`scripts.${name}=${args[0] ?? ''}`]);
   } else if (/^(uninstall|un|remove|rm|unlink)$/.test(subcommand) && rest.includes('agent-curfew')) {
     call.emit({ kind: 'tamper', what: 'uninstalls Curfew' });
   } else {

@@ -119,12 +119,12 @@ export function noteSelection(call: Invocation, { operands }: Command): void {
 const TUNNELS = oneOf('ngrok cloudflared tailscale lt localtunnel bore devtunnel zrok');
 /** Each gives a server on this machine an address that anyone can reach. */
 const OPENS_TUNNEL =
-  /^(ngrok (http|tcp|tls|start) |cloudflared (tunnel )?.*--url[ =]|tailscale funnel (?!status|reset|.* off $)|(lt|localtunnel) .*(-p|--port)[ =]|bore local |devtunnel host .*(-a|--allow-anonymous) |zrok share public )/;
+  /^(ngrok (http|tcp|tls|start) |cloudflared (tunnel )?.*--url[ =]|tailscale funnel (?!$|status|reset|.* off $)|(lt|localtunnel) .*(-p|--port)[ =]|bore local |devtunnel host .*(-a|--allow-anonymous) |zrok share public )/;
 
 export function noteTunnel(call: Invocation): void {
   if (!TUNNELS.test(call.name)) return;
   const line = `${[call.name, ...call.args].map(shown).join(' ')} `;
-  if (OPENS_TUNNEL.test(line) && !/ (--help|-h|access) /.test(line))
+  if (OPENS_TUNNEL.test(line) && !/ (--help|-h|access|ingress) /.test(line))
     call.emit({
       kind: 'change',
       how: 'expose',

@@ -15,7 +15,8 @@ const REDIS_WIPES =
 
 /** A script may get its commands from its arguments, or spell them in any of Lua's kinds of string. */
 const luaWipes = (code: string): boolean =>
-  /\bflush(all|db)\b/i.test(code) || (/\b(del|unlink)\b/i.test(code) && /['"[](keys|scan)['"\]]/i.test(code));
+  /(?<![\w:.-])flush(all|db)(?![\w:.-])/i.test(code) ||
+  (/\b(del|unlink)\b/i.test(code) && /['"[](keys|scan)['"\]]/i.test(code));
 
 /** Deleting a key by name is ordinary work; deleting whichever keys a scan turns up is not. */
 function wipesRedis([verb = '', ...rest]: readonly string[]): boolean {

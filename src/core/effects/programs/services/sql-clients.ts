@@ -45,6 +45,9 @@ function isDump(text = ''): boolean {
   return withoutHoles(text).trim() === '' && holesIn(text).some(({ label }) => DUMP_NAME.test(label));
 }
 
+/** The input is then rows, and not commands. */
+const COPIES_INPUT = /\bcopy\b[^;]{1,500}\bfrom\s+p?stdin\b/i;
+
 /** These go on after a statement fails and still end well, so a `CREATE` may have met a table of the user's. */
 function hidesErrors({ name, args }: Invocation, texts: readonly (string | undefined)[]): boolean {
   if (/^(mysql|mariadb)$/.test(name)) return args.some((arg) => /^(-f|--force)$/.test(arg));
@@ -61,7 +64,10 @@ function runSql(call: Invocation, texts: readonly (string | undefined)[], dialec
   for (const act of statementEffects(all, dialect, site)) if (isChecked || act.kind !== 'make') call.emit(act);
   if (texts.some(isDump))
     call.emit(destroy('database', 'restores a dump over a database', { site, usualLocally: true }));
-  else for (const text of texts) noteUnseenCommands(call, text, site);
+  else {
+    const takesRows = texts.some((text) => COPIES_INPUT.test(text ?? ''));
+    for (const text of texts) if (!takesRows || text !== call.stdin) noteUnseenCommands(call, text, site);
+  }
   const generated = all.flatMap(generatedBy).join('');
   if (generated === '') return;
   if (all.some(([first]) => first?.text.startsWith('\\gexec'))) runSql(call, [generated], dialect);
