@@ -6,6 +6,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { hooksOf } from '../agents/support.js';
 import { judge } from '../support/judge.js';
 import { makeWorld } from '../support/world.js';
+import { workbench } from './support.js';
 
 /** Reftable needs git 2.45. */
 const PATH = [process.env.CURFEW_TEST_GIT_FOLDER, dirname(process.execPath), '/usr/bin:/bin'].filter(Boolean).join(':');
@@ -87,4 +88,19 @@ test('narrowing a sparse checkout asks only if ignored work leaves with a folder
     'pass',
     'pass',
   ]);
+});
+
+test('a committed file that git-crypt has decrypted is no loss, unless it was changed', () => {
+  // A throw-away key from git-crypt 0.7.0, and what it made of the text below.
+  const key = Buffer.from(
+    'AEdJVENSWVBUS0VZAAAAAgAAAAAAAAABAAAABAAAAAAAAAADAAAAIFl5WLJH6Eq1+6z8pxTNIIeb2BLooXyFjX3hbxdW3qUkAAAABQAAAEBawiPWd4bq9aQg1XPNTSPNBjYHuyKqqPiTzkdI5TGyJRy7r0Mb9oAFzsdIV/QBmQjYH9XEWKdtnVR7gUT2/sM4AAAAAA==',
+    'base64',
+  );
+  const encrypted = Buffer.from('AEdJVENSWVBUAHFezBMLrH08rrm22Axf9teeXavh', 'base64');
+  const { world, agent, put } = workbench({ committed: { 'same.txt': encrypted, 'changed.txt': encrypted } });
+  world.put({ 'project/.git/git-crypt/keys/default': key });
+  put({ 'same.txt': 'made up\n', 'changed.txt': 'edited\n' });
+  const { toUser } = agent.hidden('rm same.txt changed.txt').after;
+  expect(toUser).toContain('changed.txt');
+  expect(toUser).not.toContain('same.txt');
 });

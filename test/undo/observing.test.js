@@ -138,3 +138,13 @@ test.each([
   agent.run(command);
   expect(agent.verdict(discard)).toBe('ask');
 });
+
+test.each(['.venv/lib/site/patch.py', 'node_modules/left-pad/index.js'])('%s is covered once it is staged', (path) => {
+  const unsaved = { '.venv/pyvenv.cfg': '', [path]: 'patched\n' };
+  const { world, agent, undo, text } = workbench({ committed: { '.gitignore': '.venv\nnode_modules\n' }, unsaved });
+  agent.hidden('touch first');
+  world.git('add', '-f', path);
+  agent.hidden(`echo broken > ${path}`);
+  expect(undo('--session').status).toBe(0);
+  expect(text(path)).toBe('patched\n');
+});

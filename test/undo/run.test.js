@@ -85,3 +85,15 @@ test.skipIf(process.platform !== 'linux')('a run that only reads takes no checkp
   expect(curfew('run', '--', 'cat', 'draft.md').stdout).toBe('mine\n');
   expect(existsSync(`${world.home}/.curfew/undo/index.db`)).toBe(false);
 });
+
+test.skipIf(process.platform !== 'linux')('a folder or file that is granted with --writable is covered too', () => {
+  const { world, curfew, undo } = workbench();
+  world.put({ 'docs/a.md': 'only copy\n', 'docs/b.md': 'also mine\n', 'todo.txt': 'list\n' });
+  const script = 'rm ../docs/a.md; echo new > ../docs/b.md; touch ../docs/c.md; echo gone > ../todo.txt';
+  const run = curfew('run', '--writable', '../docs', '--writable', '../todo.txt', '--', 'sh', '-ec', script);
+  expect(run).toMatchObject({ status: 0, stderr: expect.stringContaining('a.md') });
+  expect(undo('--session')).toMatchObject({ status: 0 });
+  const texts = ['docs/a.md', 'docs/b.md', 'todo.txt'].map((name) => readFileSync(`${world.home}/${name}`, 'utf8'));
+  expect(texts).toEqual(['only copy\n', 'also mine\n', 'list\n']);
+  expect(existsSync(`${world.home}/docs/c.md`)).toBe(false);
+});

@@ -8,6 +8,7 @@ import { isScannable } from '../../core/places/zones.js';
 import { redact } from '../../core/secrets/redact.js';
 import { type Aftermath, aftermathOf } from '../../guard/judge/aftermath.js';
 import { beginStep, endStep } from '../../state/checkpoints/index.js';
+import { isOrdinaryFolder } from '../../state/checkpoints/scope.js';
 import { type Change, MAX_SUMMARY } from '../../state/checkpoints/steps.js';
 import { type StoreOptions, storeOptionsOf } from '../../state/checkpoints/store.js';
 import { fileOf, statsAt } from '../../state/checkpoints/version.js';
@@ -36,7 +37,11 @@ export class RunCheckpoint {
   take(): string[] {
     if (this.taken[0] !== 0) return [];
     const { argv, facts, policy, session } = this.setup;
-    const roots = outermost([...facts.projectRoots, ...policy.scope].filter((root) => isScannable(root, facts)));
+    const granted = policy.run.writable.map(facts.files.realPath).filter((path) => isOrdinaryFolder(path, facts));
+    const isFolder = (path: string): boolean => facts.files.kind(path) === 'directory';
+    const folders = [...facts.projectRoots, ...policy.scope, ...granted.filter(isFolder)];
+    const roots = outermost(folders.filter((root) => isScannable(root, facts)));
+    const named = granted.filter((path) => !isFolder(path)).map((path) => ({ path }));
     const summary = redact(`curfew run -- ${argv.map(shellQuoted).join(' ')}`).slice(0, MAX_SUMMARY);
     const step = {
       kind: 'run',
@@ -46,7 +51,7 @@ export class RunCheckpoint {
       summary,
       details: { pid: process.pid },
     } as const;
-    const { problem, notice, uncovered = [] } = beginStep(this.options(), { ...step, scope: { roots, named: [] } });
+    const { problem, notice, uncovered = [] } = beginStep(this.options(), { ...step, scope: { roots, named } });
     this.problem = problem;
     Atomics.store(this.taken, 0, 1);
     Atomics.notify(this.taken, 0);

@@ -113,6 +113,11 @@ function look(store: Store, request: CheckpointRequest): Checkpoint {
     return finishes(scan, () => scan.named(named, project?.root.path));
   });
 
+  for (const { root, watch } of exact || ending ? [] : projects) {
+    scan.watch = watch;
+    scan.staged(root.path);
+  }
+
   const isSaved = finishes(scan, () => scan.save());
   const problems = [...scan.repositories.problems];
   projects.forEach(({ root }, at) => {

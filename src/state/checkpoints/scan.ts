@@ -21,6 +21,7 @@ import {
 } from './coverage.js';
 import { isLog, type Recorder } from './recorder.js';
 import { committedAt, RepositoryScan } from './repositories.js';
+import { within } from './roots.js';
 import type { NamedPath } from './steps.js';
 import type { Store } from './store.js';
 import { fileOf, stampOf, statsAt, textOf, unreadContent, type Version } from './version.js';
@@ -32,6 +33,8 @@ const MAX_LOG_BYTES = MB;
 const SAVING_MS = 2000;
 /** A folder of this many new files is a data set sooner than somebody's work. */
 const CROWD = 500;
+/** More staged files than this are an import or a slip, and going through them would slow every call. */
+const MAX_STAGED = 500;
 
 /** A path as it was last seen. For a folder, `stamp` holds its coverage and inode. */
 export interface Row {
@@ -121,6 +124,20 @@ export class Scan {
       const coverage = root && isBelow(path, root) ? this.reach(folder, root) : WORK;
       this.visit(path, row, { coverage, arrived: this.arrivals.get(folder) }, always);
     }
+  }
+
+  /** A file that was staged is somebody's work, even among dependencies. Those that are committed are covered anyway. */
+  staged(root: string): void {
+    const paths = this.store.db.all<{ path: string }>(
+      `SELECT root || '/' || name AS path FROM repositories JOIN git ON git.path = gitDir AND kind = 'staged'
+       WHERE ${within('root')} LIMIT ${MAX_STAGED + 1}`,
+      root,
+    );
+    if (paths.length > MAX_STAGED) return;
+    this.entriesLeft = this.bytesLeft = Number.POSITIVE_INFINITY;
+    const isUncovered = (path: string): boolean =>
+      !this.pending.has(path) && !rowAt(this.store, path) && attempt(() => statsAt(path))?.isFile() === true;
+    for (const { path } of paths) if (isUncovered(path)) this.named({ path, always: true }, root);
   }
 
   findRepository(folder: string, arrived = 0): void {

@@ -119,7 +119,7 @@ function foldersWorkedIn(call: Call, effects: readonly Effect[], facts: Facts): 
 }
 
 /** One with the user's own files, rather than programs' settings, credentials, or the project among others. */
-const isOrdinaryFolder = (path: string, facts: Facts): boolean =>
+export const isOrdinaryFolder = (path: string, facts: Facts): boolean =>
   isScannable(path, facts) &&
   ['outside', 'temp'].includes(zoneOf(path, facts)) &&
   !path.startsWith(`${facts.home}/.`) &&

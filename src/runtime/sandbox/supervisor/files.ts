@@ -56,7 +56,7 @@ export function fileHandlers(supervision: Supervision): Handlers {
   const outputs = [1, 2].map((fd) => readlinkSync(`/proc/self/fd/${fd}`));
   /** Curfew makes a granted folder, to have something to mount. The program's own `mkdir` must not fail for that. */
   const unclaimed = new Set(policy.run.writable.map(facts.files.realPath));
-  const undoRoots = [...facts.projectRoots, ...policy.scope];
+  const undoRoots = [...facts.projectRoots, ...policy.scope, ...policy.run.writable.map(facts.files.realPath)];
   let untouchedRepository = projectRepository(facts);
 
   function judge(
