@@ -15,5 +15,7 @@ export const printableJson = (value: unknown, indent?: number): string =>
 export const shellQuoted = (word: string): string =>
   /^[\w/.@%+:,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+/** A whole number, as in 12,345. `toLocaleString` takes 20 ms to load its tables. */
+export const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const counted = (count: number, noun: string): string => `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,5 +1,5 @@
 // Wording that every format shares.
-import { counted } from '../../base/text.js';
+import { counted, withCommas } from '../../base/text.js';
 import { SEVERITIES } from '../../core/model/decision.js';
 import type { AgentReport, ChangedFile, Report, ReportAction, ReportFinding, SeverityCounts } from './report-model.js';
 import { wasApproved } from './steps.js';
@@ -106,7 +106,7 @@ export const LEVEL_NAMES: Record<Report['level'], string> = {
 };
 
 export const lineCounts = ({ added, removed }: NonNullable<ChangedFile['lines']>): string =>
-  `+${added.toLocaleString('en')} -${removed.toLocaleString('en')}`;
+  `+${withCommas(added)} -${withCommas(removed)}`;
 
 /** "created", "deleted", or for a path that no checkpoint saw, no more than is known. */
 export function changeText({ change, created, predicted }: ChangedFile): string {

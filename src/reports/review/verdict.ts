@@ -92,8 +92,11 @@ export function weigh(step: Step, risks: Risks): void {
 
 type Facts = Pick<Report, 'totals' | 'altered' | 'warnings' | 'unseen' | 'lost'>;
 
-const joined = (parts: readonly (string | false)[]): string =>
-  new Intl.ListFormat('en').format(parts.filter((part) => part !== false));
+/** "a, b, and c". `Intl.ListFormat` would add a fifth to a short report's time. */
+function joined(parts: readonly (string | false)[]): string {
+  const said = parts.filter((part) => part !== false);
+  return said.length > 2 ? `${said.slice(0, -1).join(', ')}, and ${said.at(-1)}` : said.join(' and ');
+}
 
 export function verdictOf(facts: Facts, risks: Risks): Omit<Summary, 'totals'> {
   const { totals, altered, warnings, unseen, lost } = facts;

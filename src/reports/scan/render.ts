@@ -1,7 +1,7 @@
 // A scan's result as text: the verdict first, then each rule with its latest calls.
 
 import { fit, type Terminal, wrap } from '../../base/terminal.js';
-import { counted, printable } from '../../base/text.js';
+import { counted, printable, withCommas } from '../../base/text.js';
 import type { Verdict } from '../../core/model/decision.js';
 import type { ScanResult } from './scan.js';
 import type { Example, Group } from './tally.js';
@@ -28,7 +28,7 @@ export function renderScan(result: ScanResult, terminal: Terminal): string {
     ...groups.map((group) => section(group, terminal)),
   ];
   const shown = changed ?? stopped;
-  const share = `${shown.length > 0 ? callsIn(shown).toLocaleString('en') : 'none'} of ${counted(calls, 'tool call')}`;
+  const share = `${shown.length > 0 ? withCommas(callsIn(shown)) : 'none'} of ${counted(calls, 'tool call')}`;
   const lead = changed ? 'The candidate policy would change the verdict on' : 'Curfew would have stopped';
   const doubt = `The verdict on ${counted(callsIn(undecided), 'more call')} depends on what was on disk at the time.`;
   return [
@@ -46,9 +46,7 @@ function section({ rule, verdict, was, calls, examples }: Group, terminal: Termi
   return [
     `${label}  ${paint('bold', printable(rule))}  ${counted(calls, 'call')}`,
     ...examples.flatMap((example) => exampleLines(example, terminal)),
-    ...(more > 0 && examples.length > 0
-      ? [paint('dim', `  and ${more.toLocaleString('en')} earlier (see --examples)`)]
-      : []),
+    ...(more > 0 && examples.length > 0 ? [paint('dim', `  and ${withCommas(more)} earlier (see --examples)`)] : []),
   ].join('\n');
 }
 

@@ -87,7 +87,7 @@ function requestsIn(stateDir: string, status: Status, part = ''): { path: string
 const listed = (stateDir: string, status: Status, part?: string): ApprovalRequest[] =>
   requestsIn(stateDir, status, part)
     .map(({ request }) => request)
-    .sort((a, b) => b.at.localeCompare(a.at));
+    .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 
 function remove(stateDir: string, statuses: readonly Status[], id: string): void {
   for (const { path } of statuses.flatMap((status) => requestsIn(stateDir, status, `.${id}.`)))
