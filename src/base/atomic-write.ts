@@ -10,10 +10,15 @@ export interface WriteOptions {
   readonly flush?: 'nothing' | 'content' | 'content and name';
 }
 
+/** For a file that is needed only for a moment. If a kill leaves it behind, its name shows that it can go. */
+export const draftName = (path: string): string => `${path}.draft-${Math.random().toString(36).slice(2)}.new`;
+
+export const isDraftName = (name: string): boolean => /\.draft-[a-z\d]*\.new$/.test(name);
+
 /** Readers find either the old content or all of the new. */
 export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
   const { mode = 0o600, uid, gid, flush = 'content' } = options;
-  const draft = `${path}.${Math.random().toString(36).slice(2)}.new`;
+  const draft = draftName(path);
   const file = openSync(draft, 'wx', 0o600);
   try {
     writeFileSync(file, content);
@@ -42,3 +47,5 @@ export function syncToDisk(path: string): void {
 /** Where a damaged file or folder is kept. */
 export const asideName = (path: string): string =>
   `${path}.damaged-${new Date().toISOString().replaceAll(':', '')}-${process.pid}`;
+
+export const isAsideName = (name: string): boolean => /\.damaged-\d{4}-/.test(name);

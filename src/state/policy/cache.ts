@@ -7,6 +7,7 @@ import { bundlePath } from '../../base/bundles.js';
 import { attempt, messageOf } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
 import { readStateFile, writeStateFile } from '../../base/state-file.js';
+import { removeLeftovers } from '../log/growth.js';
 import type { Layer, Source } from './layer.js';
 import { readPolicyFile, recordPath } from './store.js';
 
@@ -46,6 +47,8 @@ export function compileCached(stateDir: string, source: Source): Compiled {
   }
   // The cache only saves time: on a read-only or full disk, the policy still loads.
   attempt(() => writeStateFile(path, compiled));
+  // The library and `curfew run` add a record for each project too, and have no session's start to tidy at.
+  if (!cached) removeLeftovers(stateDir);
   return compiled;
 }
 

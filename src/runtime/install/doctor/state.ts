@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../../../base/atomic-write.js';
+import { draftName, writeAtomically } from '../../../base/atomic-write.js';
 import { reasonOf } from '../../../base/errors.js';
 import { MB } from '../../../base/units.js';
 import { coverageNotices } from '../../../state/checkpoints/index.js';
@@ -44,7 +44,7 @@ export function checkUndo(options: StoreOptions, project: string | undefined): R
 
 function checkRecording(stateDir: string): Result {
   const path = logPathIn(stateDir);
-  const trial = join(stateDir, `doctor-${process.pid}`);
+  const trial = draftName(join(stateDir, 'doctor'));
   try {
     if (existsSync(path)) accessSync(path, constants.W_OK);
     // Only writing shows a full disk or a quota.
