@@ -11,6 +11,10 @@ export type SqlValue = string | number | Uint8Array | null;
 const PACKAGE = '@photostructure/sqlite';
 const ADDON = `prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
 
+/** Well short of the 1,000 pages at which SQLite folds the write-ahead log in during a commit, while a hook waits. */
+const COMMITS_TO_FOLD = 40;
+const IDLE_MS = 30;
+
 /** What Curfew uses of the binding. */
 interface Connection extends Pick<DatabaseSyncInstance, 'isOpen' | 'isTransaction' | 'exec' | 'location' | 'close'> {
   prepare(sql: string): Statement;
@@ -37,6 +41,8 @@ export class Database {
   private readonly statements = new Map<string, Statement>();
   private readonly waitMs: number;
   private wrote = false;
+  private commits = 0;
+  private idle: NodeJS.Timeout | undefined;
 
   /** `waitMs` is how long a statement waits for another process's lock. */
   constructor(path: string, { waitMs = 5000, readOnly = false } = {}) {
@@ -69,6 +75,7 @@ export class Database {
     try {
       const result = work();
       this.prepared('COMMIT').run();
+      if (++this.commits >= COMMITS_TO_FOLD) this.foldInWhenIdle();
       return result;
     } catch (error) {
       if (this.connection.isTransaction) this.exec('ROLLBACK');
@@ -93,11 +100,20 @@ export class Database {
    * do on closing is done here: locks are given up, and the write-ahead log is folded in.
    */
   close(): void {
+    clearTimeout(this.idle);
     if (!this.connection.isOpen) return;
     if (this.connection.isTransaction) attempt(() => this.exec('ROLLBACK'));
     this.foldIn();
     this.statements.clear();
     this.connection.close();
+  }
+
+  private foldInWhenIdle(): void {
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => {
+      this.commits = 0;
+      attempt(() => this.exec('PRAGMA wal_checkpoint(PASSIVE)'));
+    }, IDLE_MS).unref();
   }
 
   private prepared(sql: string): Statement {

@@ -12,9 +12,13 @@ import { environmentIn } from './environment.js';
 import { replyText } from './protocol.js';
 import type { IncomingCall } from './server.js';
 import { daemonServices } from './services.js';
+import { warmUp } from './warm-up.js';
 
 /** A FIFO takes this much in one piece on any system, so no heartbeat can land inside it. */
 const ATOMIC_BYTES = 512;
+
+/** A call that is waiting for this thread goes first. */
+const WARM_UP_AFTER_MS = 200;
 
 /** The environment is still text, which is quicker to hand from one thread to another. */
 export type Task = IncomingCall & { readonly environmentText: string };
@@ -34,6 +38,7 @@ export function work(): void {
     process.exit();
   });
   parentPort?.postMessage(undefined);
+  setTimeout(warmUp, WARM_UP_AFTER_MS);
 }
 
 function answer({ id, message, environmentText, replies }: Task, log: LogWriter, watcher: Watcher): string {

@@ -1,6 +1,6 @@
 // Knows which paths of a project have changed, so that a checkpoint need not look at the others. It only saves time:
 // whenever it may have missed something it says so, and the whole project is scanned.
-import { closeSync, type FSWatcher, mkdirSync, openSync, readFileSync, rmSync, statfsSync, watch } from 'node:fs';
+import { closeSync, type FSWatcher, mkdirSync, openSync, readFileSync, statfsSync, unlinkSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { attempt, codeOf } from '../../base/errors.js';
@@ -180,7 +180,7 @@ export class Watcher {
     }
     const marker = `${process.pid}-${threadId}-${this.rounds++}`;
     closeSync(openSync(join(this.markers, marker), 'w'));
-    rmSync(join(this.markers, marker));
+    unlinkSync(join(this.markers, marker));
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, MARKER_WAIT_MS, false);
       this.onMarker = (name) => {

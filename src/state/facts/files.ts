@@ -11,11 +11,11 @@ const MAX_LINKS = 40;
 /** The real file system. Answers are remembered, so make a new one for each call. */
 export function diskFiles(): FileFacts {
   const kinds = new Map<string, FileKind | undefined>();
+  const isKnownMissing = (path: string): boolean => kinds.has(path) && kinds.get(path) === undefined;
   const kind = (path: string): FileKind | undefined => {
     if (kinds.has(path)) return kinds.get(path);
     const folder = path.slice(0, path.lastIndexOf('/'));
-    const isInMissingFolder = folder !== '' && kinds.has(folder) && kinds.get(folder) === undefined;
-    const found = isInMissingFolder ? undefined : attempt(() => kindOnDisk(path));
+    const found = folder !== '' && isKnownMissing(folder) ? undefined : attempt(() => kindOnDisk(path));
     kinds.set(path, found);
     return found;
   };
@@ -38,7 +38,7 @@ export function diskFiles(): FileFacts {
     list,
     text: (path, maxBytes) =>
       attempt(() => {
-        const stats = statSync(path, { throwIfNoEntry: false });
+        const stats = isKnownMissing(path) ? undefined : statSync(path, { throwIfNoEntry: false });
         return stats?.isFile() && stats.size <= maxBytes
           ? new TextDecoder().decode(readFileSync(assertSafeToOpen(path)))
           : undefined;

@@ -64,5 +64,8 @@ const hookless = (variables: Fields): string[] =>
 /** The shared `.claude/settings.json` is left out: it is the repository's word, not the user's. */
 export const addedFolders = ({ env, startDir, files }: AgentLocation): string[] =>
   [settings.file(env), join(startDir, '.claude/settings.local.json')]
-    .flatMap((file) => dig(settingsIn(file, files), 'permissions', 'additionalDirectories'))
+    .map((file) => files.text(file, MAX_BYTES))
+    // Every hook asks, and few settings add any.
+    .filter((text) => text?.includes('additionalDirectories'))
+    .flatMap((text) => dig(fieldsIn(text), 'permissions', 'additionalDirectories'))
     .filter((folder) => typeof folder === 'string');
