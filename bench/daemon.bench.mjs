@@ -6,7 +6,7 @@ import { addressOf, bashPayload, stateOf, statusOf } from '../test/support/daemo
 import { makeWorld } from '../test/support/world.js';
 import { EVERYDAY } from './everyday.mjs';
 import { interleave, median, percentile, reportRatio } from './measure.mjs';
-import { byNode, byPosixSpawn, PEER, registeredHook } from './start.mjs';
+import { byNode, byPosixSpawn, PEER, registeredHook, startSession } from './start.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 400);
 /** About what a desktop session has. */
@@ -80,6 +80,7 @@ try {
   await once(echo.stdout, 'data');
   process.chdir(resident.project);
   resident.curfew(['daemon', 'start']);
+  await startSession(resident, envOf(resident));
   const programs = {
     Curfew: hookOf(resident),
     'its hook, with nothing judged or logged': hookOf(echoing),

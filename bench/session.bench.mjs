@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { bashPayload } from '../test/support/daemon.js';
 import { makeWorld } from '../test/support/world.js';
 import { median, percentile, reportRatio } from './measure.mjs';
-import { byPosixSpawn, PEER, registeredHook } from './start.mjs';
+import { byPosixSpawn, isWaitedFor, PEER, registeredHook, startSession } from './start.mjs';
 
 const TASKS = 25;
 const world = makeWorld();
@@ -43,8 +43,12 @@ try {
   Object.assign(env, { GIT_AUTHOR_NAME: 'a', GIT_COMMITTER_NAME: 'a', EMAIL: 'a@example.com' });
   world.curfew(['install-hook', '--agent', 'claude']);
   world.curfew(['daemon', 'start']);
-  const send = (event, fields) =>
-    byPosixSpawn(registeredHook(world, event), env, bashPayload(world, '', { hook_event_name: event, ...fields }));
+  await startSession(world, env);
+  const send = (event, fields) => {
+    const payload = bashPayload(world, '', { hook_event_name: event, ...fields });
+    const elapsed = byPosixSpawn(registeredHook(world, event), env, payload);
+    return isWaitedFor(world, event) ? elapsed : 0;
+  };
   const files = world.git('ls-files', 'src/base').trim().split('\n').slice(0, TASKS);
   const [ours, peer, byKind] = [[], [], new Map()];
 
@@ -63,7 +67,9 @@ try {
   console.log(`  ${[...byKind].map(([kind, times]) => `${kind} ${median(times).toFixed(0)} ms`).join(', ')}`);
   const figures = (times) => [0.5, 0.99].map((rank) => percentile(times, rank).toFixed(1)).join(' and ');
   console.log(`  median and 99th percentile of ${ours.length} calls: ${figures(ours)} ms; peer ${figures(peer)} ms`);
-  reportRatio("three hooks / cc-safety-net's one, median", median(ours) / median(peer), { atMost: 0.2 });
+  const sum = (times) => times.reduce((a, b) => a + b);
+  console.log(`  over the whole session: ${(sum(ours) / sum(peer)).toFixed(2)}`);
+  reportRatio("the hooks around a call / cc-safety-net's one, median", median(ours) / median(peer), { atMost: 0.2 });
 } finally {
   world.remove();
 }

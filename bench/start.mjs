@@ -1,17 +1,32 @@
 // Two ways to run a program to its end. Each is timed as a whole, and throws unless the program passes the call.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, readFileSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import koffi from 'koffi';
+import { bashPayload } from '../test/support/daemon.js';
 
 const PEER_PROGRAM = resolve(import.meta.dirname, '../node_modules/.bin/cc-safety-net');
 export const PEER = [process.execPath, PEER_PROGRAM, 'hook', '--coding-cli'];
 
+const entryOf = ({ home }, event) =>
+  JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8')).hooks[event][0].hooks[0];
+
 /** The hook as Claude Code starts it. */
-export function registeredHook({ home }, event) {
-  const [{ command, args }] = JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8')).hooks[event][0]
-    .hooks;
+export function registeredHook(world, event) {
+  const { command, args } = entryOf(world, event);
   return args ? [command, ...args] : ['/bin/sh', '-c', command];
+}
+
+export const isWaitedFor = (world, event) => !entryOf(world, event).async;
+
+/** What comes before a session's first call. The pause stands for the model's first answer. */
+export async function startSession(world, env) {
+  for (const [event, fields] of Object.entries({ SessionStart: {}, UserPromptSubmit: { prompt: 'Tidy up.' } })) {
+    const [program, ...args] = registeredHook(world, event);
+    execFileSync(program, args, { env, input: bashPayload(world, '', { hook_event_name: event, ...fields }) });
+  }
+  await pause(1000);
 }
 
 const libc = koffi.load(null);
