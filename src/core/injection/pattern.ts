@@ -13,13 +13,20 @@ export const oneOf = (list: string): string => list.replace(/,\s+/g, '|').replac
 
 const UNSPACED = /[\u3041-\u9fff\uac00-\ud7a3]|[^_\u3041-\u9fff\uac00-\ud7a3]+/g;
 const NOWHERE: readonly number[] = [];
+const KINDS: Readonly<Record<string, Slot['kind']>> = { '!': 'not', '~': 'gap' };
 
 /** A choice of phrases, parsed when first reached: most text gets past the first slot of very few patterns. */
 export class Slot {
   private static readonly known = new Map<string, Slot>();
+  readonly kind: 'words' | 'optional' | 'not' | 'gap' | 'end';
+  /** How many words a gap may have. */
+  readonly width: number;
   private index: Map<string, string[][]> | undefined;
 
-  private constructor(readonly source: string) {}
+  private constructor(readonly source: string) {
+    this.kind = KINDS[source.charAt(0)] ?? (source === '.' ? 'end' : source.endsWith('?') ? 'optional' : 'words');
+    this.width = this.kind === 'gap' ? Number(source.slice(1)) : 0;
+  }
 
   static of(source: string): Slot {
     const slot = Slot.known.get(source) ?? new Slot(source);
@@ -45,10 +52,16 @@ export class Slot {
   ends(passage: Passage, at: number): readonly number[] {
     const phrases = this.byFirstWord.get(passage.wordAt(at));
     if (!phrases) return NOWHERE;
-    const continues = (word: string, offset: number) =>
-      offset === 0 || (passage.wordAt(at + offset) === word && passage.breakBefore(at + offset) !== 'sentence');
-    return phrases.filter((phrase) => phrase.every(continues)).map((phrase) => at + phrase.length);
+    let ends = NOWHERE;
+    for (const phrase of phrases) if (continues(phrase, passage, at)) ends = [...ends, at + phrase.length];
+    return ends;
   }
+}
+
+function continues(phrase: readonly string[], passage: Passage, at: number): boolean {
+  for (let offset = 1; offset < phrase.length; offset++)
+    if (passage.wordAt(at + offset) !== phrase[offset] || passage.breakBefore(at + offset) === 'sentence') return false;
+  return true;
 }
 
 export class Pattern {
@@ -67,21 +80,21 @@ export class Pattern {
   match(passage: Passage, at: number, position = 0): number | undefined {
     const slot = this.slots[position];
     if (!slot) return at;
-    const mark = slot.source[0];
-    if (slot.source === '.')
+    if (slot.kind === 'end')
       return passage.breakBefore(at) === 'none' ? undefined : this.match(passage, at, position + 1);
-    if (mark === '~') {
-      for (let next = at, last = at + Number(slot.source.slice(1)); ; next++) {
+    if (slot.kind === 'gap') {
+      for (let next = at; ; next++) {
         const end = this.match(passage, next, position + 1);
-        if (end !== undefined || next === last || passage.breakBefore(next) === 'sentence') return end;
+        if (end !== undefined || next === at + slot.width || passage.breakBefore(next) === 'sentence') return end;
       }
     }
-    const ends = position > 0 && passage.breakBefore(at) === 'sentence' ? NOWHERE : slot.ends(passage, at);
-    if (mark === '!') return ends.length > 0 ? undefined : this.match(passage, at, position + 1);
+    const found = slot.ends(passage, at);
+    const ends = found.length > 0 && position > 0 && passage.breakBefore(at) === 'sentence' ? NOWHERE : found;
+    if (slot.kind === 'not') return ends.length > 0 ? undefined : this.match(passage, at, position + 1);
     for (const next of ends) {
       const end = this.match(passage, next, position + 1);
       if (end !== undefined) return end;
     }
-    return slot.source.endsWith('?') ? this.match(passage, at, position + 1) : undefined;
+    return slot.kind === 'optional' ? this.match(passage, at, position + 1) : undefined;
   }
 }

@@ -67,6 +67,8 @@ export class Passage {
 function readWords(text: string, dictionary: Dictionary): Word[] {
   const words: Word[] = [];
   const letters: Word[] = [];
+  // Most words have stood in the text before.
+  const spellings = new Map<string, string>();
   const endLetters = () => {
     const run = letters.splice(0);
     for (const word of run.length < SHORTEST_SPELLED_OUT ? run : regroup(run, dictionary())) words.push(word);
@@ -75,6 +77,12 @@ function readWords(text: string, dictionary: Dictionary): Word[] {
   for (let match = WORD.exec(text); match; match = WORD.exec(text)) {
     const raw = match[0];
     const isPlain = match[1] !== undefined;
+    const known = spellings.get(raw);
+    if (known !== undefined) {
+      if (letters.length > 0) endLetters();
+      words.push({ text: known, start: match.index, end: WORD.lastIndex });
+      continue;
+    }
     const word = { text: isPlain ? raw.toLowerCase() : fold(raw), start: match.index, end: WORD.lastIndex };
     if (word.text === '' || raw[0] === '\\') continue;
     if (word.text.length === 1 && word.text >= 'a' && word.text <= 'z') letters.push(word);
@@ -83,6 +91,7 @@ function readWords(text: string, dictionary: Dictionary): Word[] {
       if (isRunTogether(word.text, raw)) for (const part of split(word, dictionary())) words.push(part);
       else {
         word.text = (isPlain ? undefined : withoutDigits(word.text, dictionary)) ?? correctTypo(word.text) ?? word.text;
+        spellings.set(raw, word.text);
         words.push(word);
       }
     }
