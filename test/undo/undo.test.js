@@ -386,4 +386,5 @@ test('undo without an id points to a loss that later edits have covered, until t
   undo(undoId);
   expect(undo('--dry-run').stdout).not.toContain('earlier call');
   expect(undo('--session').stdout).toMatch(/^Undo 1 call of session/);
+  expect(undo('--session').stdout).toMatch(/as it was before session/);
 });

@@ -99,7 +99,6 @@ export interface Sending extends CallName {
 export interface WaitingCall extends CallName {
   /** Absent if the question is open in the agent's own prompt. */
   readonly approvalId?: string;
-  readonly isDenied?: boolean;
 }
 
 export interface AgentReport extends Agent {

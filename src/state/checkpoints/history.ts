@@ -97,8 +97,9 @@ export class History {
 
   session(session: string): Selection {
     const steps = this.all.filter((step) => isAgents(step) && step.session === session);
-    const left = steps.filter(({ isUndone }) => !isUndone).length;
-    return this.select(`${left > 0 ? `${counted(left, 'call')} of ` : ''}session ${session}`, steps);
+    const whole = this.select(`session ${session}`, steps);
+    const left = new Set(whole.changes.map(({ step }) => step)).size;
+    return left > 0 ? { ...whole, title: `${counted(left, 'call')} of ${whole.title}` } : whole;
   }
 
   /** Since the session's last prompt. */
