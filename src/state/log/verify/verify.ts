@@ -1,3 +1,4 @@
+// Verifies the store, or an export of it.
 import { messageOf, UserError } from '../../../base/errors.js';
 import { type Mark, ORIGIN } from '../chain.js';
 import { ChainCheck } from '../chain-check.js';
