@@ -1,30 +1,14 @@
-// What would otherwise grow in the state folder for ever. The checkpoints and approvals look after themselves.
-import { lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
+// Tells the user of what has grown large in the state folder.
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isAsideName, isDraftName } from '../../base/atomic-write.js';
+import { isAsideName } from '../../base/atomic-write.js';
 import { attempt } from '../../base/errors.js';
-import { DAY_MS, MB } from '../../base/units.js';
+import { MB } from '../../base/units.js';
 import { logPathIn } from './files.js';
 
+export { removeLeftovers } from '../installation/leftovers.js';
+
 const LARGE_MB = 500;
-const UNUSED_MS = 90 * DAY_MS;
-
-/** Each has a file for a session, a project or a command, which stays if the session is killed or the project deleted. */
-const LEFTOVERS = ['added-folders', 'bytecode', 'daemon/markers', 'daemon/news', 'policies/compiled'];
-
-/** The files of these are needed, but not the drafts that a kill leaves beside them. */
-const WITH_DRAFTS = [
-  '.',
-  'audit.pending',
-  'authors/v1',
-  'bin',
-  'daemon',
-  'daemon/watched',
-  'policies/remote',
-  'policies/trusted',
-  'sinks',
-  'unjudged',
-];
 
 const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 
@@ -49,19 +33,4 @@ function bytesIn(folder: string, names = namesIn(folder)): number {
     if (stats?.isDirectory()) return total + bytesIn(join(folder, name));
     return total + (stats?.nlink === 1 ? stats.size : 0);
   }, 0);
-}
-
-export function removeLeftovers(stateDir: string): void {
-  for (const folder of [...LEFTOVERS, ...WITH_DRAFTS])
-    for (const name of namesIn(join(stateDir, folder))) {
-      if (isDraftName(name)) removeIfUnused(join(stateDir, folder, name), DAY_MS);
-      else if (LEFTOVERS.includes(folder)) removeIfUnused(join(stateDir, folder, name), UNUSED_MS);
-    }
-}
-
-function removeIfUnused(path: string, forMs: number): void {
-  attempt(() => {
-    const { atimeMs, mtimeMs } = statSync(path);
-    if (Date.now() - Math.max(atimeMs, mtimeMs) > forMs) rmSync(path);
-  });
 }

@@ -7,7 +7,7 @@ import { bundlePath } from '../../base/bundles.js';
 import { attempt, messageOf } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
 import { readStateFile, writeStateFile } from '../../base/state-file.js';
-import { removeLeftovers } from '../log/growth.js';
+import { removeLeftovers } from '../installation/leftovers.js';
 import type { Layer, Source } from './layer.js';
 import { readPolicyFile, recordPath } from './store.js';
 
