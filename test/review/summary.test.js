@@ -199,11 +199,12 @@ describe('the command', () => {
     const latest = (...events) => {
       const log = scratchLog();
       log.append(...events.map((made) => ({ ...made, project: log.world.project })));
-      return JSON.parse(log.world.curfew(['report', '--format', 'json']).stdout).session.id;
+      const from = (cwd) => JSON.parse(log.world.curfew(['report', '--format', 'json'], { cwd }).stdout).session.id;
+      return [log.world.project, log.world.home].map(from);
     };
     const opened = [event('session', { phase: 'start', ...morning }), prompt('Good morning', morning)];
-    expect(latest(shell('ls'), ...opened)).toBe('s1');
-    expect(latest(shell('ls'), ...opened, event('fault', { message: 'Broken', ...morning }))).toBe('s2');
+    expect(latest(shell('ls'), ...opened)).toEqual(['s1', 's1']);
+    expect(latest(shell('ls'), ...opened, event('fault', { message: 'Broken', ...morning }))).toEqual(['s2', 's2']);
   });
 
   test.each(['text', 'md', 'json', 'html'])('warns in %s if the session was altered', (format) => {

@@ -75,7 +75,7 @@ export function listedSession(logPath: string, row: SessionRow, policy: ReviewPo
  * is no repository belongs to the project around it.
  */
 export function latestSessionIn(reader: LogReader | undefined, roots: readonly string[]): SessionRow | undefined {
-  const latest = reader?.session();
+  const latest = reader?.latestIn();
   const [folder] = roots;
   if (!reader || !latest || folder === undefined) return latest;
   const around = () => reader.projects().filter((project) => isWithin(folder, project));
