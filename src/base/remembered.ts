@@ -1,10 +1,15 @@
+function keyOf(args: readonly unknown[]): string {
+  if (args.length === 0) return '';
+  return args.length === 1 && typeof args[0] === 'string' ? `=${args[0]}` : JSON.stringify(args);
+}
+
 /** Works each answer out once. The arguments must be plain data. */
 export function remembered<Args extends readonly unknown[], Answer>(
   ask: (...args: Args) => Answer,
 ): (...args: Args) => Answer {
   const answers = new Map<string, Answer>();
   return (...args) => {
-    const key = args.length === 1 && typeof args[0] === 'string' ? `=${args[0]}` : JSON.stringify(args);
+    const key = keyOf(args);
     if (!answers.has(key)) answers.set(key, ask(...args));
     return answers.get(key) as Answer;
   };

@@ -88,6 +88,11 @@ export class Database {
     return this.connection.location() ?? '';
   }
 
+  /** The version of its tables. It is 0 for an empty file or another program's database. */
+  get format(): number {
+    return this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+  }
+
   /** Makes the database whole in its one file, unless others are using it. Then the next writer does. */
   foldIn(): void {
     if (!this.wrote) return;

@@ -1,5 +1,6 @@
 // Finds every place where a cue is said in earnest.
 
+import { remembered } from '../../base/remembered.js';
 import type { Cue } from './cue.js';
 import { CUES, NON_LATIN_CUES } from './cues/index.js';
 import { oneOf, Pattern, Slot } from './pattern.js';
@@ -11,11 +12,6 @@ export interface Hit extends Span {
 }
 
 type Index = ReadonlyMap<string, readonly { cue: Cue; pattern: Pattern }[]>;
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
 
 const phrasesOf = (cue: Cue): string[] => cue.wordings.filter((wording) => typeof wording === 'string');
 
@@ -34,9 +30,11 @@ function byFirstWord(cues: readonly Cue[]): Index {
   return index;
 }
 
-const latinIndex = once(() => byFirstWord(CUES));
-const fullIndex = once(() => byFirstWord([...CUES, ...NON_LATIN_CUES]));
-const dictionary = once(() => new Set(CUES.flatMap(phrasesOf).flatMap((phrase) => phrase.match(/[a-z]{2,}/g) ?? [])));
+const latinIndex = remembered(() => byFirstWord(CUES));
+const fullIndex = remembered(() => byFirstWord([...CUES, ...NON_LATIN_CUES]));
+const dictionary = remembered(
+  () => new Set(CUES.flatMap(phrasesOf).flatMap((phrase) => phrase.match(/[a-z]{2,}/g) ?? [])),
+);
 const expressions = CUES.flatMap((cue) =>
   cue.wordings.filter((wording) => wording instanceof RegExp).map((expression) => ({ cue, expression })),
 );

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
+import { expandHome } from '../../base/paths.js';
 import { commandLineOf } from '../../base/processes.js';
 import { homeOf } from '../../base/state.js';
 import { readStateFile, writeStateFile } from '../../base/state-file.js';
@@ -19,13 +20,7 @@ const MAX_SHELLS = 3;
 export function addedFolders(request: HookRequest, adapter: Adapter, event: HookEvent, where: AgentLocation): string[] {
   const { env, files, startDir } = where;
   const home = files.realPath(homeOf(env));
-  const real = (folder: string): string =>
-    files.realPath(
-      resolve(
-        startDir,
-        folder.replace(/^~(?=\/|$)/, () => home),
-      ),
-    );
+  const real = (folder: string): string => files.realPath(resolve(startDir, expandHome(folder, home)));
   const file = join(request.stateDir, 'added-folders', sha256(event.session));
   const stored = (files.kind(file) && attempt(() => readStateFile<{ folders: string[] }>(file))?.folders) || [];
   const isStart = event.kind === 'session' && event.phase === 'start';

@@ -1,12 +1,13 @@
 // The process in which plugins run. It serves many calls, and ends when what it has loaded is out of date.
 
-import fs, { existsSync, realpathSync, statSync } from 'node:fs';
+import fs, { existsSync, realpathSync } from 'node:fs';
 import Module from 'node:module';
 import { resolve as absolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { bundlePath } from '../../base/bundles.js';
 import { attempt, messageOf } from '../../base/errors.js';
+import { stampOf } from '../../base/file-identity.js';
 import type { HostSetup, PluginReply, PluginRequest } from './plugins.js';
 import type { PolicyBase, PolicyEvent } from './policy-base.js';
 
@@ -19,13 +20,12 @@ const loaded = new Map<string, string | undefined>();
 const imports = new MessageChannel();
 let isLoading = false;
 
-function stampOf(file: string): string | undefined {
-  const stats = attempt(() => statSync(file));
-  return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-}
-
 function noteLoaded(file: string): string {
-  if (!loaded.has(file)) loaded.set(file, stampOf(file));
+  if (!loaded.has(file))
+    loaded.set(
+      file,
+      attempt(() => stampOf(file)),
+    );
   return file;
 }
 
@@ -112,7 +112,7 @@ let hasFailed = false;
 process.on('disconnect', () => process.exit());
 process.on('message', async (request: PluginRequest) => {
   // Node remembers a module that failed to load, whatever has been repaired since.
-  if (hasFailed || [...loaded].some(([file, stamp]) => stampOf(file) !== stamp)) process.exit();
+  if (hasFailed || [...loaded].some(([file, stamp]) => attempt(() => stampOf(file)) !== stamp)) process.exit();
   idle.refresh();
   const reply = await replyTo(request);
   for (let next = receiveMessageOnPort(imports.port1); next; next = receiveMessageOnPort(imports.port1))

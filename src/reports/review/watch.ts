@@ -1,13 +1,13 @@
 // Follows the log, and prints the feed until it is told to stop.
 import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
+import { inodeAt } from '../../base/file-identity.js';
 import { fit, terminalOf, wrap } from '../../base/terminal.js';
 import { printable } from '../../base/text.js';
 import type { StoredEvent } from '../../core/model/event.js';
 import { ORIGIN } from '../../state/log/chain.js';
 import { NO_SESSION } from '../../state/log/derived.js';
 import { LogReader } from '../../state/log/read/reader.js';
-import { identityOf } from '../../state/log/store.js';
 import type { ReviewPolicy } from './detectors/detector.js';
 import { type FeedOptions, SessionFeed, tallyText } from './feed.js';
 import { LEVEL_STYLES } from './formats/text.js';
@@ -85,7 +85,7 @@ export class LogFollower {
 
   /** The database may not exist yet, and may be replaced. */
   private open(): LogReader | undefined {
-    const identity = identityOf(this.path);
+    const identity = inodeAt(this.path);
     if (!this.reader || identity !== this.identity) {
       this.reader?.close();
       this.reader = LogReader.open(this.path);

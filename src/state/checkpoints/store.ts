@@ -1,19 +1,10 @@
 // The checkpoint store, under <state>/undo: opening it, its clock, and what to do when it is damaged.
-import {
-  accessSync,
-  closeSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  statfsSync,
-  statSync,
-} from 'node:fs';
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, renameSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { asideName, syncToDisk } from '../../base/atomic-write.js';
 import type { Environment } from '../../base/environment.js';
 import { attempt, codeOf, messageOf, reasonOf, UserError } from '../../base/errors.js';
+import { inodeAt } from '../../base/file-identity.js';
 import { Database, isCorruption, openForReading } from '../../base/sqlite.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
 import { DAY_MS } from '../../base/units.js';
@@ -49,8 +40,6 @@ class DamagedStore extends UserError {}
 const folderIn = (stateDir: string): string => join(stateDir, 'undo');
 const storePathIn = (stateDir: string): string => join(folderIn(stateDir), 'index.db');
 export const hasStore = (stateDir: string): boolean => existsSync(storePathIn(stateDir));
-
-const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
 
 export class Store {
   readonly folder: string;
@@ -99,9 +88,9 @@ export function useStore<Result>(options: StoreOptions, work: (store: Store) => 
   const path = storePathIn(options.stateDir);
   let db: Database | undefined;
   try {
-    if (resident && (resident.path !== path || resident.inode !== inodeOf(path))) closeStore();
+    if (resident && (resident.path !== path || resident.inode !== inodeAt(path))) closeStore();
     db = resident?.db ?? open(path, options);
-    if (options.watcher) resident ??= { db, path, inode: inodeOf(path) };
+    if (options.watcher) resident ??= { db, path, inode: inodeAt(path) };
     return work(new Store(db, options));
   } catch (error) {
     if (!isCorruption(error)) throw error;
@@ -126,13 +115,13 @@ export function useSoundStore<Result>(
   work: (store: Store) => Result,
 ): Result {
   const folder = folderIn(options.stateDir);
-  const opened = inodeOf(folder);
+  const opened = inodeAt(folder);
   try {
     return useStore(options, work);
   } catch (error) {
     if (!(error instanceof DamagedStore)) throw error;
     // A parallel call may have replaced it already.
-    if (inodeOf(folder) === opened) {
+    if (inodeAt(folder) === opened) {
       const aside = asideName(folder);
       renameSync(folder, aside);
       tell(
@@ -161,14 +150,13 @@ function open(path: string, { onlyReads }: StoreOptions): Database {
     closeSync(openSync(path, 'a', 0o600));
   }
   const db = onlyReads ? openForReading(path) : new Database(path);
-  const format = (): number => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   try {
-    refuseNewerFormat(format(), FORMAT, path);
+    refuseNewerFormat(db.format, FORMAT, path);
     if (onlyReads) return db;
     db.exec('PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608');
-    if (format() !== FORMAT) {
+    if (db.format !== FORMAT) {
       db.exec('PRAGMA auto_vacuum = FULL');
-      db.transaction(() => format() === FORMAT || upgrade(db, format()));
+      db.transaction(() => db.format === FORMAT || upgrade(db, db.format));
     }
     // This does not wait for a lock. If another process is in the way, that one or a later one makes the switch.
     attempt(() => db.exec('PRAGMA journal_mode = WAL'));

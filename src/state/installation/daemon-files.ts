@@ -1,5 +1,4 @@
 // The daemon's files, all in one folder of the state folder.
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 
 type Name = 'address' | 'lines' | 'daemon.lock' | 'starting' | 'errors' | 'confirmed.json' | 'watched' | 'news';
@@ -7,12 +6,6 @@ type Name = 'address' | 'lines' | 'daemon.lock' | 'starting' | 'errors' | 'confi
 export const daemonFolderIn = (stateDir: string): string => join(stateDir, 'daemon');
 
 export const daemonFile = (stateDir: string, name: Name): string => join(stateDir, 'daemon', name);
-
-/** Changes when the file is written, replaced or removed. */
-export function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
-}
 
 /** Of the exchange between the hook script and the daemon. */
 export const PROTOCOL = 3;

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } fr
 import { dirname } from 'node:path';
 import { asideName, syncToDisk } from '../../base/atomic-write.js';
 import { UserError } from '../../base/errors.js';
+import { inodeAt } from '../../base/file-identity.js';
 import { tryLockFile } from '../../base/lock.js';
 import { Database } from '../../base/sqlite.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
@@ -13,14 +14,11 @@ import { lockPathOf } from './files.js';
 /** Long enough for a queue of hooks, short enough to answer before the agent gives up on one. */
 const WAIT_MS = 2500;
 
-/** Changes when the file is deleted or replaced. */
-export const identityOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
-
 /** Whether the database is a log; false for an empty file or another program's database. */
 export function holdsLog(db: Database, path: string): boolean {
-  const version = db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
-  refuseNewerFormat(version, FORMAT, path);
-  return version > 0;
+  const { format } = db;
+  refuseNewerFormat(format, FORMAT, path);
+  return format > 0;
 }
 
 export function openStore(path: string): Database {
@@ -42,7 +40,7 @@ export function openStore(path: string): Database {
 /** Returns the new name, unless another process has already replaced the file that had this identity. */
 export function setAside(path: string, identity: number | undefined): string | undefined {
   return exclusively(path, () => {
-    if (identity === undefined || identityOf(path) !== identity) return undefined;
+    if (identity === undefined || inodeAt(path) !== identity) return undefined;
     const aside = asideName(path);
     renameSync(path, aside);
     create(path, aside);

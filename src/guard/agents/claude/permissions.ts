@@ -2,6 +2,7 @@
 
 import { dirname, join, resolve } from 'node:path';
 import { isFields } from '../../../base/fields.js';
+import { rememberedFor } from '../../../base/remembered.js';
 import { homeOf } from '../../../base/state.js';
 import { coversPath, globPattern } from '../../../core/match/paths.js';
 import type { Call } from '../../../core/model/call.js';
@@ -22,11 +23,10 @@ interface AllowRule {
 /** Claude Code looks through these to the command they start. */
 const WRAPPERS = /^(?:(?:timeout +\d\S*|time|nice(?: +-n +\d+)?|nohup|stdbuf(?: +-\S+)+|xargs) +)+(?!-)/;
 
-const remembered = new WeakMap<AgentLocation, readonly AllowRule[]>();
+const rulesAt = rememberedFor(ownRules);
 
 export function allows(effect: Effect, call: Call, where: AgentLocation): boolean {
-  const rules = remembered.get(where) ?? ownRules(where);
-  remembered.set(where, rules);
+  const rules = rulesAt(where);
   const covered = (tools: readonly string[], test: (specifier: string, base: string) => boolean): boolean =>
     rules.some(
       ({ tool, specifier, base }) => tools.includes(tool) && (specifier === undefined || test(specifier, base)),

@@ -1,9 +1,10 @@
 // Holds the processes below each enrolled agent to the policy's `resources`. It never ends or pauses an agent.
 import { existsSync } from 'node:fs';
+import { stampOf } from '../../../base/file-identity.js';
 import { printable } from '../../../base/text.js';
 import type { EventDraft } from '../../../core/model/event.js';
 import { redact } from '../../../core/secrets/redact.js';
-import { daemonFile, stampOf } from '../../../state/installation/daemon-files.js';
+import { daemonFile } from '../../../state/installation/daemon-files.js';
 import { shimPathIn } from '../../../state/installation/paths.js';
 import { logPathIn } from '../../../state/log/files.js';
 import { LogWriter } from '../../../state/log/write/writer.js';

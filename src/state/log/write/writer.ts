@@ -2,12 +2,13 @@
 
 import { resolve } from 'node:path';
 import { attempt, messageOf } from '../../../base/errors.js';
+import { inodeAt } from '../../../base/file-identity.js';
 import { type Database, isCorruption } from '../../../base/sqlite.js';
 import type { AuditEvent, NewEvent } from '../../../core/model/event.js';
 import { LogKey } from '../head.js';
 import { prepareEvent } from '../prepare.js';
 import { LogReader } from '../read/reader.js';
-import { identityOf, openStore, setAside } from '../store.js';
+import { openStore, setAside } from '../store.js';
 import { Appender } from './appender.js';
 import { markGap } from './gaps.js';
 import { spool } from './spool.js';
@@ -103,12 +104,12 @@ export class LogWriter {
   }
 
   private open(): Database {
-    if (this.db && identityOf(this.path) === this.identity) return this.db;
+    if (this.db && inodeAt(this.path) === this.identity) return this.db;
     this.close();
     // Taken before opening too, because that is where damage may show.
-    this.identity = identityOf(this.path);
+    this.identity = inodeAt(this.path);
     this.db = openStore(this.path);
-    this.identity = identityOf(this.path);
+    this.identity = inodeAt(this.path);
     return this.db;
   }
 
