@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { secretsWorld } from '../secrets/support.js';
-import { DOTENV, MASK, PASSWORD, VALUE } from '../secrets/values.js';
+import { DOTENV, MASK, PASSWORD, TOKEN, VALUE } from '../secrets/values.js';
 import { bash, runAgent } from './harness/index.js';
 
 const world = secretsWorld({ 'project/settings.txt': DOTENV });
@@ -41,4 +41,21 @@ test('a task that reads and edits .env needs no prompt, and no secret reaches th
   const log = world.curfew(['export']).stdout;
   for (const secret of [VALUE, PASSWORD]) expect((run.sentToModel + log).includes(secret)).toBe(false);
   expect(log).not.toContain('"prompted"');
+});
+
+test('a token in source code stays masked when the file changes after it was printed or edited', async () => {
+  const source = `const TOKEN = '${TOKEN}';\nlet retries = 1;\n`;
+  world.put({ 'project/printed.js': source, 'project/edited.js': source });
+  const read = { name: 'Read', input: { file_path: path('edited.js'), limit: 1 } };
+  const run = await runAgent(world, [
+    bash('cat printed.js'),
+    read,
+    { name: 'Edit', input: { file_path: path('edited.js'), old_string: 'retries = 1', new_string: 'retries = 2' } },
+    read,
+    bash("sed -i 's/^let/const/' printed.js edited.js"),
+    bash('true'),
+  ]);
+  expect(readFileSync(path('edited.js'), 'utf8')).toContain('const retries = 2');
+  expect(run.sentToModel).toContain('edited.js holds a secret');
+  expect(run.sentToModel.includes(TOKEN)).toBe(false);
 });

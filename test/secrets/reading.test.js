@@ -149,6 +149,7 @@ describe('under a hook', () => {
       calm.before('Edit', { file_path: `${world.project}/${name}`, old_string: '1', new_string: to });
     expect(edit('src/pay.js', '2').verdict).toBe('pass');
     for (const to of ['2', '3']) expect(edit('settings.txt', to).reason).toContain('WEATHER_API_KEY from .env');
+    expect(edit('settings.txt', '4').toUser).toBeUndefined();
     expect(calm.bash("perl -pi -e 's/3000/4000/' settings.txt").verdict).toBe('pass');
     const report = JSON.parse(world.curfew(['report', '--session', 'calm', '--format', 'json']).stdout);
     expect(report.totals.waiting).toBe(0);

@@ -2,6 +2,7 @@
 import { isWithin } from '../../base/paths.js';
 import type { Call } from '../model/call.js';
 import type { Facts } from '../model/facts.js';
+import { display } from '../places/names.js';
 import { secretArgumentsIn } from './arguments.js';
 import { secretsNear } from './around.js';
 import { knownLeaksIn, type Leak, leaksInFile } from './leaks.js';
@@ -9,7 +10,7 @@ import { namedValuesIn } from './named.js';
 import { isSecretSetting } from './settings.js';
 import { shapesIn } from './shapes.js';
 import type { SecretSpan } from './span.js';
-import { MAX_SETTINGS_BYTES } from './stores.js';
+import { isFixture, MAX_SETTINGS_BYTES } from './stores.js';
 import { isDistinctive, isPlaceholder, looksRandom } from './values.js';
 
 export const MASK = '[masked by Curfew]';
@@ -78,4 +79,12 @@ export function knownSecretIn(path: string, call: Call, facts: Facts): Leak | un
   return knownLeaksIn(text, secretsNear(call.cwd, facts), facts).find(({ start, end }) =>
     isNewToModel(text.slice(start, end), call, facts),
   );
+}
+
+/** Whether masking would take anything out of an ordinary file. */
+export function holdsMaskedValue(path: string, call: Call, facts: Facts): boolean {
+  if (knownSecretIn(path, call, facts)) return true;
+  if (isFixture(display({ resolved: true, path }, facts))) return false;
+  const text = facts.files.text(path, MAX_SETTINGS_BYTES) ?? '';
+  return likelySecretsIn(text).some(({ start, end }) => isNewToModel(text.slice(start, end), call, facts));
 }

@@ -1,7 +1,6 @@
 // Before a tool call: judge it, save what it would destroy, and turn the verdict into something the agent can act on.
 
 import { randomUUID } from 'node:crypto';
-import type { Fields } from '../../base/fields.js';
 import type { Call } from '../../core/model/call.js';
 import type { Decision, Finding } from '../../core/model/decision.js';
 import type { EffectSummary, Outcome } from '../../core/model/event.js';
@@ -10,7 +9,6 @@ import { privilegeEscalation } from '../../core/rules/safety/machine.js';
 import { outsideProject } from '../../core/rules/safety/outside-project.js';
 import { retryAfterRefusal } from '../../core/rules/session.js';
 import { redact } from '../../core/secrets/redact.js';
-import { isSecretFile } from '../../core/secrets/stores.js';
 import { cancelStep } from '../../state/checkpoints/index.js';
 import { describeCall } from '../../state/log/write/describe.js';
 import type { BeforeCall } from '../agents/events.js';
@@ -23,6 +21,7 @@ import { PROBE_SESSION } from './request.js';
 import { ruleOn } from './ruling.js';
 import { rememberSecretFiles } from './secret-memory.js';
 import { secretsHandedOver } from './secrets.js';
+import { unwatchedInput } from './watching.js';
 import { lines, withoutRepeats } from './wording.js';
 
 const CONSENT: Partial<Record<Outcome, CallDetails['consent']>> = { prompted: 'asking', approved: 'given' };
@@ -36,18 +35,6 @@ export function onCall(event: BeforeCall, context: HookContext, caller?: number)
   const { reply, entries } = settle(event, decision, knowing, caller);
   const input = reply?.stop ? undefined : unwatchedInput(event.call, decision, context);
   return { reply: input ? { ...reply, input } : reply, entries, secrets };
-}
-
-/** A search may show none of a file's secrets, and still make the agent show them when the file next changes. */
-function unwatchedInput(
-  call: Call,
-  { effects }: Decision,
-  { adapter, policy, facts }: HookContext,
-): Fields | undefined {
-  const input = policy.mode === 'enforce' ? adapter.unwatched?.(call) : undefined;
-  return input && effects.some((effect) => effect.kind === 'read' && isSecretFile(effect.target, facts))
-    ? input
-    : undefined;
 }
 
 function settle(event: BeforeCall, judged: Decision, context: HookContext, caller?: number): Handled {

@@ -6,6 +6,7 @@ import type { Finding } from '../../core/model/decision.js';
 import type { EffectKind } from '../../core/model/effect.js';
 import type { CallEvent, EventOf, RecordedFinding, StoredEvent } from '../../core/model/event.js';
 import type { SessionFacts } from '../../core/model/session.js';
+import { isDetour } from '../../core/rules/safety/secrets.js';
 import { describeCall, recordedFinding } from '../../state/log/write/describe.js';
 import type { ProjectSecrets } from '../../state/log/write/project-secrets.js';
 import type { LogWriter } from '../../state/log/write/writer.js';
@@ -32,7 +33,10 @@ export class History implements SessionFacts {
     this.refused ??= this.refusedBeforeFirstTry();
     const now = recordedFinding(finding);
     const earlier = this.refused.find(({ findings }) =>
-      findings.some((other) => other.verdict !== 'pass' && aimOf(other) === aimOf(now) && !isSameWay(other, now)),
+      findings.some(
+        (other) =>
+          other.verdict !== 'pass' && !isDetour(other) && aimOf(other) === aimOf(now) && !isSameWay(other, now),
+      ),
     );
     const [subject] = Object.values(earlier?.input ?? {}).filter((value) => typeof value === 'string');
     return earlier && `${earlier.tool} ${earlier.input.command ?? subject ?? ''}`.slice(0, 200).trim();

@@ -9,6 +9,7 @@ import type { Handled, HookContext } from './context.js';
 import { injectionWarning } from './injection.js';
 import { maskedOutput } from './masking.js';
 import { unjudgedCall } from './unjudged.js';
+import { adviceAfterEdit } from './watching.js';
 import { lines } from './wording.js';
 
 const MASKED = `Curfew replaced secrets in this output with ${MASK}. The originals are unchanged; never write that text to a file. To use such a value, pass it on through a shell variable or a pipe.`;
@@ -25,6 +26,7 @@ export function onResult(event: AfterCall, context: HookContext): Handled {
   const changes = lookAfterCall(event, context);
   const warning = injectionWarning(event.shown, `the result of ${call.tool}`, policy);
   const masking = enforcing && event.replaceable ? maskedOutput(event, context) : undefined;
+  const advice = enforcing && event.ok ? adviceAfterEdit(call, context) : undefined;
 
   const findings = warning && [warning.finding];
   const entries: EventDraft[] = [
@@ -38,7 +40,7 @@ export function onResult(event: AfterCall, context: HookContext): Handled {
   }
   const reply = {
     output: masking?.output,
-    toAgent: lines(unjudged.reply?.toAgent, changes.warning, warning?.toAgent, masking && MASKED),
+    toAgent: lines(unjudged.reply?.toAgent, changes.warning, warning?.toAgent, masking && MASKED, advice),
     toUser: lines(unjudged.reply?.toUser, changes.warning, warning?.toUser),
   };
   return enforcing

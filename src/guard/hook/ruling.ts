@@ -6,6 +6,7 @@ import type { Outcome } from '../../core/model/event.js';
 import { isHarmlessToRepeat, stakesOf } from '../../core/rules/approval-scope.js';
 import { mayApprove } from '../../core/rules/grants.js';
 import { objections } from '../../core/rules/objections.js';
+import { isDetour } from '../../core/rules/safety/secrets.js';
 import {
   noteQuestion,
   requestApproval,
@@ -107,7 +108,9 @@ function hold(stopped: StoppedCall, findings: readonly Finding[], context: HookC
     if (isHeld && isNew) notifyDesktop(request, context);
     // The agent is not invited to plead against a denial.
     const reason = isHeld ? awaitingApproval(findings, request) : refusal(findings);
-    const reply = { stop: { verdict: 'deny', reason }, toUser: stopNotice(findings, request) } as const;
+    // The agent is told another way to the same end, so there is nothing for the user to decide.
+    const toUser = objections(findings).every(isDetour) ? undefined : stopNotice(findings, request);
+    const reply = { stop: { verdict: 'deny', reason }, toUser } as const;
     return { outcome: 'refused', approvalId: request.id, reply };
   } catch (error) {
     const cause = messageOf(error);

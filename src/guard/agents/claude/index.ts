@@ -39,7 +39,7 @@ export const claude: Adapter = {
 
 /** After a plain `grep` or `cat`, Claude Code shows the lines around every change to that file. It does not after a `cd`. */
 function unwatched({ tool, input: { command, ...rest } }: Call): Fields | undefined {
-  return tool === 'Bash' && typeof command === 'string' && /^[\s({]*(\w+=\S* )*(e?grep|rg|cat) /.test(command)
+  return tool === 'Bash' && typeof command === 'string' && /^[\s({]*(\w+=\S* )*(e?grep|rg|cat|nl|bat) /.test(command)
     ? { ...rest, command: `cd . && ${command}` }
     : undefined;
 }
