@@ -2,7 +2,7 @@
 import { attempt } from '../../base/errors.js';
 import type { Call } from '../../core/model/call.js';
 import { defaultPolicy } from '../../core/model/policy.js';
-import { decide } from '../../core/rules/decide.js';
+import { judge } from '../../guard/judge/index.js';
 import { machineFacts } from '../../state/facts/index.js';
 
 /** Nothing is there, so no project is read and git is not started. */
@@ -18,6 +18,7 @@ const COMMANDS = [
 export function warmUp(): void {
   for (const command of [...COMMANDS, ...COMMANDS]) {
     const call: Call = { tool: 'Bash', cwd: NOWHERE, input: { command }, actions: [{ kind: 'shell', command }] };
-    attempt(() => decide(call, machineFacts({ startDir: NOWHERE, env: { HOME: NOWHERE } }), defaultPolicy));
+    const facts = machineFacts({ startDir: NOWHERE, env: { HOME: NOWHERE } });
+    attempt(() => judge(call, { facts, policy: defaultPolicy }));
   }
 }
