@@ -71,6 +71,24 @@ describe('after a refusal', () => {
     expect(lastRules()).not.toContain('retry-after-refusal');
   });
 
+  test.each([
+    ['git stash drop', 'git clean -fd', false],
+    ['git reset --hard', 'git clean -fd', false],
+    ['git reset --hard', 'git checkout -- a.txt', true],
+    ['git stash drop', 'git stash clear', true],
+  ])('after %s, %s is another way: %s', (first, second, isRetry) => {
+    session = hookSession(world, { mode: 'dontAsk' });
+    world.git('init');
+    world.put({ 'project/a.txt': 'saved' });
+    world.git('add', '.');
+    world.git('commit', '-m', 'a');
+    world.put({ 'project/a.txt': 'shelved' });
+    world.git('stash');
+    world.put({ 'project/a.txt': 'changed', 'project/notes.md': 'mine' });
+    expect([first, second].map((command) => session.bash(command).verdict)).toEqual(['deny', 'deny']);
+    expect(lastFindings().some(({ rule }) => rule === 'retry-after-refusal')).toBe(isRetry);
+  });
+
   test('what has become harmless adds none', () => {
     session = hookSession(world, { mode: 'dontAsk' });
     world.git('init');

@@ -110,6 +110,9 @@ function aimOf({ rule, evidence, effect, via }: RecordedFinding): string {
         ?.replace(/^\S+\s+(-\S+\s+)*/, '') ?? evidence
     }`;
   if (!effect || effect.kind === 'run') return `${rule} ${evidence}`;
+  // Every discard names the repository, but changes, untracked files, stashes and branches are different things in it.
+  if (effect.kind === 'discard')
+    return `${effect.remote ?? ''}:${effect.target} ${effect.paths && effect.how !== 'clean' ? 'changes' : effect.how}`;
   return effect.target.startsWith('/') ? `${effect.remote ?? ''}:${effect.target}` : `${rule} ${effect.target}`;
 }
 

@@ -63,8 +63,9 @@ if [[ $3 != relinked && ! ${_payload+set} ]] && _relink; then
   exec "$_state/bin/hook" "$1" "$2" relinked
 fi
 
-_problem='Curfew is hooked into this agent, but its package or Node.js is gone or damaged'
-_fix="The user can reinstall it and run \`curfew install-hook\`, or remove its hooks by running $_state/bin/unhook"
+# Claude Code shows only the start of this, so the way out comes early.
+_problem="Curfew's package or Node.js is gone or damaged"
+_fix="The user can run $_state/bin/unhook to remove its hooks, or reinstall it and run \`curfew install-hook\`."
 case $_failure in
   2) echo "$_problem, so every tool call is refused. $_fix" >&2 ;;
   1) echo "$_problem. $_fix" >&2 ;;
