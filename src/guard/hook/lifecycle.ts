@@ -3,8 +3,9 @@
 import { sha256 } from '../../base/hash.js';
 import { printable } from '../../base/text.js';
 import type { EventDraft, JsonObject } from '../../core/model/event.js';
+import { removeLeftovers } from '../../state/installation/leftovers.js';
 import { readInstallation } from '../../state/installation/record.js';
-import { logSizeNotices, removeLeftovers } from '../../state/log/growth.js';
+import { logSizeNotices } from '../../state/log/growth.js';
 import { explainedErrors } from '../../state/policy/resolve.js';
 import type { EndedCall, SessionChange, SubagentLink } from '../agents/events.js';
 import { lookAtProject, noteEnded } from './checkpoints.js';

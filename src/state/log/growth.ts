@@ -6,8 +6,6 @@ import { attempt } from '../../base/errors.js';
 import { MB } from '../../base/units.js';
 import { logPathIn } from './files.js';
 
-export { removeLeftovers } from '../installation/leftovers.js';
-
 const LARGE_MB = 500;
 
 const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
