@@ -16,5 +16,7 @@ function cacheFile(): string | undefined {
   return join(codeCacheIn(stateDir), `curfew-${/^[a-z][a-z-]{0,20}$/.exec(words[0] ?? '')?.[0] ?? 'help'}`);
 }
 
-// A mistyped command exits with 2, and must not leave a file of its own.
-compileBundle(join(__dirname, 'curfew-main.cjs'), attempt(cacheFile), () => process.exitCode !== 2)(require);
+/** A mistyped command exits with 2, and must not leave a file of its own. Nor may a deleted state folder come back. */
+const isWorthSaving = (): boolean => process.exitCode !== 2 && attempt(cacheFile) !== undefined;
+
+compileBundle(join(__dirname, 'curfew-main.cjs'), attempt(cacheFile), isWorthSaving)(require);

@@ -49,6 +49,16 @@ test('no state folder is made for the bytecode', () => {
   expect(existsSync(world.stateDir)).toBe(false);
 });
 
+test('a state folder that is deleted while a command runs stays deleted', () => {
+  const world = cacheWorld({
+    '.curfew/policy.yaml': '{}',
+    'delete.cjs':
+      "process.on('exit', () => require('node:fs').rmSync(process.env.HOME + '/.curfew', { recursive: true }));",
+  });
+  world.curfew(['--help'], { env: { NODE_OPTIONS: `--require ${join(world.home, 'delete.cjs')}` } });
+  expect(existsSync(world.stateDir)).toBe(false);
+});
+
 test.runIf(process.getuid() === 0)("root keeps no bytecode in another user's state folder", () => {
   const world = cacheWorld();
   chownSync(world.stateDir, 65534, 65534);
