@@ -1,19 +1,16 @@
 // Starts a command from V8's cached bytecode: compiling the bundle afresh takes longer than most commands do.
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { compileBundle } from '../base/code-cache.js';
 import { attempt } from '../base/errors.js';
 import { stateDirOf } from '../base/state.js';
-import { codeCacheIn } from '../state/installation/paths.js';
+import { codeCacheFile } from '../state/installation/paths.js';
 
 const words = process.argv.slice(2);
 
-/** Each command needs other functions, and loads only those. */
+/** Each command needs other functions, and loads only those. `verify` runs nothing from the folder that it checks. */
 function cacheFile(): string | undefined {
-  const stateDir = stateDirOf(process.env);
-  // Root must not run what a user can write, and `verify` nothing from the folder that it checks.
-  if (statSync(stateDir).uid !== process.getuid?.() || words.includes('verify')) return undefined;
-  return join(codeCacheIn(stateDir), `curfew-${/^[a-z][a-z-]{0,20}$/.exec(words[0] ?? '')?.[0] ?? 'help'}`);
+  const command = /^[a-z][a-z-]{0,20}$/.exec(words[0] ?? '')?.[0] ?? 'help';
+  return words.includes('verify') ? undefined : codeCacheFile(stateDirOf(process.env), `curfew-${command}`);
 }
 
 /** A mistyped command exits with 2, and must not leave a file of its own. Nor may a deleted state folder come back. */

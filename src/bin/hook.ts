@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { compileBundle } from '../base/code-cache.js';
 import { messageOf } from '../base/errors.js';
-import { codeCacheIn } from '../state/installation/paths.js';
+import { codeCacheFile } from '../state/installation/paths.js';
 
 const [stateDir = '', , , event = ''] = process.argv.slice(2);
 
 // Each event needs other functions, and loads only those.
-const cacheFile = join(codeCacheIn(stateDir), `hook-${event.replace(/\W/g, '')}`);
+const cacheFile = codeCacheFile(stateDir, `hook-${event.replace(/\W/g, '')}`);
 try {
   compileBundle(join(__dirname, 'hook-main.cjs'), cacheFile)(require);
 } catch (error) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { compileBundle } from '../base/code-cache.js';
 import { stateDirOf } from '../base/state.js';
-import { codeCacheIn } from '../state/installation/paths.js';
+import { codeCacheFile } from '../state/installation/paths.js';
 
 const name = isMainThread ? 'run-main' : 'run-supervisor';
-compileBundle(join(__dirname, `${name}.cjs`), join(codeCacheIn(stateDirOf(process.env)), name))(require);
+compileBundle(join(__dirname, `${name}.cjs`), codeCacheFile(stateDirOf(process.env), name))(require);

@@ -62,6 +62,6 @@ test('a state folder that is deleted while a command runs stays deleted', () => 
 test.runIf(process.getuid() === 0)("root keeps no bytecode in another user's state folder", () => {
   const world = cacheWorld();
   chownSync(world.stateDir, 65534, 65534);
-  expect(world.curfew(['--help']).status).toBe(0);
+  for (const args of [['--help'], ['run', '--help']]) expect(world.curfew(args).status).toBe(0);
   expect(world.caches()).toEqual([]);
 });
