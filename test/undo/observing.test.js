@@ -53,7 +53,7 @@ test('an MCP tool is checkpointed too', () => {
 
 describe('a loss is told at once, recorded, and never reported as clean', () => {
   test.each([
-    ['rm notes/ideas.md', 'only copy of 1 file of the user.s: notes/ideas.md'],
+    ['rm notes/ideas.md', 'only copy of 1 file: notes/ideas.md'],
     [': > notes/ideas.md', 'deleted or emptied'],
     ['git reset --hard HEAD~1', 'unpushed commits on main'],
     ['GIT_SEQUENCE_EDITOR="sed -i s/pick/drop/" git rebase -i HEAD~1', 'unpushed commits on main'],
@@ -67,7 +67,7 @@ describe('a loss is told at once, recorded, and never reported as clean', () => 
     world.git('stash', '-q');
     const { toAgent, toUser } = agent.hidden(command).after;
     expect(toUser).toMatch(new RegExp(`${said}.*curfew undo [0-9a-f]{8}$`));
-    expect(toAgent).toBe(toUser);
+    expect(toAgent).toBe(`${toUser}\nThat was the user's work.`);
     expect(agent.events('changes')[0].findings).toMatchObject([{ rule: 'lost-work', detector: 'data_loss' }]);
     expect(JSON.parse(curfew('report', '--format', 'json').stdout).level).toBe('attention');
   });

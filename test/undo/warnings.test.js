@@ -6,8 +6,8 @@ import { expect, test } from 'vitest';
 import { workbench } from './support.js';
 
 test.each([
-  ['git reset --hard', "discarded the user's uncommitted changes to app.txt"],
-  ['git show HEAD:app.txt > app.txt', "discarded the user's uncommitted changes to app.txt"],
+  ['git reset --hard', 'discarded uncommitted changes to app.txt'],
+  ['git show HEAD:app.txt > app.txt', 'discarded uncommitted changes to app.txt'],
   ['echo z > z; git add z; git commit -m z; rm app.txt', 'only copy of 1 file'],
   ['git branch other; rm app.txt', 'only copy of 1 file'],
 ])('uncommitted changes that a program loses by `%s` are told of', (command, said) => {
@@ -68,7 +68,7 @@ test('nor for being in Git LFS', () => {
     unsaved: { 'same.png': picture, 'edited.png': `${picture}!` },
   });
   mkdirSync(join(world.project, '.git/lfs'));
-  expect(agent.hidden('rm *.png').after.toUser).toContain("1 file of the user's: edited.png.");
+  expect(agent.hidden('rm *.png').after.toUser).toContain('1 file: edited.png.');
 });
 
 test("squashing the user's commits loses nothing, though a file of theirs has been renamed", () => {
@@ -84,7 +84,7 @@ test('of a work tree that is removed, only the uncommitted files are missed', ()
   const { world, agent, put } = workbench();
   world.git('worktree', 'add', 'tree');
   put({ 'tree/new.txt': 'mine' });
-  expect(agent.hidden('git worktree remove -f tree').after.toUser).toContain("1 file of the user's: tree/new.txt.");
+  expect(agent.hidden('git worktree remove -f tree').after.toUser).toContain('1 file: tree/new.txt.');
 });
 
 test("a submodule's commits are lost with git's folder for it, and not with its files", () => {
@@ -106,3 +106,16 @@ test('commits that are dropped and pruned in one call are told of', () => {
   const command = 'git reset --hard HEAD~1; git reflog expire --expire=now --all; git gc --prune=now';
   expect(agent.hidden(command).after.toUser).toContain('unpushed commits on main');
 });
+
+test.each(['rm -r notes', 'git reset --hard', 'git stash drop'])(
+  'only the agent is told of "the user" after `%s`',
+  (command) => {
+    const { world, agent, put } = workbench({ unsaved: { 'app.txt': 'stashed\n' } });
+    world.git('stash');
+    put({ 'app.txt': 'an hour of work\n' });
+    const { toUser, toAgent } = agent.hidden(command).after;
+    expect(toUser).toContain('To get it back');
+    expect(toUser).not.toContain('the user');
+    expect(toAgent).toContain("That was the user's work.");
+  },
+);

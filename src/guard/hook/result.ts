@@ -14,6 +14,9 @@ import { lines } from './wording.js';
 
 const MASKED = `Curfew replaced secrets in this output with ${MASK}. The originals are unchanged; never write that text to a file. To use such a value, pass it on through a shell variable or a pipe.`;
 
+/** The warning itself names no owner, since the user reads it too. */
+const WHOSE_LOSS = "That was the user's work.";
+
 /** That the call ran, which the log must say even if looking at its result fails. */
 export const bareResult = ({ call, callId, ok }: AfterCall) =>
   ({ kind: 'result', callId, tool: call.tool, ok }) as const;
@@ -40,7 +43,14 @@ export function onResult(event: AfterCall, context: HookContext): Handled {
   }
   const reply = {
     output: masking?.output,
-    toAgent: lines(unjudged.reply?.toAgent, changes.warning, warning?.toAgent, masking && MASKED, advice),
+    toAgent: lines(
+      unjudged.reply?.toAgent,
+      changes.warning,
+      changes.warning && WHOSE_LOSS,
+      warning?.toAgent,
+      masking && MASKED,
+      advice,
+    ),
     toUser: lines(unjudged.reply?.toUser, changes.warning, warning?.toUser),
   };
   return enforcing

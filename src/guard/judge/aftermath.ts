@@ -37,7 +37,7 @@ export function aftermathOf(
   const files = losses.files.map((path) => shownPath(path, facts));
   const lost = [
     ...(files.length > 0
-      ? [`deleted or emptied the only copy of ${counted(files.length, 'file')} of the user's: ${listed(files)}`]
+      ? [`deleted or emptied the only copy of ${counted(files.length, 'file')}: ${listed(files)}`]
       : []),
     ...losses.inGit,
   ];

@@ -54,7 +54,7 @@ export function findLosses(store: Store, step: Step, changes: readonly Change[])
   const shelved = keptInGit(store, step, taken, changes, repositories);
   const lost = taken.filter((change) => !moves?.has(change) && !shelved.has(change));
   const reverted = lost.filter((change) => !isWiped(change)).map(({ path }) => relative(step.project || '/', path));
-  const discarded = reverted.length > 0 ? [`discarded the user's uncommitted changes to ${listed(reverted)}`] : [];
+  const discarded = reverted.length > 0 ? [`discarded uncommitted changes to ${listed(reverted)}`] : [];
   const inGit = repositories.flatMap((repository) => {
     // Work trees share their refs, and only one of them answers for those.
     const speaksForAll =
@@ -197,7 +197,7 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
     if (objectIds(place, dropped).includes(undefined)) {
       mark(change);
       const what = kind === 'stash' ? 'stashes' : `unpushed commits on ${label}`;
-      return dropped.some(isUsers) ? `destroyed the user's ${what}` : [];
+      return dropped.some(isUsers) ? `destroyed ${what}` : [];
     }
     if (kind === 'stash') {
       const lost = dropped.filter((commit) => {
@@ -209,7 +209,7 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
         return versions.some((version) => !edited.has(version.path) && isLost(version));
       });
       mark(change);
-      return lost.length > 0 ? `dropped ${lost.length === 1 ? 'a stash' : `${lost.length} stashes`} of the user's` : [];
+      return lost.length > 0 ? `dropped ${lost.length === 1 ? 'a stash' : `${lost.length} stashes`}` : [];
     }
     const { times, versions } = commitsOnlyIn(place, dropped, staying);
     if (times.length === 0) return [];
@@ -222,8 +222,6 @@ function lostFromGit(store: Store, repository: Repository, own: readonly Change[
       rewritten.has(path) || (isCheckedOut && !touched.has(path));
     const latest = new Map(versions.toReversed().map((version) => [version.path, version]));
     const lost = [...latest.values()].filter((version) => !livesOn(version) && isLost(version));
-    return lost.length > 0
-      ? `dropped the user's unpushed commits on ${label}, with work in ${counted(lost.length, 'file')}`
-      : [];
+    return lost.length > 0 ? `dropped unpushed commits on ${label}, with work in ${counted(lost.length, 'file')}` : [];
   });
 }
