@@ -206,6 +206,14 @@ describeUnprivileged('safe defaults', (machine) => {
     expect(shown).toEqual([3, 2, 1, 0]);
   });
 
+  test("policy suggest does not offer an agent's look at its URL handler", async () => {
+    const handler = '.local/share/applications/claude-code-url-handler.desktop';
+    const world = machine({ [handler]: '[Desktop Entry]', '.config/mimeapps.list': '' });
+    const run = await world.run(`cat < ~/${handler}; cat < ~/.config/mimeapps.list; exit 1`);
+    expect(run).toMatchObject({ stdout: '', findings: [] });
+    expect((await world.curfew(['policy', 'suggest'])).stdout).toContain('lacked no grant');
+  });
+
   test('policy suggest leads from a broken run to a working one, and names credentials as such', async () => {
     const { port } = await serve();
     const world = machine({

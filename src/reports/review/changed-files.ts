@@ -1,6 +1,8 @@
 // The files that a session changed: what the checkpoints saw, and only where there was none, what a call named.
+
 import { posix } from 'node:path';
 import { isWithin } from '../../base/paths.js';
+import { profiles } from '../../core/model/agents/index.js';
 import type { EffectSummary, EventOf } from '../../core/model/event.js';
 import { isToolFolder, isUsualOutputFolder } from '../../core/model/regenerable.js';
 import type { ChangedFile } from './report-model.js';
@@ -15,6 +17,8 @@ type Touch = Omit<ChangedFile, 'byProduct'> & {
   /** A checkpoint saw it before the session touched it. */
   readonly existed?: boolean;
   readonly isFlagged?: boolean;
+  /** An agent's own file of state, which it rewrites at every start. */
+  readonly isState?: boolean;
 };
 
 /** Never changed once made, so that copies of the list can share it. */
@@ -56,6 +60,13 @@ function namedBy({ kind, target, how, remote, paths = [] }: EffectSummary): Touc
 const makesAnew = ({ call }: Step, { kind, how }: EffectSummary): boolean =>
   kind === 'write' && (call ? how === 'replace' && !call.undoId && call.outcome === 'passed' : how === 'create');
 
+/** A change that `curfew run` objects to, such as a new MCP server, is more than state. */
+const savesState = ({ byProcess, findings }: Step, { path, change }: Touch): boolean =>
+  byProcess === true &&
+  findings.length === 0 &&
+  change === 'written' &&
+  profiles.some(({ homeFile }) => homeFile === posix.basename(path));
+
 function touchesOf(step: Step): Touch[] {
   const { call, changes, effects, byProcess } = step;
   // A script that copies into `dist` makes output, and a call that spells out a file's name means that file.
@@ -76,6 +87,7 @@ function touchesOf(step: Step): Touch[] {
           created: makesAnew(step, effect) || undefined,
           predicted: byProcess ? undefined : true,
           isSource,
+          isState: savesState(step, touch),
         }),
       ),
     );
@@ -95,13 +107,14 @@ function merged(one: Entry | undefined, other: Entry): Entry {
     lines: (one.lines ?? other.lines) && { added: sum('added'), removed: sum('removed') },
     isSource: one.isSource || other.isSource,
     isFlagged: one.isFlagged || other.isFlagged,
+    isState: one.isState && other.isState,
   };
 }
 
-function isOutput({ path, isSource, existed }: Touch, project: string): boolean {
+function isOutput({ path, isSource, existed, isState }: Touch, project: string): boolean {
   // `curfew run` names only the folder where files change in bulk: `.git`, caches, the agent's state.
   if (path.endsWith('/')) return true;
-  if (!isWithin(path, project)) return TEMP.test(path);
+  if (!isWithin(path, project)) return isState === true || TEMP.test(path);
   const names = path.slice(project.length).split('/');
   return !isSource && !existed && names.some((name) => isToolFolder(name) || isUsualOutputFolder(name));
 }

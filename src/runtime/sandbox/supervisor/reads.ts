@@ -9,6 +9,8 @@ import type { Caller, Resolved } from './caller.js';
 import type { Supervision } from './handlers.js';
 
 const SYSTEM_SETTINGS = /^\/(etc|sys|run|var|opt)\//;
+/** An agent checks at each start whether the desktop knows its links. No grant is worth that. */
+const URL_HANDLERS = /\/\.local\/share\/applications(\/|$)|\/[\w-]*mimeapps\.list$/;
 
 /** Programs look for settings in these places on their own, and mostly do without. */
 function isLookForSettings(path: string, { facts }: Supervision): boolean {
@@ -37,6 +39,11 @@ export function judgeRead(
   const wasAskedFor = args.some((arg) => arg === path || arg.endsWith(`/${basename(path)}`));
   if (!isNamed && (wasAskedFor || !isLookForSettings(path, supervision))) {
     const answer = reporter.refuse(attempt, objection);
+    return exists ? answer : 'continue';
+  }
+
+  if (!isNamed && URL_HANDLERS.test(path)) {
+    const answer = reporter.refuseQuietly(attempt);
     return exists ? answer : 'continue';
   }
 
