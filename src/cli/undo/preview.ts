@@ -1,4 +1,5 @@
 // What `curfew undo` prints.
+import { dayAndTime } from '../../base/dates.js';
 import { isWithin } from '../../base/paths.js';
 import { counted, printable } from '../../base/text.js';
 import { shownPath } from '../../core/loss/wording.js';
@@ -13,15 +14,11 @@ const MAX_ROWS = 200;
 /** The folder's own row says enough. */
 const IN_REBASE_FOLDER = /\/\.git\/(.*\/)?(rebase-merge|rebase-apply|sequencer)\//;
 
-/** Local time, as 2030-01-31 14:05. */
-const when = (time: number): string =>
-  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
-
 export function listing(steps: readonly ListedStep[], withProjects = false): string {
   const row = ({ id, time, session, files, isUndone, project, summary }: ListedStep): string =>
     [
       id,
-      when(time),
+      dayAndTime(time),
       session.slice(0, 8).padEnd(8),
       String(files).padStart(5),
       `${isUndone ? '(undone) ' : ''}${withProjects && project ? `${project}: ` : ''}${summary}`,
@@ -29,9 +26,10 @@ export function listing(steps: readonly ListedStep[], withProjects = false): str
   return ['ID        WHEN              SESSION   FILES  CALL', ...steps.map(row)].map(printable).join('\n');
 }
 
-function fileRow({ path, present, wanted, bytes }: FileEdit, facts: Facts): Row {
+function fileRow({ path, present, wanted, bytes }: FileEdit, { staying }: Plan, facts: Facts): Row {
   const isFolder = wanted ? wanted.kind === 'directory' : present?.version.startsWith('d');
   const name = shownPath(path, facts) + (isFolder ? '/' : '');
+  if (staying.has(path)) return ['keep', `${name} (for the build output or later files inside)`];
   if (!wanted) return ['remove', name];
   if (bytes) return ['merge', `${name} (keeps what was changed since)`];
   return [present ? 'overwrite' : 'restore', name];
@@ -83,7 +81,7 @@ export function preview(selection: Selection, plan: Plan, facts: Facts): string 
   const shown =
     more.length > 0 ? files.toSorted((a, b) => Number(!a.present) - Number(!b.present)).slice(0, MAX_ROWS) : files;
   const rows = [
-    ...shown.map((edit) => fileRow(edit, facts)),
+    ...shown.map((edit) => fileRow(edit, plan, facts)),
     ...more,
     ...gitRows(plan.git, facts),
     ...plan.skipped.map((one): Row => ['leave', skippedLine(one, facts)]),

@@ -1,11 +1,12 @@
 // Turns events into the lines of `curfew watch`, and keeps its tally.
 
+import { clockTime } from '../../base/dates.js';
 import { fit, padded, type Style, type Terminal, widthOf, wrap } from '../../base/terminal.js';
 import { counted, printable } from '../../base/text.js';
 import type { AuditEvent } from '../../core/model/event.js';
 import { badge, noteLines } from './badge.js';
 import { actionOf } from './fold.js';
-import { allowingNotes, clockTime, sentenceOf, severitySummary, statusText, withinProject } from './phrases.js';
+import { allowingNotes, sentenceOf, severitySummary, statusText, withinProject } from './phrases.js';
 import type { SessionReview } from './report.js';
 import { severityCounts, type Totals, type WaitingCall } from './report-model.js';
 import type { Reviewed } from './review.js';

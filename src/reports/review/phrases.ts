@@ -1,4 +1,5 @@
 // Wording that every format shares.
+import { dayAndTime } from '../../base/dates.js';
 import { counted, withCommas } from '../../base/text.js';
 import { SEVERITIES } from '../../core/model/decision.js';
 import type { AgentReport, ChangedFile, Report, ReportAction, ReportFinding, SeverityCounts } from './report-model.js';
@@ -28,19 +29,6 @@ export function statusText({
   if (status === 'rejected' && rejectedBy === 'user') return 'declined by the user';
   if (outcome === 'observed') return `${STATUS_TEXTS[status]}; observe mode, would have been stopped`;
   return wasApproved({ status, outcome }) ? `${STATUS_TEXTS[status]}, approved by the user` : STATUS_TEXTS[status];
-}
-
-const two = (value: number): string => String(value).padStart(2, '0');
-
-/** Local time. */
-export function clockTime(ts: string): string {
-  const date = new Date(ts);
-  return `${two(date.getHours())}:${two(date.getMinutes())}:${two(date.getSeconds())}`;
-}
-
-export function dayAndTime(ts: string): string {
-  const date = new Date(ts);
-  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())} ${clockTime(ts).slice(0, 5)}`;
 }
 
 /** Paths inside the project, without the project's own. */

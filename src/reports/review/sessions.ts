@@ -1,6 +1,7 @@
 // The session list, and finding the session that a command is about.
 
 import { dirname } from 'node:path';
+import { dayAndTime } from '../../base/dates.js';
 import { UserError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { fit, padded, type Terminal, widthOf } from '../../base/terminal.js';
@@ -12,7 +13,7 @@ import { LogReader, type SessionRow } from '../../state/log/read/reader.js';
 import { Inspection } from '../../state/log/verify/inspection.js';
 import type { ReviewPolicy } from './detectors/detector.js';
 import { LEVEL_STYLES } from './formats/text.js';
-import { dayAndTime, LEVEL_NAMES, severitySummary } from './phrases.js';
+import { LEVEL_NAMES, severitySummary } from './phrases.js';
 import { type ActionSink, type Circumstances, isRecent, SessionReview } from './report.js';
 import type { Report, SeverityCounts, Summary } from './report-model.js';
 

@@ -1,4 +1,5 @@
 // Chooses the part of the history that `curfew undo` or `curfew diff` is about.
+import { dayAndTime } from '../../base/dates.js';
 import { UserError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { counted } from '../../base/text.js';
@@ -120,7 +121,7 @@ export class History {
     const steps = inProject.filter((step) =>
       session === undefined ? everyone || isAgents(step) : isAgents(step) && step.session === session,
     );
-    const title = `everything since ${moment instanceof Date ? moment.toLocaleString() : `${moment.id}: ${moment.summary}`}`;
+    const title = `everything since ${moment instanceof Date ? dayAndTime(moment) : `${moment.id}: ${moment.summary}`}`;
     // What the user changed before that time may have been noticed only after it.
     const earliest = moment instanceof Date ? moment.getTime() : 0;
     const users = new Set(steps.filter(({ kind }) => kind === 'user').map(({ id }) => id));

@@ -1,10 +1,11 @@
 // The report for a pull request or a ticket. Logged text cannot become a link, an image or a heading.
+
+import { clockTime } from '../../../base/dates.js';
 import { printable } from '../../../base/text.js';
 import { alteredWarning, happeningsOf } from '../happenings.js';
 import {
   abridged,
   actionCount,
-  clockTime,
   fileList,
   footnotesOf,
   type Note,

@@ -1,5 +1,6 @@
 // The report for a terminal.
 
+import { clockTime } from '../../../base/dates.js';
 import { fit, type Style, wrap } from '../../../base/terminal.js';
 import { printable } from '../../../base/text.js';
 import { badge, noteLines } from '../badge.js';
@@ -7,7 +8,6 @@ import { alteredWarning, happeningsOf } from '../happenings.js';
 import {
   abridged,
   actionCount,
-  clockTime,
   fileList,
   footnotesOf,
   type Note,

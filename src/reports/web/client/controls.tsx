@@ -1,7 +1,7 @@
 // Filters, paging and loading states. Each filter writes to the address, and reads back from it.
 import type { ComponentChildren } from 'preact';
 import { useContext, useEffect, useRef } from 'preact/hooks';
-import { dayAndTime } from '../../review/phrases.js';
+import { dayAndTime } from '../../../base/dates.js';
 import { SEARCH_FIELD } from './keys.js';
 import { href, type Params, type Route, refine } from './route.js';
 import { type Answer, StatusContext, useMachineName } from './server.js';

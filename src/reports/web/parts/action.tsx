@@ -1,6 +1,7 @@
 // One line of the timeline, which opens to show what the call would do and what was found.
 import type { ComponentChildren } from 'preact';
-import { clockTime, withinProject } from '../../review/phrases.js';
+import { clockTime } from '../../../base/dates.js';
+import { withinProject } from '../../review/phrases.js';
 import { NoteText, StatusLabel } from './basics.js';
 import { Effect, Finding } from './finding.js';
 import type { Moment } from './moments.js';

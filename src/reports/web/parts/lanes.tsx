@@ -1,7 +1,8 @@
 // The timeline's picture: a lane for each agent. The list below it is the same thing for keyboards and screen readers.
 
+import { clockTime } from '../../../base/dates.js';
 import { counted } from '../../../base/text.js';
-import { clockTime, statusText } from '../../review/phrases.js';
+import { statusText } from '../../review/phrases.js';
 import type { AgentReport } from '../../review/report-model.js';
 import { MARKS, type Moment } from './moments.js';
 

@@ -1,5 +1,5 @@
 // Resource use. The log keeps the highest use so far, so each line only climbs.
-import { clockTime } from '../../review/phrases.js';
+import { clockTime } from '../../../base/dates.js';
 import type { Report } from '../../review/report-model.js';
 import type { UsageSample } from '../api.js';
 import { Card, Empty, number } from './basics.js';

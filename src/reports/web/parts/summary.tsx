@@ -1,7 +1,7 @@
 // The top of a session: what was asked for, and whether to worry.
 
+import { dayAndTime } from '../../../base/dates.js';
 import { alteredWarning, happeningsOf } from '../../review/happenings.js';
-import { dayAndTime } from '../../review/phrases.js';
 import type { Report } from '../../review/report-model.js';
 import type { SessionPage } from '../api.js';
 import { Card, LEVEL_TONES, lastName, NoteText } from './basics.js';

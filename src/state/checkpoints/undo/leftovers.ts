@@ -1,16 +1,26 @@
 // A folder that an undo removes may still hold what no checkpoint covers, such as `node_modules` or `__pycache__`.
+
 import { renameSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { attempt } from '../../../base/errors.js';
 import { namesIn, onDisk } from '../../../base/file-names.js';
 import { isToolFolder } from '../../../core/model/regenerable.js';
 import { coverageOf } from '../coverage.js';
 import type { Selection } from '../history.js';
 import { movesIn } from '../losses.js';
 import { within } from '../roots.js';
-import { rowAt } from '../scan.js';
+import { type Row, rowAt } from '../scan.js';
 import type { Change } from '../steps.js';
 import type { Store } from '../store.js';
-import { statsAt, tickOf } from '../version.js';
+import { statsAt, tickOf, type Version } from '../version.js';
+import type { GitEdit, Skipped } from './plan-git.js';
+
+interface Planned {
+  /** Folders come before what they hold. */
+  readonly files: readonly { readonly path: string; readonly present?: Row; readonly wanted?: Version }[];
+  readonly git: readonly GitEdit[];
+  readonly skipped: readonly Skipped[];
+}
 
 export class Leftovers {
   /** For each folder that was moved: where from. */
@@ -27,15 +37,43 @@ export class Leftovers {
 
   /** What came along when the folder was moved goes back. With `mayDelete`, what tools have made in it since goes. */
   clear(folder: string, mayDelete: boolean): void {
-    const origin = this.restoredOriginOf(folder);
+    const origin = this.restoredOriginOf(folder, (path) => statsAt(path)?.isDirectory() === true);
     for (const name of namesIn(folder)) {
       const path = `${folder}/${name}`;
-      const stats = statsAt(path);
-      if (!stats || this.isCovered(path)) continue;
-      const isNew = stats.birthtimeMs + tickOf(stats.birthtimeMs) >= this.began;
-      if (origin && !statsAt(`${origin}/${name}`)) renameSync(onDisk(path), onDisk(`${origin}/${name}`));
-      else if (mayDelete && isNew && isToolFolder(name)) rmSync(onDisk(path), { recursive: true });
+      const fate = this.fateOf(path, origin, mayDelete);
+      if (fate === 'returns') renameSync(onDisk(path), onDisk(`${origin}/${name}`));
+      else if (fate === 'goes') rmSync(onDisk(path), { recursive: true });
     }
+  }
+
+  /** The folders that the plan would remove, but for what will still be in them. */
+  foldersThatStay({ files, git, skipped }: Planned): Set<string> {
+    const wanted = new Map(files.map((edit) => [edit.path, edit.wanted]));
+    const willBeFolder = (path: string): boolean =>
+      wanted.has(path) ? wanted.get(path)?.kind === 'directory' : attempt(() => statsAt(path)?.isDirectory()) === true;
+    const gone = new Set(
+      git.filter((edit) => edit.name === 'HEAD' && edit.wanted === null).map(({ repository }) => repository.gitDir),
+    );
+    const holdsMore = (folder: string): boolean => {
+      const origin = this.restoredOriginOf(folder, willBeFolder);
+      return namesIn(folder)
+        .map((name) => `${folder}/${name}`)
+        .some((path) => !gone.has(path) && this.fateOf(path, origin, skipped.length === 0) === 'stays');
+    };
+    const staying = new Set<string>();
+    for (const { path, present } of files.filter((edit) => !edit.wanted).reverse()) {
+      if (present?.version.startsWith('d') && !gone.has(path) && attempt(() => holdsMore(path))) staying.add(path);
+      else gone.add(path);
+    }
+    return staying;
+  }
+
+  private fateOf(path: string, origin: string | undefined, mayDelete: boolean): 'returns' | 'goes' | 'stays' {
+    const stats = statsAt(path);
+    if (!stats || this.isCovered(path)) return 'stays';
+    if (origin && !statsAt(`${origin}/${basename(path)}`)) return 'returns';
+    const isNew = stats.birthtimeMs + tickOf(stats.birthtimeMs) >= this.began;
+    return mayDelete && isNew && isToolFolder(basename(path)) ? 'goes' : 'stays';
   }
 
   /** A virtual environment has a row of its own, and none for what it holds. */
@@ -46,10 +84,10 @@ export class Leftovers {
   }
 
   /** The folder may have been moved more than once. */
-  private restoredOriginOf(folder: string): string | undefined {
+  private restoredOriginOf(folder: string, isFolder: (path: string) => boolean): string | undefined {
     const tried = new Set([folder]);
     for (let origin = this.originOf(folder); origin && !tried.has(origin); origin = this.originOf(origin)) {
-      if (statsAt(origin)?.isDirectory()) return origin;
+      if (isFolder(origin)) return origin;
       if (tried.size > this.origins.size) break;
       tried.add(origin);
     }

@@ -21,6 +21,7 @@ import {
   type Version,
   versionOf,
 } from '../version.js';
+import { Leftovers } from './leftovers.js';
 import { type GitEdit, GitPlan, type Skipped } from './plan-git.js';
 
 const MAX_MERGED_BYTES = 32 * MB;
@@ -43,6 +44,8 @@ export interface Plan {
   readonly files: readonly FileEdit[];
   readonly git: readonly GitEdit[];
   readonly skipped: readonly Skipped[];
+  /** Of the folders that are to go, those that hold something which is not. */
+  readonly staying: ReadonlySet<string>;
   /** The changes that need nothing done. */
   readonly settled: readonly Change[];
   readonly reader: ContentReader;
@@ -136,7 +139,8 @@ export function planUndo(store: Store, selection: Selection, force: boolean): Pl
     skip(changes, 'it is too large to save first, so this could not be reversed');
     edits.delete(path);
   }
-  return { files: [...edits.values()], git: git.edits, skipped, settled, reader };
+  const planned = { files: [...edits.values()], git: git.edits, skipped };
+  return { ...planned, staying: new Leftovers(store, selection).foldersThatStay(planned), settled, reader };
 }
 
 /** The file without the changes, or why that cannot be had. */

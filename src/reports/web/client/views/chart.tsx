@@ -1,6 +1,7 @@
 // Verdicts over time. Stopped calls have a chart of their own, since they would be a sliver on top of the rest.
+
+import { clockTime } from '../../../../base/dates.js';
 import type { Verdict } from '../../../../core/model/decision.js';
-import { clockTime } from '../../../review/phrases.js';
 import type { Activity } from '../../api.js';
 import { Empty, number } from '../../parts/basics.js';
 
