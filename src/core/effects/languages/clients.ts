@@ -10,6 +10,7 @@ import { applicationSite } from '../sites/databases.js';
 import { type Address, addressIn, siteAt } from '../sites/hosts.js';
 import { variable, withValues } from '../sites/settings.js';
 import type { Script, ScriptCall } from './expressions.js';
+import { resultLabel } from './result-label.js';
 
 const DESTROYS = oneOf('delete drop destroy purge truncate terminate wipe erase');
 /** Of the things that a service has, these are also in every data frame, parser and user interface. */
@@ -112,5 +113,5 @@ export function clientCall(
     );
   }
   if (!CHAINS.test(call.name) || filterOf(call).some((key) => NAMES_ROWS.test(key))) return undefined;
-  return { name: call.name, text: derived(`${call.name}(…)`, call.receiver?.text) };
+  return { name: call.name, text: derived(resultLabel(call.name), call.receiver?.text) };
 }

@@ -1,5 +1,7 @@
 // Finds the calls in a script and works out their simple arguments. Control flow is ignored: every call counts.
+
 import { derived, hole, traces } from '../../shell/holes.js';
+import { resultLabel } from './result-label.js';
 import { type Token, tokenize } from './tokens.js';
 
 export interface Expression {
@@ -198,7 +200,7 @@ export class ScriptReader {
           args: items,
           fields: new Map([...fields, ...options]),
         };
-        value = this.runtime.call(call) ?? { text: derived(`${call.name}(…)`, receiver?.text) };
+        value = this.runtime.call(call) ?? { text: derived(resultLabel(call.name), receiver?.text) };
         receiver = undefined;
       } else {
         const member =

@@ -36,7 +36,9 @@ function unknownDelete(effect: EffectOf<'delete'>, context: RuleContext): string
     const atStake = unseen || losses.some((loss) => loss.effect === effect && loss.author.by === 'user');
     if (!atStake || isUsualOutputFolder(basename(text))) return undefined;
   }
-  return `deletes ${text} recursively, and what that is cannot be established`;
+  // A property of something nameless, as in `pick().name`, would read as a file's name.
+  const name = /^\.[\w.]+$/.test(text) ? '<a value that the script works out>' : text;
+  return `deletes ${name} recursively, and what that is cannot be established`;
 }
 
 function unknownDiscard(effect: EffectOf<'discard'>, context: RuleContext): string | undefined {
