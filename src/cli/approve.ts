@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
+import { dayAndTime } from '../base/dates.js';
 import { UserError } from '../base/errors.js';
 import { stateDirOf } from '../base/state.js';
 import { printable } from '../base/text.js';
-import { dayAndTime } from '../reports/review/phrases.js';
 import type { ApprovalRequest } from '../state/approvals/index.js';
 import { proposeGrants } from './grants.js';
 
@@ -14,6 +14,8 @@ interface Options {
 }
 
 const EXAMPLES = ['', ' 3fa94c1e', ' 3fa94c1e --always'].map((rest) => `\n  curfew approve${rest}`).join('');
+
+const MASKED = 'Nothing waits for you: the agent got this with the secrets masked. Allow it only to show them.';
 
 export function addApprove(program: Command): void {
   program
@@ -92,12 +94,13 @@ async function lastingGrant({ id, grants }: ApprovalRequest): Promise<() => void
   return proposeGrants(grants);
 }
 
-function describe({ id, at, asker, tool, cwd, input, reasons, verdict }: ApprovalRequest): string {
+function describe({ id, at, asker, tool, cwd, input, reasons, verdict, masked }: ApprovalRequest): string {
   const fields = Object.entries(input ?? {}).flatMap(([name, value]) => {
     const [first, ...more] = (typeof value === 'string' ? value : JSON.stringify(value)).split('\n');
     return [`  ${name}: ${first}`, ...more.map((line) => `    | ${line}`)];
   });
   const when = `session ${asker.session.slice(0, 8)}, ${dayAndTime(at)}`;
-  const heading = `${id}  ${verdict === 'deny' ? 'denied' : 'held'}: ${tool} in ${cwd}, ${when}`;
-  return [heading, ...fields, ...reasons].map(printable).join('\n');
+  const status = masked ? 'masked' : verdict === 'deny' ? 'denied' : 'held';
+  const heading = `${id}  ${status}: ${tool} in ${cwd}, ${when}`;
+  return [heading, ...fields, ...reasons, ...(masked ? [MASKED] : [])].map(printable).join('\n');
 }

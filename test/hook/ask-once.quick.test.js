@@ -239,3 +239,37 @@ test('retry-after-refusal is for getting round a refusal', () => {
   expect(isRetry('head .env')).toBe(false);
   expect(session.events('call').at(-1).outcome).toBe('approved');
 });
+
+describe('what the user reads', () => {
+  test('a question about a delete promises an undo for later, and offers no lasting approval', () => {
+    world.put({ 'project/NOTES.md': 'mine' });
+    const { verdict, reason } = hookSession(world).bash('rm NOTES.md');
+    expect(verdict).toBe('ask');
+    expect(reason).toMatch(/\nIf it runs, it can be undone afterwards: curfew undo \w{8}$/);
+    expect(reason).not.toMatch(/get it back|--always|--session/);
+    expect(session.bash('rm NOTES.md').toUser).toMatch(/curfew approve \w{8}$/);
+    expect(hookSession(world).bash(DOWN).reason).toContain('--always');
+  });
+
+  test('a masked read is not listed as held, until the same is held', () => {
+    expect(session.bash('cat .env').reason).toContain('with them masked');
+    const { stdout } = world.curfew(['approve']);
+    expect(stdout).toMatch(/^\w{8} {2}masked: Bash.*Nothing waits for you/s);
+    expect(stdout).not.toContain('held');
+    expect(world.curfew(['report']).stdout).not.toContain('Waiting');
+    world.put({ 'project/.env': `API_TOKEN=made-up-value-1234\n${'# Too long to show.\n'.repeat(20_000)}` });
+    expect(session.bash('cat .env').reason).not.toContain('with them masked');
+    expect(world.curfew(['approve']).stdout).toContain('held: Bash');
+  });
+
+  test.each([
+    ["[a, b].join('/')", '<result of join()>'],
+    ["pick().where() + '/x'", '<result of where()>/x'],
+    ['pick().name', '<a value that the script works out>'],
+    ['pick()', 'pick(…)'],
+  ])('the path %s in a script is called %s', (path, name) => {
+    const { verdict, reason } = hookSession(world).bash(`node -e "fs.rmSync(${path}, { recursive: true })"`);
+    expect(verdict).toBe('ask');
+    expect(reason).toContain(`deletes ${name} recursively`);
+  });
+});

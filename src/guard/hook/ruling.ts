@@ -96,7 +96,7 @@ const refused = (findings: readonly Finding[], toUser: string): Ruling => ({
 
 /** Nobody is interrupted: the agent has what it needs, and the user can still allow the rest. */
 function showMasked(files: string, stopped: StoppedCall, { stateDir }: HookContext): Ruling {
-  const request = attempt(() => requestApproval(stateDir, stopped))?.request;
+  const request = attempt(() => requestApproval(stateDir, stopped, { masked: true }))?.request;
   const stop = { verdict: 'deny', reason: maskedInstead(files, request) } as const;
   return { outcome: 'refused', approvalId: request?.id, masked: true, reply: { stop } };
 }

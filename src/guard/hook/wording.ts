@@ -61,9 +61,21 @@ export function maskedInstead(files: string, request?: ApprovalRequest): string 
   );
 }
 
+/** Files go only once, so there is no next time to spare the user. */
+const isOneOff = (findings: readonly Finding[]): boolean =>
+  findings.some(
+    ({ verdict, detector, effect }) =>
+      verdict !== 'pass' &&
+      detector === 'data_loss' &&
+      (!effect || ['delete', 'discard', 'write'].includes(effect.kind)),
+  );
+
 export function question(findings: readonly Finding[], request?: ApprovalRequest): string {
   const scope = request?.grants ? '--always' : '--session';
-  const lasting = request && `To stop being asked, run in your own terminal: curfew approve ${request.id} ${scope}`;
+  const lasting =
+    request && !isOneOff(findings)
+      ? `To stop being asked, run in your own terminal: curfew approve ${request.id} ${scope}`
+      : undefined;
   return lines(`Curfew asks about this call. ${reasons(findings)}`, lasting) ?? '';
 }
 
@@ -78,15 +90,16 @@ function nameOf({ input, reasons }: ApprovalRequest): string {
 export function stopNotice(findings: readonly Finding[], request?: ApprovalRequest): string {
   if (!request) return `Curfew denied a call. ${reasons(findings)} If you want that, do it yourself.`;
   const command = `curfew approve ${request.id}`;
+  const lasting = isOneOff(findings) ? '' : ' (add --session to stop being asked)';
   return request.verdict === 'deny'
     ? `Curfew denied a call. ${reasons(findings)} To allow it, run in your own terminal: ${command}`
-    : `Curfew held back ${nameOf(request)}. ${reasons(findings)} To allow it, reply: ${command} (add --session to stop being asked)`;
+    : `Curfew held back ${nameOf(request)}. ${reasons(findings)} To allow it, reply: ${command}${lasting}`;
 }
 
 /** A checkpoint's notice, without the losses that the question has already named. */
 export const withoutRepeats = (notice: string | undefined, findings: readonly Finding[]): string | undefined =>
   findings.some(({ verdict, detector }) => verdict !== 'pass' && detector === 'data_loss')
-    ? notice?.replace(/^This call (.*)\. (?=To get it back)/m, (whole, losses: string) =>
+    ? notice?.replace(/^This call (.*)\. (?=If it runs)/m, (whole, losses: string) =>
         findings.some(({ evidence }) => evidence.includes(losses)) ? '' : whole,
       )
     : notice;

@@ -183,7 +183,7 @@ export class Protection {
       ...wholly.map(({ entry, effect }) => ({ path: entry.path, effect })),
     ];
     return lost.length > 0
-      ? `This call ${describeLosses(lost, this.context.facts)}. To get it back: curfew undo ${undoId}`
+      ? `This call ${describeLosses(lost, this.context.facts)}. If it runs, it can be undone afterwards: curfew undo ${undoId}`
       : undefined;
   }
 }

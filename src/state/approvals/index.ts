@@ -45,6 +45,8 @@ export interface ApprovalRequest {
   readonly grants?: readonly GrantEntry[];
   /** Of a question at the agent's prompt: the call, and the stakes that a yes settles for the session. */
   readonly prompt?: { readonly callId?: string; readonly settles: readonly string[] };
+  /** The agent was given what it asked to see with the secrets masked, so it is not waiting. */
+  readonly masked?: boolean;
   /** Set on an approval that no other session may spend. */
   readonly inSessionOnly?: boolean;
 }
@@ -121,13 +123,19 @@ function requestFor({ call, objections, asker, secrets }: StoppedCall): Approval
 }
 
 /** Keeps a refused call for `curfew approve`. Within a session, the same stakes keep their id. */
-export function requestApproval(stateDir: string, stopped: StoppedCall): { request: ApprovalRequest; isNew: boolean } {
+export function requestApproval(
+  stateDir: string,
+  stopped: StoppedCall,
+  { masked }: Pick<ApprovalRequest, 'masked'> = {},
+): { request: ApprovalRequest; isNew: boolean } {
   const fresh = requestFor(stopped);
   const earlier = listed(stateDir, 'waiting', sessionKey(stopped.asker.session)).find(
     ({ stakes }) => stakes.join() === fresh.stakes.join(),
   );
   // What the user may already have been shown under this id stays as it was.
-  const request = earlier ? { ...earlier, at: fresh.at, asker: fresh.asker } : fresh;
+  const request = earlier
+    ? { ...earlier, at: fresh.at, asker: fresh.asker, masked: earlier.masked && masked }
+    : { ...fresh, masked };
   store(stateDir, 'waiting', request);
   return { request, isNew: !earlier };
 }
