@@ -160,6 +160,8 @@ test('a damaged cache changes no verdict, and is replaced', () => {
 });
 
 test('a damaged cache does not stop `curfew run` from starting', () => {
+  install('--no-daemon', '--agent', 'codex');
+  rmSync(join(world.home, '.curfew/bytecode'), { recursive: true, force: true });
   const help = () => base.curfew(['run', '--help'], { env: world.env });
   const { stdout } = help();
   withDamagedCaches(() => expect(help()).toMatchObject({ status: 0, stdout }));
