@@ -12,11 +12,13 @@ export function checkLog(world, expected) {
     .map(JSON.parse)
     .filter(({ kind }) => kind !== 'seal');
   const distinct = new Set(events.map(({ kind, session, callId }) => `${kind} ${session} ${callId}`));
-  if (events.length !== expected || distinct.size !== expected || world.curfew(['verify']).status !== 0)
+  // The hook after a program also logs what that changed.
+  const runs = events.filter(({ kind }) => kind !== 'changes').length;
+  if (runs !== expected || distinct.size !== events.length || world.curfew(['verify']).status !== 0)
     throw new Error(
-      `${events.length} events, ${distinct.size} distinct, ${expected} expected; ${world.curfew(['verify']).stdout}`,
+      `${events.length} events, ${distinct.size} distinct, of ${runs} runs where ${expected} were expected; ${world.curfew(['verify']).stdout}`,
     );
-  console.log(`  ${expected} events, each once; the chain is intact`);
+  console.log(`  ${expected} hook runs, each logged once; the chain is intact`);
 }
 
 export async function withDaemon(measure) {

@@ -6,9 +6,9 @@ import { compareViews, loadSource, SIZES, sessionsOf, viewsOf } from './views.mj
 
 const MACHINES = 50;
 const { chainedLine, ORIGIN, rowOf, SETUP_SQL } = loadSource('team', [
-  'audit/chain',
-  'sinks/postgres/rows',
-  'sinks/postgres/schema',
+  'state/log/chain',
+  'reports/sinks/postgres/rows',
+  'reports/sinks/postgres/schema',
 ]);
 
 /** The batches that one machine would push, a session each. */
