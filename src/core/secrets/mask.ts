@@ -73,18 +73,21 @@ export function secretsToKeepBack(text: string, path: string, cwd: string, facts
 const isNewToModel = (value: string, call: Call, facts: Facts): boolean =>
   !JSON.stringify(call.input).includes(value) && !facts.session?.secrets?.wasTyped(value);
 
-/** A value from the user's secret files or variables that is in this file too, and that the model has not seen. */
-export function knownSecretIn(path: string, call: Call, facts: Facts): Leak | undefined {
-  const text = facts.files.text(path, MAX_SETTINGS_BYTES) ?? '';
-  return knownLeaksIn(text, secretsNear(call.cwd, facts), facts).find(({ start, end }) =>
+const textOf = (path: string, { files }: Facts): string => files.text(path, MAX_SETTINGS_BYTES) ?? '';
+
+const unseenLeakIn = (text: string, call: Call, facts: Facts): Leak | undefined =>
+  knownLeaksIn(text, secretsNear(call.cwd, facts), facts).find(({ start, end }) =>
     isNewToModel(text.slice(start, end), call, facts),
   );
-}
+
+/** A value from the user's secret files or variables that is in this file too, and that the model has not seen. */
+export const knownSecretIn = (path: string, call: Call, facts: Facts): Leak | undefined =>
+  unseenLeakIn(textOf(path, facts), call, facts);
 
 /** Whether masking would take anything out of an ordinary file. */
 export function holdsMaskedValue(path: string, call: Call, facts: Facts): boolean {
-  if (knownSecretIn(path, call, facts)) return true;
+  const text = textOf(path, facts);
+  if (unseenLeakIn(text, call, facts)) return true;
   if (isFixture(display({ resolved: true, path }, facts))) return false;
-  const text = facts.files.text(path, MAX_SETTINGS_BYTES) ?? '';
   return likelySecretsIn(text).some(({ start, end }) => isNewToModel(text.slice(start, end), call, facts));
 }

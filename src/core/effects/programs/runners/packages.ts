@@ -1,8 +1,7 @@
 // Package managers: they run the scripts in package.json, and programs from packages.
 
 import { posix } from 'node:path';
-import { attempt } from '../../../../base/errors.js';
-import { isFields } from '../../../../base/fields.js';
+import { fieldsIn } from '../../../../base/fields.js';
 import { profiles } from '../../../model/agents/index.js';
 import { words } from '../../../model/tables.js';
 import { hole } from '../../../shell/holes.js';
@@ -74,8 +73,7 @@ function setScripts(call: Invocation, start: string, settings: readonly string[]
   const path = `${folder}/package.json`;
   const text = call.source(path) ?? '';
   const scripts = Object.fromEntries([...scriptsIn(text), ...changed]);
-  const manifest: unknown = attempt(() => JSON.parse(text));
-  call.write(path, JSON.stringify({ ...(isFields(manifest) && manifest), scripts }), { how: 'replace' });
+  call.write(path, JSON.stringify({ ...fieldsIn(text), scripts }), { how: 'replace' });
 }
 
 /** `prisma@5` is the program `prisma`. */
