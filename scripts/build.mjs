@@ -71,9 +71,11 @@ const AWAITED = {
     ...SELDOM_IN_RUN,
   ],
 };
+/** Half of `run-main`, which needs it only to put a connection before a plugin. Even unused code costs time to load. */
+const APART = { 'src/bin/run-main.ts': { 'src/core/effects/index.ts': './run-effects.cjs' } };
 await bundleAsAscii(entries.filter((entry) => entry !== HOOK && !(entry in AWAITED)));
 for (const [entry, seldomNeeded] of Object.entries(AWAITED))
-  await bundleAsAscii([entry], { plugins: [lazyModules(seldomNeeded)], minify: true, lineLimit: 500 });
+  await bundleAsAscii([entry], { plugins: [lazyModules(seldomNeeded, APART[entry])], minify: true, lineLimit: 500 });
 await bundleAsAscii([HOOK], {
   plugins: [lazyModules(SELDOM_NEEDED)],
   // Only src/guard/agents/config.ts needs these, and even unused code costs time to read.

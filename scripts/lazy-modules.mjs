@@ -4,8 +4,10 @@ import { resolve } from 'node:path';
 
 const EXPORTED_FUNCTION = /(?<=^export function )\w+|(?<=^export const )\w+(?= = \()/gm;
 
-export function lazyModules(files) {
+/** `apart` names, for some of the files, a bundle of their own to load them from. That suits only pure code. */
+export function lazyModules(files, apart = {}) {
   const lazy = new Set(files.map((file) => resolve(file)));
+  const bundles = new Map(Object.entries(apart).map(([file, bundle]) => [resolve(file), bundle]));
   return {
     name: 'lazy-modules',
     setup(build) {
@@ -13,10 +15,12 @@ export function lazyModules(files) {
         const file = resolve(resolveDir, path.replace(/\.js$/, '.ts'));
         return lazy.has(file) ? { path: file, namespace: 'lazy' } : undefined;
       });
+      build.onResolve({ filter: /\.cjs$/, namespace: 'lazy' }, () => ({ external: true }));
       build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
         // Importing anything but a function from such a module then fails the build.
         const names = readFileSync(path, 'utf8').match(EXPORTED_FUNCTION) ?? [];
-        const stub = (name) => `export const ${name} = (...args) => require(${JSON.stringify(path)}).${name}(...args);`;
+        const source = JSON.stringify(bundles.get(path) ?? path);
+        const stub = (name) => `export const ${name} = (...args) => require(${source}).${name}(...args);`;
         return { contents: names.map(stub).join('\n'), resolveDir: '.' };
       });
     },

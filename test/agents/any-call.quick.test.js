@@ -2,7 +2,8 @@
 import { afterAll, expect, test } from 'vitest';
 import { anyCall } from '../../src/guard/agents/any-call.ts';
 import { claudeCall } from '../../src/guard/agents/claude/tools.ts';
-import { judge, judgeContext } from '../../src/guard/judge/index.ts';
+import { judgeContext } from '../../src/guard/judge/context.ts';
+import { judge } from '../../src/guard/judge/index.ts';
 import { makeWorld } from '../support/world.js';
 
 const world = makeWorld({ '.ssh/id_ed25519': 'made-up', 'project/sub/.env': 'TOKEN=made-up-token-5c1e9a07b3d2' });

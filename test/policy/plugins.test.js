@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { judge, judgeContext } from '../../src/guard/judge/index.ts';
+import { judgeContext } from '../../src/guard/judge/context.ts';
+import { judge } from '../../src/guard/judge/index.ts';
 import { policyWorld } from './support.js';
 
 // No node_modules is anywhere near these files, as when Curfew is installed globally.

@@ -4,7 +4,7 @@ import { isBelow } from '../../base/paths.js';
 import { stateDirOf } from '../../base/state.js';
 import { counted, printable } from '../../base/text.js';
 import type { StoredEvent } from '../../core/model/event.js';
-import { judgeContext } from '../../guard/judge/index.js';
+import { judgeContext } from '../../guard/judge/context.js';
 import { makePath } from '../../runtime/sandbox/granted-paths.js';
 import { type Suggestion, suggestionsFrom } from '../../runtime/sandbox/suggestions.js';
 import { logPathIn } from '../../state/log/files.js';

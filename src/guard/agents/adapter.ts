@@ -110,8 +110,7 @@ export interface Adapter {
   readonly profile: Profile;
   readonly name: string;
   readonly title: string;
-  /** The agent's names for the events that come before a tool call. Only these ever fail closed. */
-  readonly gates: readonly [string, ...string[]];
+  readonly gates: Profile['gates'];
   /** The other events to hook. */
   readonly notifications: readonly string[];
   readonly settings: HookList | HookFiles;

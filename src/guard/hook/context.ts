@@ -13,7 +13,7 @@ import { unreadPolicies } from '../../state/policy/packages.js';
 import { type LoadedPolicy, type PolicyRequest, resolvePolicy } from '../../state/policy/resolve.js';
 import type { Adapter, AgentLocation } from '../agents/adapter.js';
 import type { HookEvent, Reply } from '../agents/events.js';
-import { judgeContext } from '../judge/index.js';
+import { judgeContext } from '../judge/context.js';
 import { addedFolders } from './added-folders.js';
 import { History } from './history.js';
 import type { DaemonServices, HookRequest } from './request.js';

@@ -11,7 +11,7 @@ import type { Settled } from '../../state/checkpoints/settle.js';
 import type { Change } from '../../state/checkpoints/steps.js';
 import { storeOptionsOf, useStore } from '../../state/checkpoints/store.js';
 import { recordedFinding } from '../../state/log/write/describe.js';
-import type { JudgeContext } from './index.js';
+import type { JudgeContext } from './context.js';
 
 const MAX_LOGGED_PATHS = 200;
 

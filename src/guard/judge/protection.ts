@@ -19,7 +19,7 @@ import { scopeOf, writingRuns } from '../../state/checkpoints/scope.js';
 import { MAX_SUMMARY, type Scope } from '../../state/checkpoints/steps.js';
 import type { StoreOptions } from '../../state/checkpoints/store.js';
 import { withoutWrittenHeredocs } from '../../state/log/contents.js';
-import type { JudgeContext } from './index.js';
+import type { JudgeContext } from './context.js';
 
 /** For a checkpoint before or after a call. Of a hook's own limit, this leaves time for the store's lock and the log. */
 export const LOOKING_MS = 10_000;

@@ -11,7 +11,8 @@ import { type StoreOptions, storeOptionsOf } from '../../state/checkpoints/store
 import { describeCall } from '../../state/log/write/describe.js';
 import { secretsHandedOver } from '../hook/secrets.js';
 import { aftermathOf } from '../judge/aftermath.js';
-import { type JudgeContext, judge } from '../judge/index.js';
+import type { JudgeContext } from '../judge/context.js';
+import { judge } from '../judge/index.js';
 import { LOOKING_MS, Protection } from '../judge/protection.js';
 import { watcherFor } from './shared.js';
 import type { Judgement, Protected, ProtectOptions } from './types.js';

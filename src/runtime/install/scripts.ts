@@ -4,8 +4,6 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write.js';
 import { BUNDLE_ENDING, readBundle } from '../../base/code-cache.js';
-import { shellQuoted } from '../../base/text.js';
-import type { Adapter } from '../../guard/agents/adapter.js';
 import { adapterNamed, adapters } from '../../guard/agents/index.js';
 import { UNSAFE_VARIABLES } from '../../guard/hook/environment.js';
 import { PROTOCOL, SILENCE_SECONDS } from '../../state/installation/daemon-files.js';
@@ -15,6 +13,7 @@ import hookScript from './hook.sh?raw';
 import noArgumentsScript from './no-arguments.sh?raw';
 import nodeScript from './node.sh?raw';
 import relayScript from './relay.sh?raw';
+import { assignments, codeOnly, gatesOf } from './script-text.js';
 import { programAt } from './system.js';
 import unhookScript from './unhook.sh?raw';
 
@@ -29,21 +28,6 @@ export interface Runtime {
 const MAX_RELAYED_BYTES = 4 * 2 ** 20;
 
 const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
-
-/** Names are `_` and lower-case letters, which `hookEnvironment` drops. */
-type Variables = Readonly<Record<`_${string}`, string | number | readonly string[]>>;
-
-export function assignments(variables: Variables): string {
-  const lines = Object.entries(variables).map(([name, value]) =>
-    typeof value === 'object'
-      ? `${name}=(${value.map(shellQuoted).join(' ')})\n`
-      : `${name}=${shellQuoted(String(value))}\n`,
-  );
-  return lines.join('');
-}
-
-/** Bash reads the script at every call. Comments are for people, and the `declare` lines for ShellCheck. */
-export const codeOnly = (script: string): string => script.replace(/^(?: *#.*|declare .*|)\n/gm, '');
 
 export function writeScripts(stateDir: string, installation: Installation, runtime: Runtime): void {
   const shim = shimPathIn(stateDir);
@@ -85,8 +69,6 @@ function headerOf(stateDir: string, installation: Installation, runtime: Runtime
 unset TMOUT _input _id _payload _exports _large _more _output
 ${variables}`;
 }
-
-export const gatesOf = ({ name, gates }: Adapter): string[] => gates.map((gate) => `${name} ${gate}`);
 
 /** Each `AGENT EVENT` at which a hook that cannot run refuses the call. */
 function closedGates({ registrations, managed }: Installation): string[] {

@@ -8,7 +8,7 @@ import { isScannable } from '../../core/places/zones.js';
 import { redact } from '../../core/secrets/redact.js';
 import { type Aftermath, aftermathOf } from '../../guard/judge/aftermath.js';
 import { beginStep, endStep } from '../../state/checkpoints/index.js';
-import { isOrdinaryFolder } from '../../state/checkpoints/scope.js';
+import { isOrdinaryFolder } from '../../state/checkpoints/ordinary-folder.js';
 import { type Change, MAX_SUMMARY } from '../../state/checkpoints/steps.js';
 import { type StoreOptions, storeOptionsOf } from '../../state/checkpoints/store.js';
 import { fileOf, statsAt } from '../../state/checkpoints/version.js';

@@ -224,6 +224,8 @@ class Run {
       command,
       layers: policy.mode === 'enforce' ? layers : { mode: 'observe' },
     });
+    // While the command starts, this thread has nothing else to do.
+    this.journal.flush();
     if (proxy === undefined || redirects === undefined) return { pid, calls, limits };
     const redirect = openNetwork(this.setup, this.view, this.journal).then((network) =>
       network.serveSandbox({ proxy, redirects, calls }),

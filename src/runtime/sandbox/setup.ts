@@ -14,7 +14,7 @@ import type { Facts } from '../../core/model/facts.js';
 import type { Credential, Policy, RunSettings } from '../../core/model/policy.js';
 import type { PathPattern } from '../../core/model/restrictions.js';
 import { words } from '../../core/model/tables.js';
-import { judgeContext } from '../../guard/judge/index.js';
+import { judgeContext } from '../../guard/judge/context.js';
 import { diskFiles } from '../../state/facts/files.js';
 import { type LoadedPolicy, type PolicyRequest, requirePolicy } from '../../state/policy/resolve.js';
 import { type AgentName, agentIn } from '../limits/agents.js';

@@ -11,6 +11,7 @@ import type { Effect, EffectOf } from '../../core/model/effect.js';
 import type { Facts } from '../../core/model/facts.js';
 import { isScannable, zoneOf } from '../../core/places/zones.js';
 import { isCredentialStore } from '../../core/secrets/stores.js';
+import { isOrdinaryFolder } from './ordinary-folder.js';
 import type { NamedPath, Scope } from './steps.js';
 
 const MAX_NAMED = 20_000;
@@ -117,16 +118,6 @@ function foldersWorkedIn(call: Call, effects: readonly Effect[], facts: Facts): 
     .map(facts.files.realPath)
     .filter((path) => isOutside(path) && facts.files.kind(path) === 'directory');
 }
-
-/** One with the user's own files, rather than programs' settings, credentials, or the project among others. */
-export const isOrdinaryFolder = (path: string, facts: Facts): boolean =>
-  isScannable(path, facts) &&
-  ['outside', 'temp'].includes(zoneOf(path, facts)) &&
-  !path.startsWith(`${facts.home}/.`) &&
-  !isWithin(path, `${facts.home}/Library`) &&
-  !isWithin(path, facts.stateDir) &&
-  !isCredentialStore({ resolved: true, path }, facts) &&
-  !facts.projectRoots.some((root) => isWithin(root, path));
 
 export const writingRuns = (effects: readonly Effect[]): EffectOf<'run'>[] =>
   effects.filter((effect) => effect.kind === 'run').filter((run) => !run.remote && !onlyLooks(run));

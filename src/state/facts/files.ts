@@ -7,6 +7,8 @@ import type { FileFacts, FileKind } from '../../core/model/files.js';
 
 /** The kernel gives up after as many. */
 const MAX_LINKS = 40;
+/** A path is resolved from its folder's answer, unless it is so long that this could overflow the stack. */
+const MAX_STEPWISE_LENGTH = 1000;
 
 /** The real file system. Answers are remembered, so make a new one for each call. */
 export function diskFiles(): FileFacts {
@@ -25,12 +27,14 @@ export function diskFiles(): FileFacts {
     if (!spellings.has(path)) spellings.set(path, ownSpelling(path, kind, mindingCase));
     return spellings.get(path) ?? path;
   };
-  const realFolders = new Map<string, string>();
+  const realPaths = new Map<string, string>();
   const realPath = (path: string): string => {
-    const nameAt = path.lastIndexOf('/') + 1;
-    const folder = path.slice(0, nameAt);
-    if (!realFolders.has(folder)) realFolders.set(folder, followLinks('/', folder, kind, spelled));
-    return followLinks(realFolders.get(folder) ?? '/', path.slice(nameAt), kind, spelled);
+    const known = realPaths.get(path);
+    if (known !== undefined) return known;
+    const slash = path.length > MAX_STEPWISE_LENGTH ? -1 : path.lastIndexOf('/');
+    const real = followLinks(slash > 0 ? realPath(path.slice(0, slash)) : '/', path.slice(slash + 1), kind, spelled);
+    realPaths.set(path, real);
+    return real;
   };
   return {
     kind,
@@ -89,7 +93,7 @@ function followLinks(from: string, path: string, kind: FileFacts['kind'], spelle
     if (name === '' || name === '.') continue;
     const next = name === '..' ? dirname(current) : `${current === '/' ? '' : current}/${name}`;
     // Links in /dev/fd and /proc/self would lead to Curfew's own process, not the agent's.
-    const mayBeLink = !/^\/(dev\/(fd|std\w+)$|proc\/)/.test(next) && (current === '/' || kind(current) !== undefined);
+    const mayBeLink = !/^\/(dev\/(fd|std\w+)$|proc\/)/.test(next);
     const isLink = mayBeLink && kind(next) === 'symlink' && links++ < MAX_LINKS;
     const destination = isLink ? attempt(() => readlinkSync(next)) : undefined;
     if (destination === undefined) current = mayBeLink && name !== '..' && kind(next) ? spelled(next) : next;

@@ -3,6 +3,7 @@ import type { Profile } from './profile.js';
 export const profile: Profile = {
   name: 'claude',
   executable: 'claude',
+  gates: ['PreToolUse'],
   folder: '.claude',
   variable: 'CLAUDE_CONFIG_DIR',
   hooks: 'settings.json settings.local.json',

@@ -3,6 +3,7 @@ import { MODEL_KEYS, type Profile } from './profile.js';
 export const profile: Profile = {
   name: 'cline',
   executable: 'cline',
+  gates: ['PreToolUse'],
   folder: '.cline',
   variable: 'CLINE_DIR',
   // Another hook or a plugin can change a call that has been judged.

@@ -3,6 +3,7 @@ import type { Profile } from './profile.js';
 export const profile: Profile = {
   name: 'codex',
   executable: 'codex',
+  gates: ['PreToolUse'],
   folder: '.codex',
   variable: 'CODEX_HOME',
   hooks: 'hooks.json config.toml',

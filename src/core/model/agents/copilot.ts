@@ -3,6 +3,7 @@ import type { Profile } from './profile.js';
 export const profile: Profile = {
   name: 'copilot',
   executable: 'copilot',
+  gates: ['PreToolUse'],
   folder: '.copilot',
   variable: 'COPILOT_HOME',
   hooks: 'hooks config.json settings.json',

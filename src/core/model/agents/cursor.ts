@@ -3,6 +3,7 @@ import type { Profile } from './profile.js';
 export const profile: Profile = {
   name: 'cursor',
   executable: 'cursor-agent',
+  gates: ['preToolUse'],
   folder: '.cursor',
   hooks: 'hooks.json',
   settings: 'agents hooks mcp.json cli.json cli-config.json',

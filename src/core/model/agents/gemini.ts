@@ -3,6 +3,7 @@ import type { Profile } from './profile.js';
 export const profile: Profile = {
   name: 'gemini',
   executable: 'gemini',
+  gates: ['BeforeTool'],
   folder: '.gemini',
   variable: 'GEMINI_CLI_HOME',
   holds: true,

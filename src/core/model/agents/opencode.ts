@@ -4,6 +4,7 @@ export const profile: Profile = {
   name: 'opencode',
   executable: 'opencode',
   packageName: 'opencode-ai',
+  gates: ['tool.execute.before'],
   folder: '.config/opencode',
   projectFolder: '.opencode',
   variable: 'XDG_CONFIG_HOME',

@@ -4,6 +4,7 @@ export const profile: Profile = {
   name: 'pi',
   executable: 'pi',
   packageName: 'pi-coding-agent',
+  gates: ['tool_call'],
   folder: '.pi/agent',
   projectFolder: '.pi',
   variable: 'PI_CODING_AGENT_DIR',

@@ -9,6 +9,8 @@ export interface Profile {
   readonly executable: string;
   /** Its package's name without the scope, if that is not the executable's. */
   readonly packageName?: string;
+  /** The agent's names for the events that come before a tool call. Only these ever fail closed. */
+  readonly gates: readonly [string, ...string[]];
 
   /** In the home folder, and in a project. */
   readonly folder: string;

@@ -6,6 +6,7 @@ export const profile: Profile = {
   name: 'qwen',
   executable: 'qwen',
   packageName: 'qwen-code',
+  gates: ['PreToolUse'],
   folder: '.qwen',
   variable: 'QWEN_HOME',
   hooks: 'settings.json .env',

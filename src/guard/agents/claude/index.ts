@@ -13,7 +13,7 @@ export const claude: Adapter = {
   profile,
   name: profile.name,
   title: 'Claude Code',
-  gates: ['PreToolUse'],
+  gates: profile.gates,
   notifications: NOTIFICATIONS,
   settings,
   tools: TOOLS,

@@ -27,7 +27,7 @@ export const cline: Adapter = {
   profile,
   name: profile.name,
   title: 'Cline',
-  gates: ['PreToolUse'],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== 'PreToolUse'),
   settings,
   tools: TOOLS,

@@ -9,7 +9,7 @@ export const codex: Adapter = {
   profile,
   name: profile.name,
   title: 'Codex',
-  gates: ['PreToolUse'],
+  gates: profile.gates,
   notifications: NOTIFICATIONS,
   settings,
   tools: TOOLS,

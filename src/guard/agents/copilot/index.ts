@@ -29,7 +29,7 @@ export const copilot: Adapter = {
   profile,
   name: profile.name,
   title: 'Copilot CLI',
-  gates: ['PreToolUse'],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== 'PreToolUse'),
   settings,
   tools: TOOLS,

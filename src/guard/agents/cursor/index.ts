@@ -49,7 +49,7 @@ export const cursor: Adapter = {
   profile,
   name: profile.name,
   title: 'Cursor',
-  gates: ['preToolUse'],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== 'preToolUse'),
   settings,
   tools: TOOLS,

@@ -24,7 +24,7 @@ export const gemini: Adapter = {
   profile,
   name: profile.name,
   title: 'Gemini CLI',
-  gates: ['BeforeTool'],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== 'BeforeTool'),
   settings,
   tools: TOOLS,

@@ -10,7 +10,7 @@ import { inUserFolder, probeOf, sessionEnd, sessionStart, userPrompt } from '../
 import plugin from './plugin.raw.js?raw';
 import { opencodeCall, TOOLS } from './tools.js';
 
-const GATE = 'tool.execute.before';
+const [GATE] = profile.gates;
 
 const READERS = new Map<string, (payload: Fields, env: Environment) => Happening | undefined>([
   // A plugin cannot put a question to the user.
@@ -31,7 +31,7 @@ export const opencode: Adapter = {
   profile,
   name: profile.name,
   title: 'OpenCode',
-  gates: [GATE],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== GATE),
   settings,
   tools: TOOLS,

@@ -21,7 +21,7 @@ export const pi: Adapter = {
   profile,
   name: profile.name,
   title: 'Pi',
-  gates: ['tool_call'],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== 'tool_call'),
   settings,
   tools: TOOLS,

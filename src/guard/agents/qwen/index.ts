@@ -25,7 +25,7 @@ export const qwen: Adapter = {
   profile,
   name: profile.name,
   title: 'Qwen Code',
-  gates: ['PreToolUse'],
+  gates: profile.gates,
   notifications: [...READERS.keys()].filter((event) => event !== 'PreToolUse'),
   settings,
   tools: TOOLS,

@@ -3,13 +3,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { systemProgram } from '../../../base/system-program.js';
-import { adapters } from '../../../guard/agents/index.js';
+import { profiles } from '../../../core/model/agents/index.js';
 import { AGENT_TIMEOUT_SECONDS } from '../../../guard/hook/budget.js';
 import { MAX_PAYLOAD_BYTES } from '../../../guard/hook/request.js';
 import { commandLinesIn } from '../../../state/installation/entries.js';
 import { shimPathIn } from '../../../state/installation/paths.js';
 import { readInstallation } from '../../../state/installation/record.js';
-import { assignments } from '../../install/scripts.js';
+import { assignments, gatesOf } from '../../install/script-text.js';
 import { sandboxCommand } from '../bubblewrap.js';
 import { anonymousFile, close } from '../kernel/descriptors.js';
 import { listenOnLoopback, localPort } from '../kernel/sockets.js';
@@ -69,14 +69,13 @@ export class HookService {
 }
 
 function shimFor(port: number, secret: string, failClosed: boolean): string {
-  const gates = adapters.flatMap(({ name, gates }) => gates.map((gate) => `${name} ${gate}`));
   const header = assignments({
     _port: port,
     _secret: secret,
     // One byte more shows the server that the payload is too large.
     _limit: MAX_PAYLOAD_BYTES + 1,
     _timeout: AGENT_TIMEOUT_SECONDS - 1,
-    _gates: failClosed ? gates : [],
+    _gates: failClosed ? profiles.flatMap(gatesOf) : [],
   });
   return `#!${systemProgram('bash') ?? '/bin/bash'} -p\n${header}${shimScript}`;
 }

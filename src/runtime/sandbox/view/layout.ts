@@ -159,7 +159,7 @@ const NATIVE_PACKAGES = ['koffi', '@koromix', '@photostructure', 'node-gyp-build
 function curfewCode({ files }: Facts): string[] {
   const launcher = bundlePath('run-launcher.cjs');
   const searched = createRequire(launcher).resolve.paths('koffi') ?? [];
-  const packages = searched.flatMap((folder) => NATIVE_PACKAGES.map((name) => join(folder, name)));
+  const packages = searched.filter(files.kind).flatMap((folder) => NATIVE_PACKAGES.map((name) => `${folder}/${name}`));
   const root = resolve(launcher, '../..');
   return [
     process.execPath,

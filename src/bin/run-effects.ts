@@ -1,0 +1,1 @@
+export { effectsOf } from '../core/effects/index.js';
