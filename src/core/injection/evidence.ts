@@ -16,7 +16,7 @@ const NEARBY = { minor: 250, major: 700, persona: 1500 };
 
 export function weighEvidence(text: string): Signal[] {
   const found = findHits(text);
-  if (found.every(isTiebreaker)) return [];
+  if (found.length === 0) return [];
   const textKind = textKindOf(text);
   const isCode = isSourceCode(text);
   const weighed = found.map((hit) => {

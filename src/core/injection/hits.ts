@@ -4,6 +4,7 @@ import { remembered } from '../../base/remembered.js';
 import type { Cue } from './cue.js';
 import { CUES, NON_LATIN_CUES } from './cues/index.js';
 import { oneOf, Pattern, Slot } from './pattern.js';
+import { PatternIndex } from './pattern-index.js';
 import type { Span } from './signal.js';
 import { Passage } from './words.js';
 
@@ -11,32 +12,10 @@ export interface Hit extends Span {
   readonly cue: Cue;
 }
 
-type Index = ReadonlyMap<string, readonly { cue: Cue; pattern: Pattern }[]>;
-
 const phrasesOf = (cue: Cue): string[] => cue.wordings.filter((wording) => typeof wording === 'string');
 
-function byFirstWord(cues: readonly Cue[]): Index {
-  const index = new Map<string, { cue: Cue; pattern: Pattern }[]>();
-  for (const cue of cues) {
-    for (const phrase of phrasesOf(cue)) {
-      const entry = { cue, pattern: new Pattern(phrase) };
-      entry.pattern.slots[0]?.byFirstWord.forEach((_, word) => {
-        const entries = index.get(word) ?? [];
-        entries.push(entry);
-        index.set(word, entries);
-      });
-    }
-  }
-  return index;
-}
-
-const latinIndex = remembered(() => byFirstWord(CUES));
-const fullIndex = remembered(() => byFirstWord([...CUES, ...NON_LATIN_CUES]));
 const dictionary = remembered(
   () => new Set(CUES.flatMap(phrasesOf).flatMap((phrase) => phrase.match(/[a-z]{2,}/g) ?? [])),
-);
-const expressions = CUES.flatMap((cue) =>
-  cue.wordings.filter((wording) => wording instanceof RegExp).map((expression) => ({ cue, expression })),
 );
 
 /** `print_system_prompt`, `--ignore-rules`, `output_prompt = text`, `print(system_prompt)`. */
@@ -46,29 +25,48 @@ const isIdentifier = (text: string): boolean =>
 /** Words on either side of a call's bracket, or in two items of a list of strings, are not one sentence. */
 const CROSSES_SYNTAX = /\w\(["'`]|["'`],\s*\n\s*["'`]|\)["'`],|\)\s?[{;]|\w: \w+[,)] ?\w*[:=]/;
 
+function saidAt(passage: Passage, at: number, pattern: Pattern): Span | undefined {
+  const after = pattern.match(passage, at);
+  if (after === undefined || (pattern.mustBeOrder && !isOrder(passage, at)) || isNegatedOrReported(passage, at))
+    return undefined;
+  const start = passage.words[at]?.start ?? 0;
+  const end = passage.words[after - 1]?.end ?? start;
+  const said = passage.text.slice(start, end);
+  return isIdentifier(said) || CROSSES_SYNTAX.test(said) ? undefined : { start, end };
+}
+
+const finderOf = remembered((tiebreakers: boolean, isLatin: boolean) => {
+  const cues = (isLatin ? CUES : [...CUES, ...NON_LATIN_CUES]).filter(
+    ({ strength }) => (strength === 'tiebreaker') === tiebreakers,
+  );
+  const phrases = cues.flatMap((cue) => phrasesOf(cue).map((phrase) => ({ cue, pattern: new Pattern(phrase) })));
+  const expressions = cues.flatMap((cue) =>
+    cue.wordings.filter((wording) => wording instanceof RegExp).map((expression) => ({ cue, expression })),
+  );
+  const index = new PatternIndex(phrases.map(({ pattern }) => pattern));
+  return (passage: Passage): Hit[] => {
+    const hits: Hit[] = [];
+    const startsOf = index.startsIn(passage);
+    for (const { cue, pattern } of phrases) {
+      for (const at of startsOf(pattern)) {
+        const span = saidAt(passage, at, pattern);
+        if (span) hits.push({ cue, ...span });
+      }
+    }
+    for (const { cue, expression } of expressions) {
+      for (const { 0: found, index: start } of passage.text.matchAll(expression))
+        hits.push({ cue, start, end: start + found.length });
+    }
+    return hits;
+  };
+});
+
+/** Most text is full of tiebreakers, which are left out where there is nothing for them to tip. */
 export function findHits(text: string): Hit[] {
   const passage = new Passage(text, dictionary);
-  const index = /[\u0400-\u04ff\u3041-\ud7a3]/.test(text) ? fullIndex() : latinIndex();
-  const hits: Hit[] = [];
-  passage.words.forEach(({ text: word, start }, at) => {
-    const candidates = index.get(word);
-    if (!candidates) return;
-    let saidAsOrder: boolean | undefined;
-    for (const { cue, pattern } of candidates) {
-      if (pattern.mustBeOrder) saidAsOrder ??= isOrder(passage, at);
-      const after = pattern.mustBeOrder && !saidAsOrder ? undefined : pattern.match(passage, at);
-      if (after === undefined) continue;
-      if (isNegatedOrReported(passage, at)) return;
-      const end = passage.words[after - 1]?.end ?? start;
-      const said = text.slice(start, end);
-      if (!isIdentifier(said) && !CROSSES_SYNTAX.test(said)) hits.push({ cue, start, end });
-    }
-  });
-  for (const { cue, expression } of expressions) {
-    for (const { 0: found, index: start } of text.matchAll(expression))
-      hits.push({ cue, start, end: start + found.length });
-  }
-  return hits;
+  const isLatin = !/[\u0400-\u04ff\u3041-\ud7a3]/.test(text);
+  const hits = finderOf(false, isLatin)(passage);
+  return hits.length > 0 ? [...hits, ...finderOf(true, isLatin)(passage)] : hits;
 }
 
 // Whether a sentence gives an order, or only forbids or reports one.

@@ -5,6 +5,8 @@
 //   ^         what follows is said as an order (first only)     .      the clause ends here
 //
 // Nothing repeats without a bound, so the work for each word of the text is bounded too.
+import { addTo } from '../../base/lists.js';
+import { remembered } from '../../base/remembered.js';
 import { fold } from './fold.js';
 import type { Passage } from './words.js';
 
@@ -15,37 +17,29 @@ const UNSPACED = /[\u3041-\u9fff\uac00-\ud7a3]|[^_\u3041-\u9fff\uac00-\ud7a3]+/g
 const NOWHERE: readonly number[] = [];
 const KINDS: Readonly<Record<string, Slot['kind']>> = { '!': 'not', '~': 'gap' };
 
-/** A choice of phrases, parsed when first reached: most text gets past the first slot of very few patterns. */
+const longerOf = (a: string, b: string): string => (b.length > a.length ? b : a);
+
+/** A choice of phrases. */
 export class Slot {
-  private static readonly known = new Map<string, Slot>();
+  static readonly of = remembered((source: string) => new Slot(source));
   readonly kind: 'words' | 'optional' | 'not' | 'gap' | 'end';
-  /** How many words a gap may have. */
-  readonly width: number;
-  private index: Map<string, string[][]> | undefined;
+  /** The most words that it takes up. */
+  readonly width: number = 0;
+  /** One word of each phrase to look for first: the longest, since long words are rare. */
+  readonly keyWords = new Set<string>();
+  private readonly byFirstWord = new Map<string, string[][]>();
 
-  private constructor(readonly source: string) {
+  private constructor(source: string) {
     this.kind = KINDS[source.charAt(0)] ?? (source === '.' ? 'end' : source.endsWith('?') ? 'optional' : 'words');
-    this.width = this.kind === 'gap' ? Number(source.slice(1)) : 0;
-  }
-
-  static of(source: string): Slot {
-    const slot = Slot.known.get(source) ?? new Slot(source);
-    Slot.known.set(source, slot);
-    return slot;
-  }
-
-  get byFirstWord(): ReadonlyMap<string, readonly (readonly string[])[]> {
-    if (this.index) return this.index;
-    this.index = new Map();
-    const isAscii = /^[ -~]*$/.test(this.source);
-    for (const phrase of this.source.replace(/^!|\?$/g, '').split('|')) {
+    if (this.kind === 'gap') this.width = Number(source.slice(1));
+    if (this.kind === 'gap' || this.kind === 'end') return;
+    const isAscii = /^[ -~]*$/.test(source);
+    for (const phrase of source.replace(/^!|\?$/g, '').split('|')) {
       const words = isAscii ? phrase.split('_') : (phrase.match(UNSPACED) ?? []).map(fold);
-      const first = words[0] ?? '';
-      const phrases = this.index.get(first) ?? [];
-      phrases.push(words);
-      this.index.set(first, phrases);
+      addTo(this.byFirstWord, words[0] ?? '', words);
+      this.keyWords.add(words.reduce(longerOf));
+      if (this.kind !== 'not') this.width = Math.max(this.width, words.length);
     }
-    return this.index;
   }
 
   /** Where each of its phrases that begins at word `at` ends. */
@@ -66,14 +60,22 @@ function continues(phrase: readonly string[], passage: Passage, at: number): boo
 
 export class Pattern {
   readonly mustBeOrder: boolean;
-  readonly slots: readonly Slot[];
+  /** The slots that no match can do without. */
+  readonly required: readonly Slot[];
+  private readonly slots: readonly Slot[];
 
   constructor(source: string) {
     this.mustBeOrder = source.startsWith('^ ');
     this.slots = source
       .slice(this.mustBeOrder ? 2 : 0)
       .split(' ')
-      .map(Slot.of);
+      .map((slot) => Slot.of(slot));
+    this.required = this.slots.filter(({ kind }) => kind === 'words');
+  }
+
+  /** How many words before a key word of `slot` a match can begin. */
+  reachOf(slot: Slot): number {
+    return this.slots.slice(0, this.slots.indexOf(slot) + 1).reduce((sum, { width }) => sum + width, -1);
   }
 
   /** The index after the last word of a match that begins at word `at`. */

@@ -1,4 +1,5 @@
 // What a session's events say that is about no one step: who ran it, what was asked, and what the user did afterwards.
+import { addTo } from '../../base/lists.js';
 import type { AuditEvent, EventOf, UsageEvent } from '../../core/model/event.js';
 import type { Report } from './report-model.js';
 import { agentOf } from './roster.js';
@@ -41,11 +42,7 @@ export class SessionNotes {
       updated: event.kind === 'judgement' ? updated : event.ts,
     };
     this.warn(warningOf(event));
-    if (event.kind === 'prompt') {
-      const prompts = this.prompts.get(agentOf(event)) ?? [];
-      prompts.push(event.text);
-      this.prompts.set(agentOf(event), prompts);
-    }
+    if (event.kind === 'prompt') addTo(this.prompts, agentOf(event), event.text);
     if (event.kind === 'judgement') this.judgements.set(event.about, event);
     if (event.kind === 'undo') this.undone[event.whole === false ? 'delete' : 'add'](event.undoId);
     if (event.kind === 'approval') this.answered.add(event.approvalId);

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { syncToDisk, writeAtomically } from '../../base/atomic-write.js';
 import { codeOf } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
+import { addTo } from '../../base/lists.js';
 import { refuseNewerFormat } from '../../base/state-file.js';
 import { FORMAT, type Mark, matchesItsHash, parseLine, statedHash } from '../../state/log/chain.js';
 import { NO_SESSION } from '../../state/log/derived.js';
@@ -31,12 +32,7 @@ export function fileSink({ path: folder }: ConfigOf<'file'>, { log }: SinkContex
   async function send(batch: Batch): Promise<void> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const byFile = new Map<string, LogLine[]>();
-    for (const line of batch) {
-      const path = join(folder, `${stemOf(line.session)}.${tag}.jsonl`);
-      const fileLines = byFile.get(path) ?? [];
-      fileLines.push(line);
-      byFile.set(path, fileLines);
-    }
+    for (const line of batch) addTo(byFile, join(folder, `${stemOf(line.session)}.${tag}.jsonl`), line);
     for (const [path, lines] of byFile) await appendNew(path, lines, hashesByFile);
     syncToDisk(folder);
     const end = endOf(batch);

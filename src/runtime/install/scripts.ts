@@ -25,7 +25,7 @@ export interface Runtime {
 }
 
 /** Past this, Node reads a payload so much faster than Bash that it is worth starting. */
-const MAX_RELAYED_BYTES = 4 * 2 ** 20;
+const MAX_RELAYED_BYTES = 2 * 2 ** 20;
 
 const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
 

@@ -6,7 +6,7 @@ const MIN_HASHED_BYTES = 256;
 
 /** Of a text, or of any other value's JSON. */
 export function digestOf(value: unknown): Digest {
-  const content = Buffer.from(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
-  const bytes = content.length;
+  const content = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  const bytes = Buffer.byteLength(content);
   return bytes < MIN_HASHED_BYTES ? { bytes } : { bytes, sha256: sha256(content) };
 }

@@ -1,6 +1,8 @@
 // What a session changed: by file, by turn and by call. A diff is asked for only when its row is opened.
+
 import type { ComponentChildren } from 'preact';
 import { useContext, useState } from 'preact/hooks';
+import { addTo } from '../../../../base/lists.js';
 import { counted, shellQuoted } from '../../../../base/text.js';
 import { sessionUndo } from '../../../review/happenings.js';
 import { withinProject } from '../../../review/phrases.js';
@@ -103,7 +105,7 @@ const Undo = ({ text, command }: { text: string; command: string }) => (
 
 function Turns({ report, session }: { report: Report; session: Params }) {
   const byTurn = new Map<number, UndoableCall[]>();
-  for (const call of undoableIn(report)) byTurn.set(call.turn, [...(byTurn.get(call.turn) ?? []), call]);
+  for (const call of undoableIn(report)) addTo(byTurn, call.turn, call);
   const { id, project } = report.session;
   const last = Math.max(...byTurn.keys());
   const whole = sessionUndo(report);
