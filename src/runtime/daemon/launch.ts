@@ -14,6 +14,9 @@ const ONE_HEAP = { MALLOC_ARENA_MAX: '1' };
 /** Almost nothing outlives a call, so a heap that grew with the traffic would only hold garbage. */
 const SMALL_HEAP = ['--max-semi-space-size=2', '--heap-growing-percent=30'];
 
+/** Calls are too few and too varied for V8 to find most functions worth compiling, so it is told to compile them all. */
+const EAGER_COMPILING = ['--always-sparkplug', '--no-lazy-feedback-allocation'];
+
 /** Whether hooks are installed that use the daemon. */
 export function isWanted(stateDir: string): boolean {
   const installation = attempt(() => readInstallation(stateDir));
@@ -26,7 +29,7 @@ export function launch(stateDir: string, args: readonly string[] = []): void {
   const errors = openSync(daemonFile(stateDir, 'errors'), 'w', 0o600);
   const daemon = process
     .getBuiltinModule('node:child_process')
-    .spawn(process.execPath, [...SMALL_HEAP, bundlePath('daemon.cjs'), stateDir, ...args], {
+    .spawn(process.execPath, [...SMALL_HEAP, ...EAGER_COMPILING, bundlePath('daemon.cjs'), stateDir, ...args], {
       cwd: '/',
       // It serves every project, so it takes from this one only what Node and the log's gap marker need.
       env: { ...ONE_HEAP, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, TMPDIR: process.env.TMPDIR },
