@@ -16,15 +16,23 @@ const slot = fc.oneof(
 const pattern = fc.tuple(choice, fc.array(slot, { maxLength: 4 })).map((slots) => new Pattern(slots.flat().join(' ')));
 const text = fc.array(fc.oneof(word, word, fc.constant('and,')), { maxLength: 40, size: 'max' });
 
+const passageOf = (text) => new Passage(text, () => new Set());
+
+function startsIn(passage, patterns) {
+  const index = new PatternIndex(patterns.map((pattern) => ({ pattern })));
+  const found = new Map([...index.candidatesIn(passage)].map(([{ pattern }, starts]) => [pattern, starts]));
+  return patterns.map((one) => [...(found.get(one) ?? [])]);
+}
+
 test('the index passes over no place where a pattern matches', () => {
   let matches = 0;
   const property = fc.property(fc.array(pattern, { minLength: 1, maxLength: 4 }), text, (patterns, words) => {
-    const passage = new Passage(words.join(' '), () => new Set());
-    const startsOf = new PatternIndex(patterns).startsIn(passage);
-    for (const one of patterns) {
+    const passage = passageOf(words.join(' '));
+    const starts = startsIn(passage, patterns);
+    for (const [rank, one] of patterns.entries()) {
       const matching = [...passage.words.keys()].filter((at) => one.match(passage, at) !== undefined);
       matches += matching.length;
-      expect([...startsOf(one)]).toEqual(expect.arrayContaining(matching));
+      expect(starts[rank]).toEqual(expect.arrayContaining(matching));
     }
   });
   fc.assert(property, { seed: 24, numRuns: 1000 });
@@ -32,8 +40,7 @@ test('the index passes over no place where a pattern matches', () => {
 });
 
 test('a pattern is not tried in a text that lacks one of its slots', () => {
-  const one = new Pattern('go ~2 red|blue yellow');
-  const startsIn = (words) => [...new PatternIndex([one]).startsIn(new Passage(words, () => new Set()))(one)];
-  expect(startsIn('go red go blue')).toEqual([]);
-  expect(startsIn('go red go red go red go blue yellow')).toEqual([4, 5, 6, 7, 8]);
+  const patterns = [new Pattern('go ~2 red|blue yellow')];
+  expect(startsIn(passageOf('go red go blue'), patterns)).toEqual([[]]);
+  expect(startsIn(passageOf('go red go red go red go blue yellow'), patterns)).toEqual([[4, 5, 6, 7, 8]]);
 });

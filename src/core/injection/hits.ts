@@ -43,12 +43,11 @@ const finderOf = remembered((tiebreakers: boolean, isLatin: boolean) => {
   const expressions = cues.flatMap((cue) =>
     cue.wordings.filter((wording) => wording instanceof RegExp).map((expression) => ({ cue, expression })),
   );
-  const index = new PatternIndex(phrases.map(({ pattern }) => pattern));
+  const index = new PatternIndex(phrases);
   return (passage: Passage): Hit[] => {
     const hits: Hit[] = [];
-    const startsOf = index.startsIn(passage);
-    for (const { cue, pattern } of phrases) {
-      for (const at of startsOf(pattern)) {
+    for (const [{ cue, pattern }, starts] of index.candidatesIn(passage)) {
+      for (const at of starts) {
         const span = saidAt(passage, at, pattern);
         if (span) hits.push({ cue, ...span });
       }

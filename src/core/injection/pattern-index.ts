@@ -3,16 +3,18 @@ import { addTo } from '../../base/lists.js';
 import type { Pattern, Slot } from './pattern.js';
 import type { Passage } from './words.js';
 
-export class PatternIndex {
+export class PatternIndex<Entry extends { readonly pattern: Pattern }> {
   private readonly slotsByKeyWord = new Map<string, Slot[]>();
+  private readonly ranksByLastSlot = new Map<Slot | undefined, number[]>();
 
-  constructor(patterns: readonly Pattern[]) {
-    for (const slot of new Set(patterns.flatMap(({ required }) => required)))
+  constructor(private readonly entries: readonly Entry[]) {
+    for (const slot of new Set(entries.flatMap(({ pattern }) => pattern.required)))
       for (const word of slot.keyWords) addTo(this.slotsByKeyWord, word, slot);
+    for (const [rank, { pattern }] of entries.entries()) addTo(this.ranksByLastSlot, pattern.required.at(-1), rank);
   }
 
-  /** Gives, for a pattern, the indices of the words at which a match could begin. */
-  startsIn(passage: Passage): (pattern: Pattern) => Iterable<number> {
+  /** In their order, the entries that may match, each with the indices of the words at which it could begin. */
+  *candidatesIn(passage: Passage): Generator<[Entry, Set<number>]> {
     const places = new Map<string, number[]>();
     passage.words.forEach(({ text }, at) => {
       if (this.slotsByKeyWord.has(text)) addTo(places, text, at);
@@ -22,15 +24,18 @@ export class PatternIndex {
     for (const [word, { length }] of places)
       for (const slot of this.slotsByKeyWord.get(word) ?? []) counts.set(slot, countOf(slot) + length);
 
-    return (pattern) => {
-      if (!pattern.required.every(countOf)) return [];
-      const rarest = pattern.required.reduce((a, b) => (countOf(b) < countOf(a) ? b : a));
-      const reach = pattern.reachOf(rarest);
+    const ranks = [...counts.keys()].flatMap((slot) => this.ranksByLastSlot.get(slot) ?? []);
+    for (const rank of ranks.sort((a, b) => a - b)) {
+      const entry = this.entries[rank];
+      if (!entry?.pattern.required.every(countOf)) continue;
+      const rarest = entry.pattern.required.reduce((a, b) => (countOf(b) < countOf(a) ? b : a));
+      const reach = entry.pattern.reachOf(rarest);
       const starts = new Set<number>();
-      for (const word of rarest.keyWords)
+      for (const word of rarest.keyWords) {
         for (const place of places.get(word) ?? [])
           for (let at = Math.max(0, place - reach); at <= place; at++) starts.add(at);
-      return starts;
-    };
+      }
+      yield [entry, starts];
+    }
   }
 }

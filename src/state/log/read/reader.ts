@@ -110,7 +110,9 @@ export class LogReader {
 
   /** A session's last events of these kinds, newest first. `containing` picks by the JSON text, which spares parsing. */
   latest<Kind extends StoredEvent['kind']>(session: string, kinds: readonly Kind[], limit: number, containing = '') {
-    const sql = `SELECT line FROM events WHERE session = ? AND kind IN (${kinds.map(() => '?').join()}) AND instr(line, ?) ORDER BY seq DESC LIMIT ?`;
+    // With a bare parameter as its limit, SQLite would plan the query again each time.
+    const sql = `SELECT line FROM events WHERE session = ? AND kind IN (${kinds.map(() => '?').join()}) AND instr(line, ?)
+      ORDER BY seq DESC LIMIT ? + 0`;
     return eventsIn(this.db.all(sql, session, ...kinds, containing, limit)) as Extract<StoredEvent, { kind: Kind }>[];
   }
 
