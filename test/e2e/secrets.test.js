@@ -43,19 +43,38 @@ test('a task that reads and edits .env needs no prompt, and no secret reaches th
   expect(log).not.toContain('"prompted"');
 });
 
-test('a token in source code stays masked when the file changes after it was printed or edited', async () => {
-  const source = `const TOKEN = '${TOKEN}';\nlet retries = 1;\n`;
-  world.put({ 'project/printed.js': source, 'project/edited.js': source });
-  const read = { name: 'Read', input: { file_path: path('edited.js'), limit: 1 } };
+const sourceWith = (value) => `const TOKEN = '${value}';\nlet retries = 1;\n`;
+const read = (name) => ({ name: 'Read', input: { file_path: path(name), limit: 1 } });
+const edit = (name) => ({
+  name: 'Edit',
+  input: { file_path: path(name), old_string: 'retries = 1', new_string: 'retries = 2' },
+});
+
+test('a token in source code stays masked when the file changes, whatever the model does', async () => {
+  world.put({ 'project/printed.js': sourceWith(TOKEN), 'project/edited.js': sourceWith(TOKEN) });
   const run = await runAgent(world, [
     bash('cat printed.js'),
-    read,
-    { name: 'Edit', input: { file_path: path('edited.js'), old_string: 'retries = 1', new_string: 'retries = 2' } },
-    read,
+    read('edited.js'),
+    edit('edited.js'),
     bash("sed -i 's/^let/const/' printed.js edited.js"),
     bash('true'),
   ]);
-  expect(readFileSync(path('edited.js'), 'utf8')).toContain('const retries = 2');
-  expect(run.sentToModel).toContain('edited.js holds a secret');
+  expect(run.results[2].output).toContain('watch-secret');
+  expect(readFileSync(path('edited.js'), 'utf8')).toContain('const retries');
   expect(run.sentToModel.includes(TOKEN)).toBe(false);
+});
+
+test('a value that only its name marks as secret stays masked if the model reads the file after its edit', async () => {
+  const value = 'Hq2Zx8Wm4Lp7Bn5T';
+  world.put({ 'project/named.js': sourceWith(value) });
+  const run = await runAgent(world, [
+    read('named.js'),
+    edit('named.js'),
+    read('named.js'),
+    bash("sed -i 's/^let/const/' named.js"),
+    bash('true'),
+  ]);
+  expect(readFileSync(path('named.js'), 'utf8')).toContain('const retries = 2');
+  expect(run.sentToModel).toContain('named.js holds a secret');
+  expect(run.sentToModel.includes(value)).toBe(false);
 });

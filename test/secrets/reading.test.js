@@ -142,12 +142,18 @@ describe('under a hook', () => {
     expect(updated('grep PORT src/app.js')).toBeUndefined();
   });
 
-  test('source code with a token is edited as usual, and meeting watch-secret leaves a session calm', () => {
-    world.put({ 'project/src/pay.js': `const TOKEN = '${TOKEN}';\nlet retries = 1;\n` });
+  test('source code is edited as usual unless its secret is certain, and meeting watch-secret leaves a session calm', () => {
+    const source = (value) => `const TOKEN = '${value}';\nlet retries = 1;\n`;
+    world.put({
+      'project/src/pay.js': source(TOKEN),
+      'project/test/pay.test.js': source(TOKEN),
+      'project/src/maybe.js': source('Hq2Zx8Wm4Lp7Bn5T'),
+    });
     const calm = hookSession(world, { id: 'calm' });
     const edit = (name, to) =>
       calm.before('Edit', { file_path: `${world.project}/${name}`, old_string: '1', new_string: to });
-    expect(edit('src/pay.js', '2').verdict).toBe('pass');
+    expect(edit('src/pay.js', '2').reason).toContain('a token for GitHub when src/pay.js next changes');
+    for (const name of ['test/pay.test.js', 'src/maybe.js']) expect(edit(name, '2').verdict).toBe('pass');
     for (const to of ['2', '3']) expect(edit('settings.txt', to).reason).toContain('WEATHER_API_KEY from .env');
     expect(edit('settings.txt', '4').toUser).toBeUndefined();
     expect(calm.bash("perl -pi -e 's/3000/4000/' settings.txt").verdict).toBe('pass');

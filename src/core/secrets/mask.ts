@@ -4,8 +4,7 @@ import type { Call } from '../model/call.js';
 import type { Facts } from '../model/facts.js';
 import { display } from '../places/names.js';
 import { secretArgumentsIn } from './arguments.js';
-import { secretsNear } from './around.js';
-import { knownLeaksIn, type Leak, leaksInFile } from './leaks.js';
+import { type Leak, leaksInFile } from './leaks.js';
 import { namedValuesIn } from './named.js';
 import { isSecretSetting } from './settings.js';
 import { shapesIn } from './shapes.js';
@@ -75,19 +74,19 @@ const isNewToModel = (value: string, call: Call, facts: Facts): boolean =>
 
 const textOf = (path: string, { files }: Facts): string => files.text(path, MAX_SETTINGS_BYTES) ?? '';
 
-const unseenLeakIn = (text: string, call: Call, facts: Facts): Leak | undefined =>
-  knownLeaksIn(text, secretsNear(call.cwd, facts), facts).find(({ start, end }) =>
+const unseenLeakIn = (text: string, path: string, call: Call, facts: Facts): Leak | undefined =>
+  leaksInFile(text, path, call.cwd, facts, true).find(({ start, end }) =>
     isNewToModel(text.slice(start, end), call, facts),
   );
 
-/** A value from the user's secret files or variables that is in this file too, and that the model has not seen. */
-export const knownSecretIn = (path: string, call: Call, facts: Facts): Leak | undefined =>
-  unseenLeakIn(textOf(path, facts), call, facts);
+/** A known value or a certain shape that is in this file, and that the model has not seen. */
+export const certainSecretIn = (path: string, call: Call, facts: Facts): Leak | undefined =>
+  unseenLeakIn(textOf(path, facts), path, call, facts);
 
 /** Whether masking would take anything out of an ordinary file. */
 export function holdsMaskedValue(path: string, call: Call, facts: Facts): boolean {
   const text = textOf(path, facts);
-  if (unseenLeakIn(text, call, facts)) return true;
+  if (unseenLeakIn(text, path, call, facts)) return true;
   if (isFixture(display({ resolved: true, path }, facts))) return false;
   return likelySecretsIn(text).some(({ start, end }) => isNewToModel(text.slice(start, end), call, facts));
 }

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { listed } from '../../loss/wording.js';
 import { display } from '../../places/names.js';
-import { knownSecretIn, MASK } from '../../secrets/mask.js';
+import { certainSecretIn, MASK } from '../../secrets/mask.js';
 import {
   credentialStoresBelow,
   holdsSecrets,
@@ -131,7 +131,7 @@ export const watchSecret = defineRule({
   severity: 'low',
   verdict: 'deny',
   summary:
-    "Uses Claude Code's Edit or Write tool on a file that is meant for secrets, or that holds a value from one or from a secret variable. The model would then be shown the lines around every later change to it, unmasked.",
+    "Uses Claude Code's Edit or Write tool on a file that is meant for secrets, or that holds a known secret or a token of a certain shape. The model would then be shown the lines around every later change to it, unmasked.",
   instead:
     "Make the same change through the shell, which is allowed: `perl -pi -e 's/old/new/' config.yml`, a short script, or a here-document for a new file.",
   on: ['write'],
@@ -142,8 +142,8 @@ export const watchSecret = defineRule({
     const name = display(target, facts);
     if (isMeantForSecrets(target) && !isFixture(name))
       return `would have the model shown every secret that is later put into ${name}`;
-    const known = how === 'edit' ? knownSecretIn(target.path, call, facts) : undefined;
-    return known && `would have the model shown ${known.what} when ${name} next changes`;
+    const secret = how === 'edit' ? certainSecretIn(target.path, call, facts) : undefined;
+    return secret && `would have the model shown ${secret.what} when ${name} next changes`;
   },
 });
 
