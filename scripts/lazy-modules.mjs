@@ -20,8 +20,8 @@ export function lazyModules(files, apart = {}) {
         // Importing anything but a function from such a module then fails the build.
         const names = readFileSync(path, 'utf8').match(EXPORTED_FUNCTION) ?? [];
         const source = JSON.stringify(bundles.get(path) ?? path);
-        const stub = (name) => `export const ${name} = (...args) => require(${source}).${name}(...args);`;
-        return { contents: names.map(stub).join('\n'), resolveDir: '.' };
+        const stub = (name) => `export const ${name} = (...args) => (loaded ??= require(${source})).${name}(...args);`;
+        return { contents: ['let loaded;', ...names.map(stub)].join('\n'), resolveDir: '.' };
       });
     },
   };

@@ -121,9 +121,7 @@ export function applicationSite(call: Invocation): Site {
 
 /** Where a test run is pointed, if anything says. */
 export function testRunSite(call: Invocation): Site | undefined {
-  const setByCall = call
-    .envNames()
-    .filter((name) => call.env(name) !== call.facts.env[name] && !(name in call.facts.env));
+  const setByCall = call.envNames().filter((name) => !(name in call.facts.env) && call.env(name) !== undefined);
   const addresses = setByCall
     .filter((name) => /_(URL|URI|DSN)$/i.test(name) && loadedFiles(call).length === 0)
     .flatMap((name) => addressIn(variable(call, name) ?? '') ?? []);
