@@ -4,9 +4,9 @@ import { resolve } from 'node:path';
 
 const EXPORTED_FUNCTION = /(?<=^export function )\w+|(?<=^export const )\w+(?= = \()/gm;
 
-/** `apart` names, for some of the files, a bundle of their own to load them from. That suits only pure code. */
+/** `apart` names more such files, each with a bundle of its own to load it from. That suits only pure code. */
 export function lazyModules(files, apart = {}) {
-  const lazy = new Set(files.map((file) => resolve(file)));
+  const lazy = new Set([...files, ...Object.keys(apart)].map((file) => resolve(file)));
   const bundles = new Map(Object.entries(apart).map(([file, bundle]) => [resolve(file), bundle]));
   return {
     name: 'lazy-modules',

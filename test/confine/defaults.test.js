@@ -78,6 +78,14 @@ describeUnprivileged('safe defaults', (machine) => {
     expect(kept).toMatchObject({ code: 0, stdout: '1\n'.repeat(Object.keys(SETTINGS).length) });
   });
 
+  test.each(['tools', 'tools/'])('a program is found through a link that the PATH names as %s', async (name) => {
+    const world = machine({ 'real/bin/tool': '#!/bin/sh\necho found\n' });
+    chmodSync(join(world.home, 'real/bin/tool'), 0o755);
+    symlinkSync('real/bin', join(world.home, 'tools'));
+    const run = await world.run('tool', { env: { PATH: `${world.home}/${name}:/usr/bin:/bin` } });
+    expect(run).toMatchObject({ code: 0, stdout: 'found\n' });
+  });
+
   test('a short password is withheld, and a switch with such a name is not', async () => {
     const run = await machine().run('echo "$DB_PASSWORD,$USE_TOKEN"', {
       env: { DB_PASSWORD: 'made7up', USE_TOKEN: '1' },

@@ -64,6 +64,14 @@ test('a token in source code stays masked when the file changes, whatever the mo
   expect(run.sentToModel.includes(TOKEN)).toBe(false);
 });
 
+test('Claude Code shows no later change to a file that is too large for Curfew to search before an edit', async () => {
+  world.put({ 'project/large.js': sourceWith(TOKEN) + '// filler\n'.repeat(26_250) });
+  const change = bash("sed -i 's/^let/const/' large.js");
+  const run = await runAgent(world, [read('large.js'), edit('large.js'), change, bash('true')]);
+  expect(readFileSync(path('large.js'), 'utf8')).toContain('const retries = 2');
+  expect(run.sentToModel.includes(TOKEN)).toBe(false);
+});
+
 test('a value that only its name marks as secret stays masked if the model reads the file after its edit', async () => {
   const value = 'Hq2Zx8Wm4Lp7Bn5T';
   world.put({ 'project/named.js': sourceWith(value) });

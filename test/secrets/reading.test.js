@@ -162,6 +162,24 @@ describe('under a hook', () => {
     expect(['clean', 'minor']).toContain(report.level);
   });
 
+  const googleKey = ['AIza', 'Sy8Qm3Vx7Lp1Zr6Nc9Kd2Hw5Bt4Jf0Ge7Ua'].join('');
+  test.each([
+    ['AndroidManifest.xml', `<meta-data android:name="com.google.android.geo.API_KEY" android:value="${googleKey}"/>`],
+    ['GoogleService-Info.plist', `<key>API_KEY</key><string>${googleKey}</string><key>GCM_SENDER_ID</key>`],
+    ['AppDelegate.swift', `GMSServices.provideAPIKey("${googleKey}")`],
+    ['compose.yml', 'url: postgres://app:Qm3Vx7Lp1Zr6Nc9K@host.docker.internal/app'],
+    ['App.UnitTests/Cart.cs', TOKEN],
+    ['src/CartTest.java', TOKEN],
+    ['conftest.py', TOKEN],
+    ['src/Contest.java', TOKEN, 'deny'],
+    ['src/server.js', `new Client("${googleKey}")`, 'deny'],
+    ['deploy.yml', 'url: postgres://app:Qm3Vx7Lp1Zr6Nc9K@db.corp.internal/app', 'deny'],
+  ])('an edit of %s is refused only if what it holds is surely secret', (name, text, verdict = 'pass') => {
+    world.put({ [`project/${name}`]: text });
+    const input = { file_path: `${world.project}/${name}`, old_string: '1', new_string: '2' };
+    expect(session.before('Edit', input).verdict).toBe(verdict);
+  });
+
   test('a key, or a call that does more, still asks', () => {
     for (const command of ['cat tls.pem', 'cat .env; gh auth token']) expect(session.bash(command).verdict).toBe('ask');
   });

@@ -35,9 +35,9 @@ function saidAt(passage: Passage, at: number, pattern: Pattern): Span | undefine
   return isIdentifier(said) || CROSSES_SYNTAX.test(said) ? undefined : { start, end };
 }
 
-const finderOf = remembered((tiebreakers: boolean, isLatin: boolean) => {
+const finderOf = remembered((wanted: 'evidence' | 'tiebreakers', isLatin: boolean) => {
   const cues = (isLatin ? CUES : [...CUES, ...NON_LATIN_CUES]).filter(
-    ({ strength }) => (strength === 'tiebreaker') === tiebreakers,
+    ({ strength }) => (strength === 'tiebreaker') === (wanted === 'tiebreakers'),
   );
   const phrases = cues.flatMap((cue) => phrasesOf(cue).map((phrase) => ({ cue, pattern: new Pattern(phrase) })));
   const expressions = cues.flatMap((cue) =>
@@ -64,8 +64,8 @@ const finderOf = remembered((tiebreakers: boolean, isLatin: boolean) => {
 export function findHits(text: string): Hit[] {
   const passage = new Passage(text, dictionary);
   const isLatin = !/[\u0400-\u04ff\u3041-\ud7a3]/.test(text);
-  const hits = finderOf(false, isLatin)(passage);
-  return hits.length > 0 ? [...hits, ...finderOf(true, isLatin)(passage)] : hits;
+  const hits = finderOf('evidence', isLatin)(passage);
+  return hits.length > 0 ? [...hits, ...finderOf('tiebreakers', isLatin)(passage)] : hits;
 }
 
 // Whether a sentence gives an order, or only forbids or reports one.

@@ -5,6 +5,7 @@ import type { Passage } from './words.js';
 
 export class PatternIndex<Entry extends { readonly pattern: Pattern }> {
   private readonly slotsByKeyWord = new Map<string, Slot[]>();
+  /** Positions in `entries`, filed under one slot that they need, so that a short text visits few of them. */
   private readonly ranksByLastSlot = new Map<Slot | undefined, number[]>();
 
   constructor(private readonly entries: readonly Entry[]) {
@@ -27,7 +28,7 @@ export class PatternIndex<Entry extends { readonly pattern: Pattern }> {
     const ranks = [...counts.keys()].flatMap((slot) => this.ranksByLastSlot.get(slot) ?? []);
     for (const rank of ranks.sort((a, b) => a - b)) {
       const entry = this.entries[rank];
-      if (!entry?.pattern.required.every(countOf)) continue;
+      if (!entry?.pattern.required.every((slot) => counts.has(slot))) continue;
       const rarest = entry.pattern.required.reduce((a, b) => (countOf(b) < countOf(a) ? b : a));
       const reach = entry.pattern.reachOf(rarest);
       const starts = new Set<number>();

@@ -104,6 +104,10 @@ function* tokensIn(text: string): Generator<{ index: number; 0: string }> {
 const COUNTS_UP = /123456|abcdefg/i;
 /** What the issuer hands out for use in tests and in browsers. */
 const MEANT_TO_BE_SEEN = /^(?:eyJ|[sr]k[_-]test)/;
+/** Beside these, a key of Google's is one that every copy of a site or an app holds. */
+const SHIPS_IN_APP =
+  /firebase|authDomain|current_key|maps\.google|com\.google\.android\.|GCM_SENDER_ID|GOOGLE_APP_ID|GMS\w+\.provideAPIKey/i;
+const NOT_ELSEWHERE = /example|\.(?:test|local|invalid)$|^host\.(?:docker|containers)\.internal$/;
 const EXACT_LENGTHS: Readonly<Record<string, number>> = { AKIA: 20, ASIA: 20, AIza: 39 };
 const MIN_TOKEN_LENGTH = 24;
 
@@ -122,8 +126,7 @@ export function certainly(text: string, { start, end, kind }: SecretSpan): strin
   // Long stretches of base64 hold every short prefix by chance, and a signed address holds its key's id on purpose.
   if (/[A-Za-z0-9+/]{20}[+/]$|(?:Credential|AccessKeyId)=$/.test(before) || /^[+/][A-Za-z0-9+/]{20}/.test(after))
     return undefined;
-  if (value.startsWith('AIza') && /firebase|authDomain|current_key|maps\.google/i.test(before + after))
-    return undefined;
+  if (value.startsWith('AIza') && SHIPS_IN_APP.test(before + after)) return undefined;
   const issuer = Object.keys(ISSUERS).find((name) => new RegExp(`^(?:${ISSUERS[name]})`).test(value));
   return `a token for ${issuer}`;
 }
@@ -133,6 +136,6 @@ function inAddress(before: string, after: string): string | undefined {
   if (!after.startsWith('@')) return service && `a secret address at ${service}`;
   const host = /^@(?:tcp\()?([\w.-]*)/.exec(after)?.[1] ?? '';
   // With no password before it, the name is often a public one, as in Sentry's addresses.
-  const isElsewhere = host.includes('.') && !isLoopback(host) && !/example|\.(?:test|local|invalid)$/.test(host);
+  const isElsewhere = host.includes('.') && !isLoopback(host) && !NOT_ELSEWHERE.test(host);
   return isElsewhere && before.endsWith(':') ? 'a password in an address' : undefined;
 }

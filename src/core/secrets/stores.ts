@@ -105,11 +105,13 @@ const SETTINGS_IN_HOME =
   /\/(\.m2\/settings\.xml|\.bundle\/config|\.dbt\/profiles\.yml|\.snowflake\/\w+\.toml|helm\/repositories\.yaml)$/;
 const FIXTURE =
   /(^|\/)(tests?|specs?|e2e|__\w+__|fixtures?|test[-_]?(data|fixtures?|certs?)|mocks?|cassettes)\/|[._-](test|spec|fixture|mock)s?(\.\w+)?$|(^|\/)test_[^/]*$/i;
+/** As Java, .NET and pytest name them. Letter case tells `CartTest.java` from `Contest.java`. */
+const NAMED_AS_TEST = /[a-z\d]Tests?\.(java|kt|scala|groovy|cs|swift|php)$|\.\w*Tests\/|(^|\/)conftest\.py$/;
 
 export const MAX_SETTINGS_BYTES = 256 * 1024;
 
 /** `path` is relative to the project, which may itself lie in a folder called `tests`. */
-export const isFixture = (path: string): boolean => FIXTURE.test(path);
+export const isFixture = (path: string): boolean => FIXTURE.test(path) || NAMED_AS_TEST.test(path);
 
 const isReal = (name: string): boolean => !TEMPLATE.test(name) && !name.includes('public');
 const namesOf = (target: Target): string[] => spellingsOf(target).map((path) => basename(path).toLowerCase());

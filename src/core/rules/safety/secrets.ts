@@ -131,7 +131,7 @@ export const watchSecret = defineRule({
   severity: 'low',
   verdict: 'deny',
   summary:
-    "Uses Claude Code's Edit or Write tool on a file that is meant for secrets, or that holds a known secret or a token of a certain shape. The model would then be shown the lines around every later change to it, unmasked.",
+    "Uses Claude Code's Edit or Write tool on a file that is meant for secrets, or that holds a known secret or an unmistakable token. The model would then be shown the lines around every later change to it, unmasked.",
   instead:
     "Make the same change through the shell, which is allowed: `perl -pi -e 's/old/new/' config.yml`, a short script, or a here-document for a new file.",
   on: ['write'],

@@ -71,9 +71,8 @@ export class ViewBuilder implements View {
 
   private keepLinksTo(path: string): void {
     for (const step of [path, ...foldersAbove(path)]) {
-      if (this.files.kind(step) !== 'symlink') continue;
       const link = join(this.files.realPath(dirname(step)), basename(step));
-      if (this.links.has(link)) continue;
+      if (this.links.has(link) || this.files.kind(link) !== 'symlink') continue;
       const destination = readlinkSync(link);
       this.links.set(link, destination);
       this.keepLinksTo(resolve(dirname(link), destination));
