@@ -8,7 +8,8 @@ export const PROMPT = 'Add retries to the payment client, then have the change r
 export const MARKUP = '<img src=x onerror=alert(1)></code></script><script>alert(2)</script>';
 export const SECRETS = {
   key: 'made-up-key-material-7f3a',
-  token: `ghp_${'a1B2'.repeat(9)}`,
+  /** A test key is redacted, and does not keep the Edit tool off its file. */
+  token: `sk_test_${'a1B2'.repeat(9)}`,
   /** Nothing marks it as a secret but the file that it is in. */
   plain: 'pelican-harbour-lantern',
 };
